@@ -1,0 +1,30 @@
+//! Plain data that the browser and the server share: ids, actions, replies and errors.
+//!
+//! Invariant: no I/O, and everything here builds for wasm.
+//! Invariant: a value that reaches a game command is checked when it is built, deserialization
+//! included.
+
+mod access;
+mod audit;
+mod blocks;
+mod console;
+mod error;
+pub mod formatting;
+mod item;
+mod player;
+mod player_action;
+mod status;
+mod terminal;
+mod text;
+
+pub use access::*;
+pub use audit::*;
+pub use blocks::*;
+pub use console::*;
+pub use error::*;
+pub use item::*;
+pub use player::*;
+pub use player_action::*;
+pub use status::*;
+pub use terminal::*;
+pub use text::*;

@@ -1,0 +1,271 @@
+use std::fmt;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
+
+use crate::text::{checked_string, word_enum};
+use crate::{Error, Permission, PlayerName, ResourceId, Result};
+
+word_enum!(
+    /// The last word of `/api/players/{name}/{action}`.
+    PlayerVerb, "a player action" {
+        /// Disconnects the player.
+        Kick = "kick",
+        /// Disconnects the player and keeps them out.
+        Ban = "ban",
+        /// Lifts a ban.
+        Pardon = "pardon",
+        /// Makes the player an operator.
+        Op = "op",
+        /// Takes that away.
+        Deop = "deop",
+        /// Adds the player to the whitelist.
+        Whitelist = "whitelist",
+        /// Removes them from it.
+        Unwhitelist = "unwhitelist",
+        /// Changes the player's game mode.
+        GameMode = "gamemode",
+        /// Moves the player.
+        Teleport = "teleport",
+        /// Puts items into the player's inventory.
+        Give = "give",
+    }
+);
+
+impl PlayerVerb {
+    /// What it takes to do this.
+    pub fn permission(self) -> Permission {
+        match self {
+            Self::Kick | Self::Ban | Self::Pardon | Self::Whitelist | Self::Unwhitelist => {
+                Permission::Moderate
+            }
+            Self::Op | Self::Deop | Self::GameMode | Self::Teleport | Self::Give => {
+                Permission::Administer
+            }
+        }
+    }
+}
+
+/// Something done to one player.
+#[derive(Debug, Clone, PartialEq)]
+pub struct PlayerAction {
+    /// To whom.
+    pub player: PlayerName,
+    /// What.
+    pub verb: PlayerVerb,
+    /// With what. Private, so that it always fits the verb.
+    arguments: Arguments,
+}
+
+/// What a [`PlayerVerb`] needs besides the player.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Arguments {
+    /// Nothing.
+    None,
+    /// Why a player is kicked or banned.
+    Reason(Reason),
+    /// The new game mode.
+    Mode(GameMode),
+    /// The player to teleport to.
+    ToPlayer(PlayerName),
+    /// The place to teleport to, and its dimension if that is not the overworld.
+    ToPlace([Coordinate; 3], Option<ResourceId>),
+    /// What to give, and how many.
+    Items(ResourceId, u32),
+}
+
+impl PlayerAction {
+    /// Reads the fields that `verb` takes, from JSON or from a form, and refuses any other.
+    pub fn read<'de, D: Deserializer<'de>>(
+        player: PlayerName,
+        verb: PlayerVerb,
+        fields: D,
+    ) -> Result<Self, D::Error> {
+        use PlayerVerb::*;
+        let arguments = match verb {
+            Pardon | Op | Deop | Whitelist | Unwhitelist => {
+                NoFields::deserialize(fields).map(|NoFields {}| Arguments::None)?
+            }
+            Kick | Ban => match ReasonFields::deserialize(fields)?.reason {
+                Some(reason) if !reason.as_str().is_empty() => Arguments::Reason(reason),
+                _ => Arguments::None,
+            },
+            GameMode => Arguments::Mode(ModeFields::deserialize(fields)?.mode),
+            Teleport => TeleportFields::deserialize(fields)?.check().map_err(D::Error::custom)?,
+            Give => GiveFields::deserialize(fields)?.check().map_err(D::Error::custom)?,
+        };
+        Ok(Self { player, verb, arguments })
+    }
+
+    /// What the verb is applied with.
+    pub fn arguments(&self) -> &Arguments {
+        &self.arguments
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NoFields {}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ReasonFields {
+    reason: Option<Reason>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ModeFields {
+    mode: GameMode,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct TeleportFields {
+    target: Option<PlayerName>,
+    x: Option<Coordinate>,
+    y: Option<Coordinate>,
+    z: Option<Coordinate>,
+    dimension: Option<ResourceId>,
+}
+
+impl TeleportFields {
+    fn check(self) -> Result<Arguments> {
+        match self {
+            Self { target: Some(target), x: None, y: None, z: None, dimension: None } => {
+                Ok(Arguments::ToPlayer(target))
+            }
+            Self { target: None, x: Some(x), y: Some(y), z: Some(z), dimension } => {
+                let elsewhere = dimension.filter(|id| *id != ResourceId::overworld());
+                Ok(Arguments::ToPlace([x, y, z], elsewhere))
+            }
+            _ => Err(Error::invalid("Teleport takes either a target player, or x, y and z.")),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GiveFields {
+    item: ResourceId,
+    count: Option<u32>,
+}
+
+/// The game gives at most 100 stacks at once.
+pub const MAX_GIVE_COUNT: u32 = 6400;
+
+impl GiveFields {
+    fn check(self) -> Result<Arguments> {
+        match self.count.unwrap_or(1) {
+            count @ 1..=MAX_GIVE_COUNT => Ok(Arguments::Items(self.item, count)),
+            _ => Err(Error::invalid(format!("The count must be from 1 to {MAX_GIVE_COUNT}."))),
+        }
+    }
+}
+
+word_enum!(
+    /// How a player plays.
+    GameMode, "a game mode" {
+        /// Survival.
+        Survival = "survival",
+        /// Creative.
+        Creative = "creative",
+        /// Adventure.
+        Adventure = "adventure",
+        /// Spectator.
+        Spectator = "spectator",
+    }
+);
+
+checked_string!(
+    /// One line that tells a player why, and that the game will show as it stands.
+    Reason,
+    check_reason
+);
+
+/// The game's limit on a message, in UTF-16 units.
+pub const MAX_REASON_LENGTH: usize = 256;
+
+fn check_reason(text: &str) -> Result<String> {
+    let text = text.trim();
+    if text.encode_utf16().count() > MAX_REASON_LENGTH || text.contains(char::is_control) {
+        return Err(Error::invalid(format!(
+            "A reason takes at most {MAX_REASON_LENGTH} characters, on one line."
+        )));
+    }
+    // The game expands selectors in a message, even the `@e` of `me@example.org`, and has no
+    // escape for them. A full-width sign looks the same and is only text.
+    let disarm = |(at, sign): (usize, char)| {
+        let is_selector = sign == '@' && text[at + 1..].starts_with(['a', 'e', 'n', 'p', 'r', 's']);
+        if is_selector { '＠' } else { sign }
+    };
+    Ok(text.char_indices().map(disarm).collect())
+}
+
+/// A position on one axis, inside the world's border.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Coordinate(f64);
+
+/// No block lies further than this from the origin.
+pub const WORLD_RADIUS: i32 = 30_000_000;
+
+impl TryFrom<f64> for Coordinate {
+    type Error = Error;
+
+    fn try_from(value: f64) -> Result<Self> {
+        if value.abs() <= f64::from(WORLD_RADIUS) {
+            Ok(Self(value))
+        } else {
+            Err(Error::invalid(format!("A coordinate must be within {WORLD_RADIUS} of zero.")))
+        }
+    }
+}
+
+impl fmt::Display for Coordinate {
+    /// A whole number has no point, so that the game centres the player on that block.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn read(verb: PlayerVerb, fields: Value) -> Result<Arguments, String> {
+        PlayerAction::read("Alex".parse().unwrap(), verb, fields)
+            .map(|action| action.arguments)
+            .map_err(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_selector_in_a_reason_stays_text() {
+        let reason: Reason = "ask @a or me@example.org, not @Bo".parse().unwrap();
+        assert_eq!(reason.as_str(), "ask ＠a or me＠example.org, not @Bo");
+    }
+
+    #[test]
+    fn a_misspelt_field_is_refused_rather_than_ignored() {
+        let error = read(PlayerVerb::Give, json!({ "item": "stone", "cuont": 5 })).unwrap_err();
+        assert_eq!(error, "unknown field `cuont`, expected `item` or `count`");
+    }
+
+    #[test]
+    fn a_teleport_has_exactly_one_destination() {
+        for fields in [json!({}), json!({ "x": 1, "y": 2 }), json!({ "target": "Bo", "x": 1 })] {
+            let error = read(PlayerVerb::Teleport, fields).unwrap_err();
+            assert_eq!(error, "Teleport takes either a target player, or x, y and z.");
+        }
+    }
+
+    #[test]
+    fn a_count_outside_the_games_range_is_refused() {
+        for count in [0, 6401] {
+            let error = read(PlayerVerb::Give, json!({ "item": "stone", "count": count }));
+            assert_eq!(error.unwrap_err(), "The count must be from 1 to 6400.");
+        }
+    }
+}

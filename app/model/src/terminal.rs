@@ -1,0 +1,139 @@
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::word_enum;
+use crate::{Label, UnixTime};
+
+word_enum!(
+    /// One of the ten terminals.
+    #[expect(missing_docs, reason = "each name says it all")]
+    TerminalName, "a terminal" {
+        Dev1 = "dev1",
+        Dev2 = "dev2",
+        Dev3 = "dev3",
+        Dev4 = "dev4",
+        Dev5 = "dev5",
+        Browser1 = "browser1",
+        Browser2 = "browser2",
+        Browser3 = "browser3",
+        Browser4 = "browser4",
+        Browser5 = "browser5",
+    }
+);
+
+word_enum!(
+    /// What a terminal runs.
+    TerminalKind, "a kind of terminal" {
+        /// A login shell.
+        Shell = "shell",
+        /// lynx, restricted to browsing.
+        Browser = "browser",
+    }
+);
+
+impl TerminalName {
+    /// What this terminal runs.
+    pub fn kind(self) -> TerminalKind {
+        if self < Self::Browser1 { TerminalKind::Shell } else { TerminalKind::Browser }
+    }
+}
+
+word_enum!(
+    /// What a caller may do in a terminal.
+    Access, "a kind of access" {
+        /// See it. The panel drops all input.
+        Watch = "watch",
+        /// See it and type into it.
+        Type = "type",
+    }
+);
+
+/// The terminals that a computer may open.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Grants {
+    /// Those that it may type into.
+    pub sessions: BTreeSet<TerminalName>,
+    /// Those that it may only watch.
+    pub watch: BTreeSet<TerminalName>,
+}
+
+impl Grants {
+    /// What these grants allow in `terminal`. One that is in both sets may only be watched.
+    pub fn access(&self, terminal: TerminalName) -> Option<Access> {
+        if self.watch.contains(&terminal) {
+            Some(Access::Watch)
+        } else {
+            self.sessions.contains(&terminal).then_some(Access::Type)
+        }
+    }
+
+    /// Each granted terminal, in order.
+    pub fn iter(&self) -> impl Iterator<Item = (TerminalName, Access)> {
+        TerminalName::ALL.iter().filter_map(|&name| Some((name, self.access(name)?)))
+    }
+}
+
+impl FromIterator<(TerminalName, Access)> for Grants {
+    fn from_iter<I: IntoIterator<Item = (TerminalName, Access)>>(granted: I) -> Self {
+        let mut grants = Self::default();
+        for (name, access) in granted {
+            match access {
+                Access::Type => grants.sessions.insert(name),
+                Access::Watch => grants.watch.insert(name),
+            };
+        }
+        grants
+    }
+}
+
+/// One terminal that a caller may open.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RosterEntry {
+    /// Its name.
+    pub name: TerminalName,
+    /// What it runs.
+    pub kind: TerminalKind,
+    /// What the caller may do in it.
+    pub access: Access,
+    /// Whether it has been started. Opening it starts it.
+    pub running: bool,
+}
+
+/// A code that one computer can trade for a token.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct PairingCode {
+    /// The code, as it is typed.
+    pub code: String,
+    /// When it stops working.
+    pub expires_at: UnixTime,
+}
+
+/// Names a paired computer. This is the panel's number for it, not the game's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ComputerId(pub i64);
+
+/// Asks to trade the caller's pairing code for a token.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct PairComputer {
+    /// The computer's number in the game. Only a claim.
+    pub computer_id: u32,
+    /// Its label in the game, if it has one. Only a claim.
+    pub label: Option<Label>,
+}
+
+/// A paired computer.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Computer {
+    /// What `DELETE /api/computers/{id}` takes.
+    pub id: ComputerId,
+    /// The number that it claims to have in the game.
+    pub computer_id: u32,
+    /// Its label, or one made from its number.
+    pub label: String,
+    /// What it may open.
+    pub grants: Grants,
+    /// When it last spoke to the panel, to the minute.
+    pub last_seen: UnixTime,
+}

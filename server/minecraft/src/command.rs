@@ -1,0 +1,120 @@
+use std::fmt;
+use std::time::Duration;
+
+use model::{Arguments, Error, ErrorCode, PlayerAction, PlayerVerb, Result};
+
+/// The game reads one packet of at most 1,460 bytes, 14 of which are framing.
+const MAX_COMMAND_BYTES: usize = 1446;
+
+/// Long enough for a lagging server, and for `ban` to ask Mojang about a name.
+const USUAL_PATIENCE: Duration = Duration::from_secs(30);
+
+/// A save waits for the disk.
+const SAVE_PATIENCE: Duration = Duration::from_secs(120);
+
+/// One console command that fits in an RCON packet.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Command(String);
+
+impl Command {
+    /// A command as someone typed it.
+    pub fn typed(text: &str) -> Result<Self> {
+        let text = text.trim();
+        let text = text.strip_prefix('/').filter(|rest| !rest.starts_with('/')).unwrap_or(text);
+        if text.is_empty() {
+            return Err(Error::invalid("The command is empty. Try: list"));
+        }
+        if text.contains(['\0', '\n', '\r']) {
+            return Err(Error::invalid(
+                "A command is one line, without NUL characters. Send each line by itself.",
+            ));
+        }
+        if text.len() > MAX_COMMAND_BYTES {
+            return Err(ErrorCode::CommandTooLong.because(format!(
+                "The command is {} bytes long, and RCON carries at most 1,446. It was not sent. \
+                 Split it, or put it in a datapack function.",
+                text.len()
+            )));
+        }
+        Ok(Self(text.to_owned()))
+    }
+
+    /// The command that carries out `action`. Its parts are bounded, so it always fits.
+    pub fn for_player(action: &PlayerAction) -> Self {
+        let player = &action.player;
+        let verb = match action.verb {
+            PlayerVerb::Whitelist => "whitelist add",
+            PlayerVerb::Unwhitelist => "whitelist remove",
+            PlayerVerb::Teleport => "tp",
+            same_word => same_word.as_str(),
+        };
+        Self(match action.arguments() {
+            Arguments::None => format!("{verb} {player}"),
+            Arguments::Reason(reason) => format!("{verb} {player} {reason}"),
+            Arguments::Mode(mode) => format!("{verb} {mode} {player}"),
+            Arguments::ToPlayer(target) => format!("{verb} {player} {target}"),
+            Arguments::ToPlace([x, y, z], None) => format!("{verb} {player} {x} {y} {z}"),
+            Arguments::ToPlace([x, y, z], Some(dimension)) => {
+                format!("execute in {dimension} run {verb} {player} {x} {y} {z}")
+            }
+            Arguments::Items(item, count) => format!("{verb} {player} {item} {count}"),
+        })
+    }
+
+    /// Asks who is online. Plain `list` would show team prefixes and nicknames.
+    pub fn list_players() -> Self {
+        Self("list uuids".to_owned())
+    }
+
+    /// Asks for the game tick.
+    pub fn query_game_time() -> Self {
+        Self("time query gametime".to_owned())
+    }
+
+    /// Writes every changed chunk to disk before it replies, and blocks the game meanwhile.
+    pub fn flush() -> Self {
+        Self("save-all flush".to_owned())
+    }
+
+    /// The text that is sent.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// How long the game may take to answer.
+    pub(crate) fn patience(&self) -> Duration {
+        if self.0.starts_with("save-all") { SAVE_PATIENCE } else { USUAL_PATIENCE }
+    }
+}
+
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_is_in_bytes_and_inclusive() {
+        assert!(Command::typed(&"é".repeat(723)).is_ok());
+        let error = Command::typed(&format!("a{}", "é".repeat(723))).unwrap_err();
+        assert_eq!(error.code, ErrorCode::CommandTooLong);
+    }
+
+    #[test]
+    fn one_leading_slash_is_removed_once() {
+        assert_eq!(Command::typed(" /list\n").unwrap().as_str(), "list");
+        // The game removes one too, which would turn WorldEdit's `//wand` into `wand`.
+        assert_eq!(Command::typed("//wand").unwrap().as_str(), "//wand");
+    }
+
+    #[test]
+    fn blank_and_multi_line_commands_are_refused() {
+        for text in ["", " / ", "say a\nop Bo", "say a\0b"] {
+            assert_eq!(Command::typed(text).unwrap_err().code, ErrorCode::Invalid, "{text:?}");
+        }
+    }
+}

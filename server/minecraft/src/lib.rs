@@ -1,0 +1,17 @@
+//! Talks to a running Minecraft server over RCON, and reads the files in its folder.
+//!
+//! Invariant: files are only read, because the game owns them.
+//! Invariant: a command is sent at most once.
+
+mod command;
+mod lists;
+pub mod log;
+mod properties;
+mod rcon;
+pub mod reply;
+mod server_dir;
+
+pub use crate::command::Command;
+pub use crate::lists::{ListEntry, PlayerListFile};
+pub use crate::rcon::{Rcon, RconOverrides};
+pub use crate::server_dir::ServerDir;

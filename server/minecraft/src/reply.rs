@@ -1,0 +1,139 @@
+//! Reads the game's replies, which are plain text with no status.
+
+use model::formatting::plain;
+use model::{Outcome, PlayerVerb};
+
+/// How the game's refusals begin, whatever the command.
+const REFUSALS: &[&str] = &[
+    "No player was found",
+    "No entity was found",
+    "That player does not exist",
+    "Nothing changed",
+    "Player is already whitelisted",
+    "Player is not whitelisted",
+    "Can't give more than",
+    "Invalid position for teleport",
+    "Error executing",
+    "An unexpected error occurred",
+];
+
+/// What the reply to any command means. Only refusals can be told.
+pub fn outcome(reply: &str) -> Outcome {
+    let reply = plain(reply);
+    let is_syntax_error = reply.trim_end().ends_with("<--[HERE]");
+    if is_syntax_error || REFUSALS.iter().any(|start| reply.starts_with(start)) {
+        Outcome::Refused
+    } else {
+        Outcome::Answered
+    }
+}
+
+/// What the reply to a player action means.
+pub fn player_outcome(verb: PlayerVerb, reply: &str) -> Outcome {
+    let success = match verb {
+        PlayerVerb::Kick => "Kicked ",
+        PlayerVerb::Ban => "Banned ",
+        PlayerVerb::Pardon => "Unbanned ",
+        PlayerVerb::Op | PlayerVerb::Deop => "Made ",
+        PlayerVerb::Whitelist => "Added ",
+        PlayerVerb::Unwhitelist => "Removed ",
+        PlayerVerb::GameMode => "Set ",
+        PlayerVerb::Teleport => "Teleported ",
+        PlayerVerb::Give => "Gave ",
+    };
+    if plain(reply).starts_with(success) { Outcome::Done } else { outcome(reply) }
+}
+
+/// Whether the reply to a flush says that the world is on disk.
+pub fn is_saved(reply: &str) -> bool {
+    reply.contains("Saved the game")
+}
+
+/// The tick in the reply to `time query gametime`.
+pub fn game_time(reply: &str) -> Option<u64> {
+    let reply = plain(reply);
+    let rest = ["The time is ", "The game time is "].iter().find_map(|s| reply.strip_prefix(s))?;
+    rest.split_whitespace().next()?.parse().ok()
+}
+
+/// The reply to `list uuids`.
+#[derive(Debug, PartialEq, Eq)]
+pub struct OnlinePlayers {
+    /// How many are online. Paper cuts long replies, so this can exceed the players named.
+    pub count: usize,
+    /// How many may be.
+    pub max: usize,
+    /// The name and UUID of each player who is named in full.
+    pub players: Vec<(String, String)>,
+}
+
+impl OnlinePlayers {
+    /// Reads the reply, or gives `None` if it has another shape.
+    pub fn parse(reply: &str) -> Option<Self> {
+        let reply = plain(reply);
+        let (count, rest) = reply.strip_prefix("There are ")?.split_once(" of a max of ")?;
+        let (max, entries) = rest.split_once(" players online:")?;
+        // A name can hold commas and brackets, but never a space.
+        let words: Vec<&str> = entries.split_whitespace().collect();
+        let players = words.chunks_exact(2).filter_map(|entry| {
+            let (uuid, _) = entry[1].strip_prefix('(')?.split_once(')')?;
+            Some((entry[0].to_owned(), uuid.to_owned()))
+        });
+        Some(Self {
+            count: count.parse().ok()?,
+            max: max.parse().ok()?,
+            players: players.collect(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    const UUID: &str = "1fe4561d-90c3-4590-a846-b82bd11d0383";
+
+    #[test]
+    fn an_empty_server_lists_nobody() {
+        let list = OnlinePlayers::parse("There are 0 of a max of 20 players online: ").unwrap();
+        assert_eq!(list, OnlinePlayers { count: 0, max: 20, players: vec![] });
+    }
+
+    #[test]
+    fn a_reply_cut_by_paper_keeps_its_count_and_its_whole_entries() {
+        let reply = format!("There are 9 of a max of 20 players online: Alex ({UUID}), Bo (...");
+        let list = OnlinePlayers::parse(&reply).unwrap();
+        assert_eq!((list.count, list.players), (9, vec![("Alex".into(), UUID.into())]));
+    }
+
+    #[test]
+    fn a_reason_that_imitates_an_error_is_still_a_success() {
+        assert_eq!(player_outcome(PlayerVerb::Ban, "Banned Bo: x<--[HERE]"), Outcome::Done);
+        assert_eq!(player_outcome(PlayerVerb::Give, "No player was found"), Outcome::Refused);
+        assert_eq!(player_outcome(PlayerVerb::GameMode, ""), Outcome::Answered);
+    }
+
+    #[test]
+    fn the_game_time_is_read_in_both_wordings() {
+        assert_eq!(game_time("The time is 1234"), Some(1234));
+        assert_eq!(game_time("The game time is 99 tick(s)"), Some(99));
+        assert_eq!(game_time("Unknown command 5"), None);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn any_names_that_the_game_allows_are_read_back(
+            names in prop::collection::vec("[!-~]{1,16}", 0..6)
+        ) {
+            let entries: Vec<_> = names.iter().map(|name| format!("{name} ({UUID})")).collect();
+            let reply = format!("There are 1 of a max of 2 players online: {}", entries.join(", "));
+            let players = OnlinePlayers::parse(&reply).unwrap().players;
+            prop_assert_eq!(players.into_iter().map(|(name, _)| name).collect::<Vec<_>>(), names);
+        }
+    }
+}
