@@ -13,6 +13,7 @@ pub mod formatting;
 mod item;
 mod player;
 mod player_action;
+pub mod screen;
 mod status;
 mod terminal;
 mod text;

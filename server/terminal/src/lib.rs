@@ -1,1 +1,61 @@
-//! x
+//! The ten terminals: tmux keeps them alive, and an emulator draws them for thin clients.
+//!
+//! Invariant: every tmux process runs as the session user, with an environment made here.
+//! Invariant: a watcher's input never reaches a terminal.
+//! Invariant: no HTTP here; a socket is the caller's business.
+
+mod blit;
+mod emulator;
+mod input;
+mod screen;
+mod text_frame;
+mod theme;
+mod tmux;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use model::screen::{Size, View};
+use model::{Access, Result, TerminalName};
+use parking_lot::Mutex;
+
+use crate::screen::SharedScreen;
+pub use crate::screen::{Frame, Viewer};
+pub use crate::tmux::{Client, ClientInput, Settings, Tmux};
+
+/// The terminals of one data folder.
+pub struct Terminals {
+    tmux: Arc<Tmux>,
+    screens: Mutex<HashMap<TerminalName, Weak<SharedScreen>>>,
+}
+
+impl Terminals {
+    /// Finds the session user and its folder. Starts nothing.
+    pub fn new(settings: &Settings) -> Result<Self> {
+        Ok(Self { tmux: Arc::new(Tmux::new(settings)?), screens: Mutex::default() })
+    }
+
+    /// The tmux server behind the terminals.
+    pub fn tmux(&self) -> &Tmux {
+        &self.tmux
+    }
+
+    /// Attaches a client of its own, for a caller that emulates the terminal itself.
+    pub async fn attach(
+        &self,
+        name: TerminalName,
+        access: Access,
+        size: Size,
+    ) -> Result<(Client, ClientInput)> {
+        self.tmux.attach(name, access, size).await
+    }
+
+    /// Adds a viewer to the terminal's emulated screen.
+    pub fn view(&self, name: TerminalName, access: Access, view: View) -> Result<Viewer> {
+        let mut screens = self.screens.lock();
+        let live = screens.get(&name).and_then(Weak::upgrade).filter(|screen| !screen.has_ended());
+        let screen = live.unwrap_or_else(|| SharedScreen::start(self.tmux.clone(), name));
+        screens.insert(name, Arc::downgrade(&screen));
+        Viewer::new(screen, access, view)
+    }
+}

@@ -1,0 +1,192 @@
+use std::sync::Arc;
+use std::time::Duration;
+
+use model::screen::{Encoding, FromViewer, Size, View};
+use model::{Access, ErrorCode, Result};
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until, timeout_at};
+
+use super::SharedScreen;
+use super::painter::{Frame, Painter};
+use super::sizing::{Claim, Seat};
+use crate::blit::{self, font};
+use crate::emulator::Point;
+use crate::input;
+
+const MAX_BROWSER_SIZE: Size = Size { columns: 500, rows: 200 };
+
+/// The game sends a changed screen to its players once a tick, so more frames would be wasted.
+const GAME_FRAME_TIME: Duration = Duration::from_millis(50);
+const BROWSER_FRAME_TIME: Duration = Duration::from_millis(16);
+
+/// A redraw comes in several pieces, and tmux marks no end. This lets most of them arrive.
+const SETTLE_TIME: Duration = Duration::from_millis(3);
+
+/// Old versions of the mod never report a dead socket, so silence is how a computer finds out.
+const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(5);
+
+/// A frame without an acknowledgement after this long is taken for lost. Doubles each time.
+const FIRST_ACK_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// With the doubling, a viewer is dropped after a minute of silence.
+const MAX_LOST_FRAMES: u32 = 5;
+
+/// One window onto a shared screen.
+///
+/// Only one frame is ever in flight. A slow viewer so skips pictures instead of queueing them,
+/// which matters in the game: a computer drops its events past 256, keys included.
+pub struct Viewer {
+    screen: Arc<SharedScreen>,
+    updates: watch::Receiver<Option<Result<()>>>,
+    seat: Seat,
+    access: Access,
+    has_typed: bool,
+    view: View,
+    origin: Point,
+    painter: Painter,
+    /// When the next frame is due, if the screen has changed since the last.
+    due: Option<Instant>,
+    last_frame: u16,
+    sent_at: Instant,
+    awaits_ack: bool,
+    lost_frames: u32,
+}
+
+impl Viewer {
+    pub(crate) fn new(screen: Arc<SharedScreen>, access: Access, view: View) -> Result<Self> {
+        let mut viewer = Self {
+            updates: screen.updates.clone(),
+            screen,
+            seat: Seat::unique(),
+            access,
+            has_typed: false,
+            view,
+            origin: Point::default(),
+            painter: Painter::default(),
+            due: None,
+            last_frame: 0,
+            sent_at: Instant::now(),
+            awaits_ack: false,
+            lost_frames: 0,
+        };
+        viewer.set_view(view)?;
+        Ok(viewer)
+    }
+
+    /// Acts on a message from the viewer.
+    pub async fn handle(&mut self, message: FromViewer) -> Result<()> {
+        let typed = match message {
+            FromViewer::View(view) => return self.set_view(view),
+            FromViewer::Ack { frame } => {
+                if frame == self.last_frame {
+                    (self.awaits_ack, self.lost_frames) = (false, 0);
+                }
+                return Ok(());
+            }
+            _ if self.access == Access::Watch => return Ok(()),
+            FromViewer::Key(press) => input::key(&press).unwrap_or_default(),
+            FromViewer::Text { text, paste } => self.as_input(text, paste),
+            FromViewer::Codes { codes, paste } => {
+                self.as_input(codes.into_iter().map(font::character_of).collect(), paste)
+            }
+            FromViewer::Mouse(event) => input::mouse(event, self.origin),
+        };
+        if !std::mem::replace(&mut self.has_typed, true) {
+            self.claim_size();
+        }
+        // This only fails once the terminal has ended, which `next_frame` reports.
+        _ = self.screen.input.send(typed.into_bytes()).await;
+        Ok(())
+    }
+
+    /// Waits until a frame is due, or gives `None` once the terminal has ended. Safe to cancel.
+    pub async fn next_frame(&mut self) -> Result<Option<Frame>> {
+        loop {
+            if let Some(ended) = self.updates.borrow().clone() {
+                return ended.map(|()| None);
+            }
+            if self.awaits_ack {
+                sleep_until(self.sent_at + FIRST_ACK_TIMEOUT * 2_u32.pow(self.lost_frames)).await;
+                if self.lost_frames == MAX_LOST_FRAMES {
+                    return Err(
+                        ErrorCode::Invalid.because("No frame was acknowledged for a minute.")
+                    );
+                }
+                self.lost_frames += 1;
+                self.painter = Painter::default();
+                return Ok(self.paint(true));
+            }
+            let Some(due) = self.due else {
+                match timeout_at(self.sent_at + HEARTBEAT_INTERVAL, self.updates.changed()).await {
+                    Ok(Ok(())) => self.schedule(),
+                    Ok(Err(_)) => return Ok(None),
+                    Err(_) => return Ok(self.paint(true)),
+                }
+                continue;
+            };
+            sleep_until(due).await;
+            if let Some(frame) = self.paint(false) {
+                return Ok(Some(frame));
+            }
+        }
+    }
+
+    fn schedule(&mut self) {
+        let frame_time = match self.view.encoding {
+            Encoding::Blit => GAME_FRAME_TIME,
+            Encoding::Unicode | Encoding::Game => BROWSER_FRAME_TIME,
+        };
+        self.due = Some((self.sent_at + frame_time).max(Instant::now() + SETTLE_TIME));
+    }
+
+    /// The next frame, unless it would change nothing and is not `required`.
+    fn paint(&mut self, required: bool) -> Option<Frame> {
+        // Before the picture is taken, so that no later change is missed.
+        self.updates.mark_unchanged();
+        self.due = None;
+        let picture = {
+            let emulator = self.screen.emulator.lock();
+            self.origin = emulator.follow_cursor(self.origin, self.view.size);
+            emulator.picture(self.origin, self.view.size)
+        };
+        let number = self.last_frame.wrapping_add(1);
+        let (frame, changed) = self.painter.paint(&picture, self.view, number);
+        (changed || required).then(|| {
+            (self.last_frame, self.sent_at, self.awaits_ack) = (number, Instant::now(), true);
+            frame
+        })
+    }
+
+    fn set_view(&mut self, view: View) -> Result<()> {
+        let limit =
+            if view.encoding == Encoding::Unicode { MAX_BROWSER_SIZE } else { blit::MAX_SIZE };
+        self.view = View { size: view.size.within(limit)?, ..view };
+        self.painter = Painter::default();
+        self.schedule();
+        self.claim_size();
+        Ok(())
+    }
+
+    fn claim_size(&self) {
+        let claim = match self.access {
+            Access::Watch => Claim::Watcher,
+            Access::Type if self.has_typed || self.view.main => Claim::Typist,
+            Access::Type => Claim::Visitor,
+        };
+        self.screen.audience.send_modify(|audience| audience.set(self.seat, claim, self.view.size));
+    }
+
+    fn as_input(&self, text: String, paste: bool) -> String {
+        if paste {
+            input::paste(&text, self.screen.emulator.lock().wants_bracketed_paste())
+        } else {
+            text
+        }
+    }
+}
+
+impl Drop for Viewer {
+    fn drop(&mut self) {
+        self.screen.audience.send_modify(|audience| audience.leave(self.seat));
+    }
+}

@@ -1,0 +1,92 @@
+//! A picture as runs of text, for browsers.
+
+use alacritty_terminal::term::cell::Flags;
+use model::screen::{Run, Size, TextFrame};
+
+use crate::blit::{BlitPicture, font};
+use crate::emulator::{Cell, Picture, Point};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct TextPicture {
+    size: Size,
+    rows: Vec<Vec<Run>>,
+    cursor: Option<Point>,
+}
+
+impl TextPicture {
+    pub fn unicode(picture: &Picture) -> Self {
+        let row =
+            |cells: &Vec<Cell>| joined(cells.iter().filter(|cell| cell.width > 0).map(run_of));
+        Self {
+            size: picture.size,
+            rows: picture.rows.iter().map(row).collect(),
+            cursor: picture.cursor,
+        }
+    }
+
+    pub fn as_in_game(picture: &BlitPicture) -> Self {
+        let rows = picture.rows.iter().map(|cells| {
+            joined(cells.iter().map(|cell| Run {
+                text: font::character_of(cell.code).to_string(),
+                width: 1,
+                fg: picture.palette.colour(cell.fg).to_hex(),
+                bg: picture.palette.colour(cell.bg).to_hex(),
+                style: String::new(),
+                mosaic: font::dots_of(cell.code).filter(|&dots| dots != 0),
+            }))
+        });
+        Self { size: picture.size, rows: rows.collect(), cursor: picture.cursor }
+    }
+
+    /// The frame that turns `shown` into this picture.
+    pub fn frame(&self, number: u16, shown: Option<&Self>) -> TextFrame {
+        let is_new =
+            |y: u16, row| shown.and_then(|shown| shown.rows.get(usize::from(y))) != Some(row);
+        let lines = (0..).zip(&self.rows).filter(|&(y, row)| is_new(y, row));
+        TextFrame {
+            frame: number,
+            size: self.size,
+            cursor: self.cursor.map(|Point { x, y }| (x, y)),
+            lines: lines.map(|(y, row)| (y, row.clone())).collect(),
+        }
+    }
+}
+
+fn run_of(cell: &Cell) -> Run {
+    let styles = [
+        (Flags::BOLD, 'b'),
+        (Flags::ITALIC, 'i'),
+        (Flags::ALL_UNDERLINES, 'u'),
+        (Flags::STRIKEOUT, 's'),
+    ];
+    let applies = |(flag, letter)| cell.flags.intersects(flag).then_some(letter);
+    Run {
+        text: [cell.character].iter().chain(&cell.marks).collect(),
+        width: cell.width.into(),
+        fg: cell.fg.to_hex(),
+        bg: cell.bg.to_hex(),
+        style: styles.into_iter().filter_map(applies).collect(),
+        mosaic: None,
+    }
+}
+
+/// Joins cells that look alike. Only ASCII is sure to be one cell wide in a browser's font, so
+/// anything else stays in a run of its own, which the page holds to its width.
+fn joined(cells: impl Iterator<Item = Run>) -> Vec<Run> {
+    let mut runs: Vec<Run> = Vec::new();
+    let is_simple = |run: &Run| run.text.is_ascii() && run.text.len() == usize::from(run.width);
+    for cell in cells {
+        match runs.last_mut() {
+            Some(run)
+                if (run.fg, run.bg, &run.style) == (cell.fg, cell.bg, &cell.style)
+                    && is_simple(run)
+                    && is_simple(&cell) =>
+            {
+                run.text.push_str(&cell.text);
+                run.width += cell.width;
+            }
+            _ => runs.push(cell),
+        }
+    }
+    runs
+}

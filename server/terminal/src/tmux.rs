@@ -1,0 +1,223 @@
+//! The private tmux server, and the commands that the panel sends it.
+
+mod client;
+mod folder;
+mod program;
+mod user;
+
+use std::ffi::{OsStr, OsString};
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::Duration;
+
+use model::screen::Size;
+use model::{Access, Error, ErrorCode, Result, TerminalName};
+use tokio::process::Command;
+use tokio::sync::{Mutex, OnceCell};
+use tokio::time::timeout;
+
+pub use self::client::{Client, ClientInput};
+use self::folder::Folder;
+use self::user::SessionUser;
+
+/// tmux answers in milliseconds, unless someone with a shell has stopped it.
+const COMMAND_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// What the terminals need to know of the panel.
+#[derive(Debug, Clone)]
+pub struct Settings {
+    /// The panel's data folder, as a canonical path. Each has terminals of its own.
+    pub data_dir: PathBuf,
+    /// `--session-user`.
+    pub session_user: Option<String>,
+}
+
+/// The tmux server of one data folder. It starts with its first terminal, and outlives the panel.
+pub struct Tmux {
+    user: SessionUser,
+    folder: Folder,
+    installed: OnceCell<()>,
+    /// Held while a terminal is started, so that two callers do not both start it.
+    starting: Mutex<()>,
+}
+
+fn unavailable(message: impl Display) -> Error {
+    ErrorCode::TerminalUnavailable.because(message.to_string())
+}
+
+impl Tmux {
+    pub(crate) fn new(settings: &Settings) -> Result<Self> {
+        let user = SessionUser::resolve(settings.session_user.as_deref())?;
+        let folder = Folder::choose(&settings.data_dir, &user)?;
+        Ok(Self { user, folder, installed: OnceCell::new(), starting: Mutex::default() })
+    }
+
+    /// The name of the system user whom the terminals run as.
+    pub fn user_name(&self) -> &str {
+        &self.user.name
+    }
+
+    /// Whether a shell has all of the panel's own rights.
+    pub fn shares_panel_user(&self) -> bool {
+        !self.user.is_other()
+    }
+
+    /// The server's socket, provided that tmux is installed.
+    pub fn socket(&self) -> Result<PathBuf> {
+        executable().map(|_| self.folder.socket())
+    }
+
+    /// The token that `blockdeck mcp` uses in the shells, if it has been given one.
+    pub fn agent_token(&self) -> Option<String> {
+        self.folder.agent_token()
+    }
+
+    /// Makes `blockdeck mcp` in the shells, running ones too, reach `url` with `token`.
+    pub fn connect_agents(&self, url: &str, token: &str) -> Result<()> {
+        self.folder.write_agent_login(&self.user, url, token).map_err(|e| self.folder.error(e))
+    }
+
+    /// The terminals that have been started and have not ended.
+    pub async fn running(&self) -> Result<Vec<TerminalName>> {
+        if !self.socket()?.exists() {
+            return Ok(Vec::new());
+        }
+        let names = self.run(["list-sessions", "-F", "#{session_name}"]).await?;
+        Ok(names.unwrap_or_default().lines().filter_map(|name| name.parse().ok()).collect())
+    }
+
+    /// Ends whatever runs in the terminal, and starts its program anew. Viewers stay attached.
+    pub async fn restart(&self, name: TerminalName) -> Result<()> {
+        if !self.running().await?.contains(&name) {
+            return self.ensure_running(name, Size { columns: 80, rows: 24 }).await;
+        }
+        self.install().await?;
+        let pane = format!("={name}:");
+        let respawn = ["respawn-pane", "-k", "-t", &pane].map(OsString::from).into_iter();
+        self.require(respawn.chain(program::arguments(name, &self.user, &self.folder))).await?;
+        self.require(["clear-history", "-t", &pane]).await.map(drop)
+    }
+
+    pub(crate) async fn attach(
+        &self,
+        name: TerminalName,
+        access: Access,
+        size: Size,
+    ) -> Result<(Client, ClientInput)> {
+        let size = size.within(client::MAX_SIZE)?;
+        self.ensure_running(name, size).await?;
+        let mut command = pty_process::Command::new(executable()?)
+            .args(self.global_arguments())
+            .args(["attach-session", "-t", &format!("={name}")])
+            .env_clear()
+            .envs(self.environment())
+            .current_dir("/");
+        if access == Access::Watch {
+            command = command.args(["-f", "ignore-size"]);
+        }
+        if self.user.is_other() {
+            command = command.uid(self.user.uid.as_raw()).gid(self.user.gid.as_raw());
+        }
+        Client::spawn(command, access, size)
+            .map_err(|cause| unavailable(format!("Cannot attach to {name}: {cause}")))
+    }
+
+    async fn ensure_running(&self, name: TerminalName, size: Size) -> Result<()> {
+        self.install().await?;
+        let _starting = self.starting.lock().await;
+        if !self.running().await?.contains(&name) {
+            let (columns, rows) = (size.columns.to_string(), size.rows.to_string());
+            let create = ["new-session", "-d", "-s", name.as_str(), "-x", &columns, "-y", &rows];
+            let program = program::arguments(name, &self.user, &self.folder);
+            self.require(create.map(OsString::from).into_iter().chain(program)).await?;
+        }
+        // tmux silently ignores a configuration that it cannot read, and a server that an earlier
+        // release started has that release's.
+        if !self.is_configured().await? {
+            self.require([OsStr::new("source-file"), self.folder.config().as_os_str()]).await?;
+            if !self.is_configured().await? {
+                return Err(unavailable(format!(
+                    "tmux did not take {}. Blockdeck needs tmux 3.2 or later.",
+                    self.folder.config().display()
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    async fn install(&self) -> Result<()> {
+        let (folder, user) = (self.folder.clone(), self.user.clone());
+        let install = || async {
+            let work = move || folder.install(&user).map_err(|cause| folder.error(cause));
+            tokio::task::spawn_blocking(work).await.map_err(unavailable)?
+        };
+        self.installed.get_or_try_init(install).await.copied()
+    }
+
+    async fn is_configured(&self) -> Result<bool> {
+        let show = ["show", "-gv", "prefix", ";", "show", "-gqv", folder::STAMP_OPTION];
+        Ok(self.require(show).await?.split_whitespace().eq(["None", &folder::config_stamp()]))
+    }
+
+    /// Runs a command that has to succeed.
+    async fn require(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<String> {
+        let refused = |why| unavailable(format!("tmux (3.2 or later is needed) says: {why}"));
+        self.run(args).await?.map_err(refused)
+    }
+
+    /// Runs a command, and gives its output or its complaint.
+    async fn run(
+        &self,
+        args: impl IntoIterator<Item: AsRef<OsStr>>,
+    ) -> Result<Result<String, String>> {
+        let mut command = Command::new(executable()?);
+        command.args(self.global_arguments()).args(args).env_clear().envs(self.environment());
+        command.current_dir("/").stdin(Stdio::null()).kill_on_drop(true);
+        if self.user.is_other() {
+            command.uid(self.user.uid.as_raw()).gid(self.user.gid.as_raw());
+        }
+        let output = timeout(COMMAND_TIMEOUT, command.output())
+            .await
+            .map_err(|_| unavailable("tmux does not answer. End its server, and try again."))?
+            .map_err(|cause| {
+                unavailable(format!("Cannot run tmux as {}: {cause}.", self.user.name))
+            })?;
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
+        Ok(if output.status.success() {
+            Ok(text(&output.stdout))
+        } else {
+            Err(text(&output.stderr))
+        })
+    }
+
+    fn global_arguments(&self) -> [OsString; 5] {
+        let (socket, config) = (self.folder.socket().into(), self.folder.config().into());
+        ["-u".into(), "-S".into(), socket, "-f".into(), config]
+    }
+
+    /// All that a tmux process, and so a shell, is told. The panel's own holds secrets.
+    fn environment(&self) -> [(&'static str, OsString); 8] {
+        let mut path = self.folder.bin().into_os_string();
+        path.push(":");
+        path.push(std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into()));
+        let locale = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
+        [
+            ("HOME", self.folder.home_of(&self.user).into()),
+            ("USER", self.user.name.clone().into()),
+            ("LOGNAME", self.user.name.clone().into()),
+            ("SHELL", self.user.shell.clone().into()),
+            ("PATH", path),
+            ("LANG", locale.into()),
+            ("TERM", "xterm-256color".into()),
+            ("COLORTERM", "truecolor".into()),
+        ]
+    }
+}
+
+/// Looked up at each use, so that installing tmux needs no restart.
+fn executable() -> Result<PathBuf> {
+    which::which("tmux").map_err(|_| {
+        unavailable("tmux is not installed. Install it, for example with: sudo apt install tmux")
+    })
+}
