@@ -1,1 +1,19 @@
-//! x
+//! Blockdeck's dashboard: pages that render on the server, and islands that make parts of them live.
+//!
+//! Invariant: a page is a function of plain data. It knows no SQL, RCON or file.
+//! Invariant: whatever an island does for a player or a command, a plain form does too.
+
+#![recursion_limit = "256"]
+
+mod browser;
+mod islands;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod pages;
+mod widgets;
+
+/// Readies Leptos for the islands. `boot.js` calls it first.
+#[cfg(target_arch = "wasm32")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn hydrate() {
+    leptos::mount::hydrate_islands();
+}

@@ -1,1 +1,51 @@
-fn main() {}
+//! The `blockdeck` binary: the command line, and the doors onto the panel.
+//!
+//! Invariant: a door only translates. What a caller may do is decided in the `panel` crate.
+
+mod cli;
+mod mcp;
+mod web;
+
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::Parser;
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+/// The game nests NBT up to 512 deep, and its decoder recurses. Only touched pages cost memory.
+const THREAD_STACK_BYTES: usize = 16 * 1024 * 1024;
+
+fn main() -> ExitCode {
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("blockdeck: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> anyhow::Result<()> {
+    // Before there are threads, since it changes the environment.
+    cli::environment::load_env_file()?;
+    let cli = cli::Cli::parse();
+    // The MCP library logs every message, which would drown the panel's own few lines.
+    let levels = Targets::new().with_default(Level::INFO).with_target("rmcp", Level::ERROR);
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_target(false)
+        .finish()
+        .with(levels)
+        .init();
+
+    let runtime = tokio::runtime::Builder::new_multi_thread()
+        .thread_stack_size(THREAD_STACK_BYTES)
+        .enable_all()
+        .build()?;
+    let outcome = runtime.block_on(cli.run());
+    // A thread that is blocked on standard input would otherwise keep the process alive.
+    runtime.shutdown_timeout(Duration::from_millis(500));
+    outcome
+}

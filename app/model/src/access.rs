@@ -20,6 +20,8 @@ pub enum Permission {
     FetchSetup,
     /// Trade a pairing code for a computer's token.
     Pair,
+    /// Take remote-control orders, as a turtle.
+    ServeAsTurtle,
     /// Everything else, from raw commands to tokens.
     Administer,
 }
@@ -41,7 +43,7 @@ impl Role {
     pub fn allows(self, permission: Permission) -> bool {
         use Permission::*;
         match self {
-            Self::Admin => permission != Pair,
+            Self::Admin => !matches!(permission, Pair | ServeAsTurtle),
             Self::Moderator => matches!(permission, View | ReadWorld | ReadConsole | Moderate),
             Self::Viewer => matches!(permission, View | ReadWorld),
         }

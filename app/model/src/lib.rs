@@ -17,6 +17,7 @@ pub mod screen;
 mod status;
 mod terminal;
 mod text;
+mod turtle;
 
 pub use access::*;
 pub use audit::*;
@@ -29,3 +30,4 @@ pub use player_action::*;
 pub use status::*;
 pub use terminal::*;
 pub use text::*;
+pub use turtle::*;

@@ -174,3 +174,6 @@ pub struct Run {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mosaic: Option<u8>,
 }
+
+/// The close code when the terminal's program has ended. After any other, a viewer reconnects.
+pub const CLOSE_ENDED: u16 = 4000;

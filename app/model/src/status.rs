@@ -17,6 +17,8 @@ pub struct Status {
     pub terminals: Part,
     /// The system user whom the terminals run as, where they can run.
     pub session_user: Option<String>,
+    /// Whether that is the panel's own user, so that a shell amounts to admin rights.
+    pub shells_are_admin: bool,
 }
 
 /// The state of the RCON link.

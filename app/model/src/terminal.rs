@@ -111,7 +111,7 @@ pub struct PairingCode {
 }
 
 /// Names a paired computer. This is the panel's number for it, not the game's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ComputerId(pub i64);
 
 /// Asks to trade the caller's pairing code for a token.
@@ -136,4 +136,6 @@ pub struct Computer {
     pub grants: Grants,
     /// When it last spoke to the panel, to the minute.
     pub last_seen: UnixTime,
+    /// Whether it is a turtle that takes orders right now.
+    pub turtle: bool,
 }

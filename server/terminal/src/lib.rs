@@ -5,6 +5,7 @@
 //! Invariant: no HTTP here; a socket is the caller's business.
 
 mod blit;
+pub mod browser;
 mod emulator;
 mod input;
 mod screen;

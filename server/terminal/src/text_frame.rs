@@ -5,6 +5,7 @@ use model::screen::{Run, Size, TextFrame};
 
 use crate::blit::{BlitPicture, font};
 use crate::emulator::{Cell, Picture, Point};
+use crate::theme::BACKGROUND;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct TextPicture {
@@ -15,8 +16,12 @@ pub(crate) struct TextPicture {
 
 impl TextPicture {
     pub fn unicode(picture: &Picture) -> Self {
-        let row =
-            |cells: &Vec<Cell>| joined(cells.iter().filter(|cell| cell.width > 0).map(run_of));
+        let row = |cells: &Vec<Cell>| {
+            // Blanks at the end of a line would be copied with it.
+            let is_blank = |cell: &&Cell| cell.character == ' ' && cell.bg == BACKGROUND;
+            let length = cells.len() - cells.iter().rev().take_while(is_blank).count();
+            joined(cells[..length].iter().filter(|cell| cell.width > 0).map(run_of))
+        };
         Self {
             size: picture.size,
             rows: picture.rows.iter().map(row).collect(),

@@ -23,6 +23,7 @@ use self::user::SessionUser;
 
 /// tmux answers in milliseconds, unless someone with a shell has stopped it.
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(10);
+const NO_ANSWER: &str = "tmux does not answer. End its server, and try again.";
 
 /// What the terminals need to know of the panel.
 #[derive(Debug, Clone)]
@@ -31,18 +32,21 @@ pub struct Settings {
     pub data_dir: PathBuf,
     /// `--session-user`.
     pub session_user: Option<String>,
+    /// `--unconfined-browser`.
+    pub unconfined_browser: bool,
 }
 
 /// The tmux server of one data folder. It starts with its first terminal, and outlives the panel.
 pub struct Tmux {
     user: SessionUser,
     folder: Folder,
+    unconfined_browser: bool,
     installed: OnceCell<()>,
     /// Held while a terminal is started, so that two callers do not both start it.
     starting: Mutex<()>,
 }
 
-fn unavailable(message: impl Display) -> Error {
+pub(crate) fn unavailable(message: impl Display) -> Error {
     ErrorCode::TerminalUnavailable.because(message.to_string())
 }
 
@@ -50,7 +54,13 @@ impl Tmux {
     pub(crate) fn new(settings: &Settings) -> Result<Self> {
         let user = SessionUser::resolve(settings.session_user.as_deref())?;
         let folder = Folder::choose(&settings.data_dir, &user)?;
-        Ok(Self { user, folder, installed: OnceCell::new(), starting: Mutex::default() })
+        Ok(Self {
+            user,
+            folder,
+            unconfined_browser: settings.unconfined_browser,
+            installed: OnceCell::new(),
+            starting: Mutex::default(),
+        })
     }
 
     /// The name of the system user whom the terminals run as.
@@ -95,7 +105,7 @@ impl Tmux {
         self.install().await?;
         let pane = format!("={name}:");
         let respawn = ["respawn-pane", "-k", "-t", &pane].map(OsString::from).into_iter();
-        self.require(respawn.chain(program::arguments(name, &self.user, &self.folder))).await?;
+        self.require(respawn.chain(self.program_arguments(name))).await?;
         self.require(["clear-history", "-t", &pane]).await.map(drop)
     }
 
@@ -119,7 +129,9 @@ impl Tmux {
         if self.user.is_other() {
             command = command.uid(self.user.uid.as_raw()).gid(self.user.gid.as_raw());
         }
-        Client::spawn(command, access, size)
+        timeout(COMMAND_TIMEOUT, Client::spawn(command, access, size))
+            .await
+            .map_err(|_| unavailable(NO_ANSWER))?
             .map_err(|cause| unavailable(format!("Cannot attach to {name}: {cause}")))
     }
 
@@ -129,7 +141,7 @@ impl Tmux {
         if !self.running().await?.contains(&name) {
             let (columns, rows) = (size.columns.to_string(), size.rows.to_string());
             let create = ["new-session", "-d", "-s", name.as_str(), "-x", &columns, "-y", &rows];
-            let program = program::arguments(name, &self.user, &self.folder);
+            let program = self.program_arguments(name);
             self.require(create.map(OsString::from).into_iter().chain(program)).await?;
         }
         // tmux silently ignores a configuration that it cannot read, and a server that an earlier
@@ -179,7 +191,7 @@ impl Tmux {
         }
         let output = timeout(COMMAND_TIMEOUT, command.output())
             .await
-            .map_err(|_| unavailable("tmux does not answer. End its server, and try again."))?
+            .map_err(|_| unavailable(NO_ANSWER))?
             .map_err(|cause| {
                 unavailable(format!("Cannot run tmux as {}: {cause}.", self.user.name))
             })?;

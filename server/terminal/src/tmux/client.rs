@@ -13,6 +13,8 @@ const READ_BUFFER_BYTES: usize = 32 * 1024;
 pub struct Client {
     output: OwnedReadPty,
     buffer: Box<[u8]>,
+    /// How much of the buffer has been filled and not yet handed out.
+    unread: usize,
     _process: Child,
 }
 
@@ -23,7 +25,8 @@ pub struct ClientInput {
 }
 
 impl Client {
-    pub(super) fn spawn(
+    /// Resolves once tmux has taken over the PTY. Until then, Ctrl+C would end the client.
+    pub(super) async fn spawn(
         command: pty_process::Command,
         access: Access,
         size: Size,
@@ -31,15 +34,19 @@ impl Client {
         let (pty, pts) = pty_process::open()?;
         pty.resize(pty_size(size))?;
         let process = command.kill_on_drop(true).spawn(pts)?;
-        let (output, pty) = pty.into_split();
-        let client = Self { output, buffer: vec![0; READ_BUFFER_BYTES].into(), _process: process };
-        Ok((client, ClientInput { pty, access }))
+        let (mut output, pty) = pty.into_split();
+        let mut buffer = vec![0; READ_BUFFER_BYTES].into_boxed_slice();
+        let unread = output.read(&mut buffer).await?;
+        Ok((Self { output, buffer, unread, _process: process }, ClientInput { pty, access }))
     }
 
     /// The next piece of output, or `None` once the terminal has ended. Safe to cancel.
     pub async fn read(&mut self) -> Option<&[u8]> {
-        let length = self.output.read(&mut self.buffer).await.ok().filter(|&length| length > 0)?;
-        Some(&self.buffer[..length])
+        let length = match std::mem::take(&mut self.unread) {
+            0 => self.output.read(&mut self.buffer).await.ok()?,
+            unread => unread,
+        };
+        (length > 0).then(|| &self.buffer[..length])
     }
 }
 

@@ -4,62 +4,49 @@ use std::ffi::{OsStr, OsString};
 
 use model::{TerminalKind, TerminalName};
 
-use super::folder::Folder;
-use super::user::SessionUser;
+use super::Tmux;
 
-/// All that lynx can be denied, but for going to an address.
-const LYNX_RESTRICTIONS: &str = "bookmark,bookmark_exec,change_exec_perms,chdir,compileopts_info,\
-    dired_support,disk_save,dotfiles,download,editor,exec,exec_frozen,externals,file_url,\
-    inside_ftp,inside_news,inside_rlogin,inside_telnet,jump,lynxcfg_info,lynxcfg_xinfo,lynxcgi,\
-    mail,multibook,news_post,option_save,outside_ftp,outside_news,outside_rlogin,outside_telnet,\
-    print,shell,suspend,telnet_port,useragent";
-
-/// Runs its arguments as lynx's. Quitting starts it afresh, which also forgets every login.
+/// Runs its arguments again and again. Quitting lynx so starts it afresh, with every login
+/// forgotten, and a failure stays on the screen.
 const BROWSER_LOOP: &str = r#"
 trap : INT
 while :; do
-    if command -v lynx >/dev/null; then
-        lynx "$@" || sleep 1
-    else
-        clear
-        echo 'lynx is not installed. Ask the admin to run: sudo apt install lynx'
-        echo 'Then press Enter.'
-        read -r _ || sleep 1
-    fi
+    clear
+    "$@" || { echo 'Press Enter to try again.'; read -r _ || sleep 1; }
 done"#;
 
 /// Debian's `/etc/profile` resets `PATH`, so bash puts the launcher back before each prompt.
 const KEEP_LAUNCHER_ON_PATH: &str =
     r#"case :$PATH: in *:"$BLOCKDECK_BIN":*) ;; *) PATH=$BLOCKDECK_BIN:$PATH ;; esac"#;
 
-/// The end of a `new-session` or `respawn-pane` command: folder, environment and program.
-pub(super) fn arguments(name: TerminalName, user: &SessionUser, folder: &Folder) -> Vec<OsString> {
-    match name.kind() {
-        TerminalKind::Shell => vec![
-            "-c".into(),
-            folder.home_of(user).into(),
-            "-e".into(),
-            prefixed("BLOCKDECK_BIN=", folder.bin()),
-            "-e".into(),
-            prefixed("PROMPT_COMMAND=", KEEP_LAUNCHER_ON_PATH),
-            user.shell.clone().into(),
-            "-l".into(),
-        ],
-        // A home of its own keeps the user's `.lynxrc`, `.mailcap` and `.netrc` out of reach.
-        TerminalKind::Browser => vec![
-            "-c".into(),
-            folder.file("browser").into(),
-            "-e".into(),
-            prefixed("HOME=", folder.file("browser")),
-            "/bin/sh".into(),
-            "-c".into(),
-            BROWSER_LOOP.into(),
-            "browser".into(),
-            prefixed("-cfg=", folder.file("lynx.cfg")),
-            prefixed("-lss=", folder.file("lynx.lss")),
-            prefixed("-restrictions=", LYNX_RESTRICTIONS),
-            folder.file("start.html").into(),
-        ],
+impl Tmux {
+    /// The end of a `new-session` or `respawn-pane` command: folder, environment and program.
+    pub(super) fn program_arguments(&self, name: TerminalName) -> Vec<OsString> {
+        let Self { user, folder, .. } = self;
+        match name.kind() {
+            TerminalKind::Shell => vec![
+                "-c".into(),
+                folder.home_of(user).into(),
+                "-e".into(),
+                prefixed("BLOCKDECK_BIN=", folder.bin()),
+                "-e".into(),
+                prefixed("PROMPT_COMMAND=", KEEP_LAUNCHER_ON_PATH),
+                user.shell.clone().into(),
+                "-l".into(),
+            ],
+            TerminalKind::Browser => {
+                let mut arguments =
+                    ["/bin/sh", "-c", BROWSER_LOOP, "sh"].map(OsString::from).to_vec();
+                arguments.extend([
+                    folder.file("blockdeck").into(),
+                    "browse".into(),
+                    folder.file("").into(),
+                    name.as_str().into(),
+                ]);
+                arguments.extend(self.unconfined_browser.then(|| "--unconfined".into()));
+                arguments
+            }
+        }
     }
 }
 

@@ -1,0 +1,79 @@
+use serde::{Deserialize, Serialize};
+
+use crate::text::word_enum;
+
+word_enum!(
+    /// Something that a turtle can be told to do.
+    #[expect(missing_docs, reason = "each is named for the function of the turtle API")]
+    TurtleVerb, "a turtle action" {
+        Forward = "forward",
+        Back = "back",
+        Up = "up",
+        Down = "down",
+        TurnLeft = "turnLeft",
+        TurnRight = "turnRight",
+        Dig = "dig",
+        DigUp = "digUp",
+        DigDown = "digDown",
+        Place = "place",
+        PlaceUp = "placeUp",
+        PlaceDown = "placeDown",
+        Inspect = "inspect",
+        InspectUp = "inspectUp",
+        InspectDown = "inspectDown",
+        Refuel = "refuel",
+        Select = "select",
+        /// Does nothing, and so only reports fuel and inventory.
+        Status = "status",
+    }
+);
+
+/// How many slots a turtle's inventory has, numbered from 1.
+pub const TURTLE_SLOTS: u8 = 16;
+
+/// An order for a turtle.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TurtleOrder {
+    /// What to do.
+    pub action: TurtleVerb,
+    /// The slot to select first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub slot: Option<u8>,
+}
+
+/// What a turtle says after an order. All of it is the turtle's claim.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TurtleReport {
+    /// Whether it did as told.
+    pub ok: bool,
+    /// Its own reason why not.
+    pub reason: Option<String>,
+    /// The id of the block that it inspected.
+    pub block: Option<String>,
+    /// How many moves it has left, or `None` where turtles need no fuel.
+    pub fuel: Option<u32>,
+    /// The selected slot.
+    pub selected: u8,
+    /// The slots that are not empty.
+    pub inventory: Vec<TurtleSlot>,
+}
+
+impl TurtleReport {
+    /// What came of the order, in a few words.
+    pub fn summary(&self) -> &str {
+        let usual = if self.ok { "Done" } else { "The turtle could not" };
+        self.reason.as_deref().or(self.block.as_deref()).unwrap_or(usual)
+    }
+}
+
+/// One stack in a turtle.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TurtleSlot {
+    /// Where it is.
+    pub slot: u8,
+    /// The item's id.
+    pub name: String,
+    /// How many.
+    pub count: u32,
+}

@@ -1,0 +1,8 @@
+//! The parts of pages that also run in the browser.
+
+// The `island` macro exports a function for each, with no documentation of its own.
+#![allow(missing_docs)]
+
+pub mod catalog;
+pub mod console;
+pub mod terminal;

@@ -1,0 +1,214 @@
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use leptos::{ev, html};
+use model::{Item, ItemPage, MAX_GIVE_COUNT, PlayerName, Reply, Result, SearchItems};
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlButtonElement;
+
+use crate::browser;
+use crate::widgets::{self, FormPass};
+
+/// What the catalog needs in order to give items away.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Giving {
+    pub pass: FormPass,
+    /// The name to start with.
+    pub player: String,
+    /// The names to suggest.
+    pub online: Vec<String>,
+}
+
+fn query_string(search: &SearchItems) -> String {
+    serde_urlencoded::to_string(search).unwrap_or_default()
+}
+
+/// The search box and its results.
+#[island]
+pub fn Catalog(search: SearchItems, page: ItemPage, giving: Option<Giving>) -> impl IntoView {
+    let typed = search.q.clone();
+    let input = NodeRef::<html::Input>::new();
+    let wanted = StoredValue::new(search.q.clone());
+    let shown = RwSignal::new((search, page));
+    let answer = RwSignal::new(None);
+
+    let look_up = move || {
+        let Some(q) = input.get().map(|input| input.value()) else { return };
+        if std::mem::replace(&mut *wanted.write_value(), q.clone()) == q {
+            return;
+        }
+        let search = SearchItems { q, ..SearchItems::default() };
+        spawn_local(async move {
+            match browser::get(&format!("/api/items?{}", query_string(&search))).await {
+                // Answers can overtake each other.
+                _ if *wanted.read_value() != search.q => {}
+                Ok(page) => shown.set((search, page)),
+                Err(error) => answer.set(Some(Err(error))),
+            }
+        });
+    };
+    // For whatever was typed while the page was still loading.
+    Effect::new(look_up);
+
+    let can_give = giving.is_some();
+    let results = move || shown.with(|(search, page)| results(search, page, can_give));
+    view! {
+        <form class="row" role="search" action="/items" on:submit=|event| event.prevent_default()>
+            <input
+                node_ref=input
+                on:input=move |_| look_up()
+                class="grow"
+                type="search"
+                name="q"
+                value=typed
+                aria-label="Search items"
+                placeholder="Search by name or id, such as: diamond sword"
+                maxlength="60"
+                autocomplete="off"
+                autofocus
+            />
+            " "
+            <button>"Search"</button>
+        </form>
+        {match giving {
+            Some(giving) => give_form(giving, answer, results).into_any(),
+            None => results.into_any(),
+        }}
+        <div class="toast" aria-live="polite">{move || answer.read().as_ref().map(widgets::answer)}</div>
+    }
+}
+
+#[derive(Serialize)]
+struct Give {
+    item: String,
+    count: u32,
+}
+
+fn give_form(
+    giving: Giving,
+    answer: RwSignal<Option<Result<Reply>>>,
+    results: impl IntoView,
+) -> impl IntoView {
+    let (player, count) = (NodeRef::<html::Input>::new(), NodeRef::<html::Input>::new());
+    let give = move |event: ev::SubmitEvent| {
+        let button = event.submitter().and_then(|it| it.dyn_into::<HtmlButtonElement>().ok());
+        let (Some(button), Some(player), Some(count)) = (button, player.get(), count.get()) else {
+            return;
+        };
+        event.prevent_default();
+        let give = Give { item: button.value(), count: count.value_as_number() as u32 };
+        answer.set(None);
+        spawn_local(async move {
+            let send = async {
+                let player: PlayerName = player.value().parse()?;
+                browser::post(&format!("/api/players/{player}/give"), &give).await
+            };
+            answer.set(Some(send.await));
+        });
+    };
+    // The second click of a double click must not give again.
+    let once = |event: ev::MouseEvent| {
+        if event.detail() > 1 && event.target().is_some_and(|it| it.has_type::<HtmlButtonElement>())
+        {
+            event.prevent_default();
+        }
+    };
+    view! {
+        <form method="post" action="/forms/players/give" on:submit=give on:click=once>
+            {giving.pass.fields()}
+            // Enter in a field presses a form's first button, which would give the first item.
+            <input type="submit" value="" disabled hidden />
+            <div class="row give-bar">
+                <label>
+                    "Give to "
+                    <input
+                        node_ref=player
+                        name="player"
+                        value=giving.player
+                        list="online"
+                        placeholder="Player"
+                        size="16"
+                        autocomplete="off"
+                        required
+                    />
+                </label>
+                " "
+                <label>
+                    "Count "
+                    <input node_ref=count name="count" type="number" value="1" min="1" max=MAX_GIVE_COUNT size="4" required />
+                </label>
+                <datalist id="online">
+                    {giving.online.into_iter().map(|name| view! { <option value=name></option> }).collect_view()}
+                </datalist>
+            </div>
+            {results}
+        </form>
+    }
+}
+
+fn results(search: &SearchItems, page: &ItemPage, can_give: bool) -> impl IntoView + use<> {
+    let (first, end) = (search.offset, search.offset.saturating_add(page.items.len()));
+    let summary = match page.total {
+        0 => "No item matches. Try fewer words.".to_owned(),
+        1 => "1 item".to_owned(),
+        total if total == page.items.len() => format!("{total} items"),
+        total if page.items.is_empty() => format!("There are only {total} items."),
+        total => format!("{} to {end} of {total} items", first + 1),
+    };
+    let link = |offset: usize, label: &'static str| {
+        let href = format!("/items?{}", query_string(&SearchItems { offset, ..search.clone() }));
+        view! { <a class="button" href=href>{label}</a> " " }
+    };
+    view! {
+        <p class="muted" role="status">{summary}</p>
+        <ul class="items">{page.items.iter().map(|item| tile(item, can_give)).collect_view()}</ul>
+        <p class="row">
+            {(first > 0).then(|| link(first.saturating_sub(SearchItems::DEFAULT_LIMIT), "Previous"))}
+            {(end < page.total).then(|| link(end, "Next"))}
+        </p>
+    }
+}
+
+fn tile(item: &Item, can_give: bool) -> impl IntoView + use<> {
+    let id = item.id.to_string();
+    let mut words = item.name.split(' ').filter_map(|word| word.chars().next());
+    let initials: String = [words.next(), words.next_back()].into_iter().flatten().collect();
+    let button = can_give.then(|| {
+        view! { <button name="item" value=id.clone() aria-label=format!("Give {id}")>"Give"</button> }
+    });
+    view! {
+        <li>
+            <span class=format!("swatch {}", dye(item)) data-initials=initials></span>
+            <span class="what">
+                <b>{item.name.clone()}</b>
+                " "
+                <code>{id.trim_start_matches("minecraft:").to_owned()}</code>
+            </span>
+            " "
+            {button}
+        </li>
+    }
+}
+
+/// Mojang's icons cannot be shipped, so a tile takes the colour of what the item is made of.
+const MATERIALS: &[(&str, &str)] = &[
+    ("cyan", "diamond cyan prismarine warped ice oxidized weathered sculk"),
+    ("blue", "blue lapis water tube"),
+    (
+        "green",
+        "green lime emerald leaves sapling grass moss mossy slime bamboo kelp cactus seeds fern",
+    ),
+    ("yellow", "yellow gold golden sand sandstone honey wheat glowstone birch advanced blaze"),
+    ("orange", "orange copper acacia pumpkin lava magma torch carrot fire terracotta"),
+    ("red", "red redstone nether netherrack crimson mangrove brick bricks apple tnt granite"),
+    ("pink", "pink magenta cherry brain"),
+    ("purple", "purple amethyst purpur ender end chorus obsidian shulker potion enchanted"),
+    ("brown", "brown oak spruce jungle wooden leather dirt mud chest stick book pottery"),
+    ("white", "white iron quartz snow bone glass diorite paper calcite"),
+    ("black", "black netherite blackstone deepslate coal basalt disc"),
+];
+
+fn dye(item: &Item) -> &'static str {
+    let of_word = |word| MATERIALS.iter().find(|(_, words)| words.split(' ').any(|it| it == word));
+    item.id.parts().1.split('_').find_map(of_word).map_or("grey", |&(dye, _)| dye)
+}

@@ -1,0 +1,57 @@
+//! Browser events as messages for the terminal.
+
+use leptos::ev;
+use leptos::prelude::*;
+use model::screen::{FromViewer, KeyPress};
+use wasm_bindgen::JsCast;
+use web_sys::{ClipboardEvent, HtmlElement, HtmlTextAreaElement, InputEvent};
+
+pub fn has_selection() -> bool {
+    window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed())
+}
+
+/// The message for a key, unless the key is the browser's.
+pub fn key(event: &ev::KeyboardEvent) -> Option<FromViewer> {
+    let key = event.key();
+    // AltGr types a character, although Windows reports it as Ctrl and Alt.
+    let modifies = !event.get_modifier_state("AltGraph");
+    let (ctrl, alt) = (modifies && event.ctrl_key(), modifies && event.alt_key());
+    match key.to_lowercase().as_str() {
+        _ if event.meta_key() || event.is_composing() => return None,
+        "shift" | "control" | "alt" | "altgraph" | "dead" | "process" | "unidentified" => {
+            return None;
+        }
+        "c" if ctrl && has_selection() => return None,
+        "v" if ctrl => return None,
+        // Tab belongs to the terminal, so the keyboard needs another way out.
+        "escape" if event.shift_key() => {
+            _ = document().active_element()?.dyn_into::<HtmlElement>().ok()?.blur();
+            return None;
+        }
+        _ => event.prevent_default(),
+    }
+    Some(if key.chars().count() == 1 && !ctrl && !alt {
+        FromViewer::Text { text: key, paste: false }
+    } else {
+        FromViewer::Key(KeyPress { key, ctrl, alt, shift: event.shift_key() })
+    })
+}
+
+pub fn paste(event: &ClipboardEvent) -> Option<FromViewer> {
+    event.prevent_default();
+    Some(FromViewer::Text {
+        text: event.clipboard_data()?.get_data("text/plain").ok()?,
+        paste: true,
+    })
+}
+
+/// Text from dead keys, an input method or a phone's keyboard, once it is complete.
+pub fn composed(event: &ev::Event) -> Option<FromViewer> {
+    if event.dyn_ref::<InputEvent>().is_some_and(InputEvent::is_composing) {
+        return None;
+    }
+    let field = event_target::<HtmlTextAreaElement>(event);
+    let text = field.value();
+    field.set_value("");
+    (!text.is_empty()).then_some(FromViewer::Text { text, paste: false })
+}

@@ -1,0 +1,102 @@
+//! Small views that both pages and islands use.
+
+use leptos::prelude::*;
+use model::formatting::{self, Style};
+use model::{ConsoleLine, Outcome, Reply, Result};
+
+/// Text with Minecraft's `§` codes rendered.
+pub fn formatted(text: &str) -> impl IntoView + use<> {
+    let span =
+        |(style, run): (Style, &str)| view! { <span class=classes(style)>{run.to_owned()}</span> };
+    formatting::spans(text).into_iter().map(span).collect_view()
+}
+
+fn classes(style: Style) -> Option<String> {
+    let effects = [
+        (style.bold, "bold"),
+        (style.italic, "italic"),
+        (style.underlined, "underlined"),
+        (style.struck, "struck"),
+    ];
+    let effects = effects.into_iter().filter(|&(on, _)| on).map(|(_, class)| class.to_owned());
+    let classes: Vec<_> =
+        style.colour.map(|n| format!("mc-{n:x}")).into_iter().chain(effects).collect();
+    (!classes.is_empty()).then(|| classes.join(" "))
+}
+
+pub fn console_line(line: ConsoleLine) -> impl IntoView {
+    view! {
+        <div class=format!("line {}", line.kind)>
+            <span class="time">{line.time}</span>
+            " "
+            <span class="source" title=line.source.clone()>{line.source.clone()}</span>
+            " "
+            <span class="text">{formatted(&line.text)}</span>
+        </div>
+    }
+}
+
+/// How a message is coloured.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Good,
+    Plain,
+    Warning,
+    Bad,
+}
+
+impl Tone {
+    pub fn of(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Done => Self::Good,
+            Outcome::Answered => Self::Plain,
+            Outcome::Refused | Outcome::Unknown => Self::Warning,
+            Outcome::Denied | Outcome::Failed => Self::Bad,
+        }
+    }
+
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Good => "good",
+            Self::Plain => "plain",
+            Self::Warning => "warning",
+            Self::Bad => "bad",
+        }
+    }
+}
+
+pub fn message(tone: Tone, heading: &'static str, text: &str) -> impl IntoView + use<> {
+    view! {
+        <p class=format!("message {}", tone.class()) role="status">
+            <strong>{heading}</strong>
+            " "
+            {formatted(text)}
+        </p>
+    }
+}
+
+/// The game's own words, or why there are none.
+pub fn answer(answer: &Result<Reply>) -> impl IntoView + use<> {
+    match answer {
+        Ok(Reply { reply, outcome }) => {
+            message(Tone::of(*outcome), "Server:", Reply::or_silence(reply))
+        }
+        Err(error) => message(Tone::Bad, "Error:", &error.message),
+    }
+}
+
+/// What a form sends along so that the panel can trust it, and return to its page.
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+pub struct FormPass {
+    pub token: String,
+    pub back: String,
+}
+
+impl FormPass {
+    pub fn fields(&self) -> impl IntoView + use<> {
+        view! {
+            <input type="hidden" name="csrf" value=self.token.clone() />
+            <input type="hidden" name="back" value=self.back.clone() />
+        }
+    }
+}

@@ -1,0 +1,54 @@
+--- What a computer remembers. A chunk can unload at any moment, so each change is saved at once.
+
+local state = {}
+
+local PATH = "/.blockdeck/state.json"
+
+local values
+
+local function load_values()
+    local file = fs.open(PATH, "r")
+    if not file then return {} end
+    local saved = textutils.unserialiseJSON(file.readAll() or "")
+    file.close()
+    return type(saved) == "table" and saved or {}
+end
+
+--- Replaces a file, and leaves the old one whole if the disk is full.
+-- @tparam string path The file.
+-- @tparam string contents Its new contents.
+-- @treturn boolean Whether it was written.
+function state.replace_file(path, contents)
+    local draft = "/.blockdeck/draft"
+    local written = pcall(function()
+        fs.makeDir(fs.getDir(draft))
+        local file = assert(fs.open(draft, "wb"))
+        local ok, problem = pcall(file.write, contents)
+        file.close()
+        assert(ok, problem)
+        fs.delete(path)
+        fs.move(draft, path)
+    end)
+    if not written then fs.delete(draft) end
+    return written
+end
+
+--- Reads a value.
+-- @tparam string key "token", "terminal" or "wall".
+-- @treturn string|nil The value, if it is set.
+function state.get(key)
+    values = values or load_values()
+    return values[key]
+end
+
+--- Sets a value.
+-- @tparam string key Which one.
+-- @tparam string|nil value The value, or nil to forget it.
+-- @treturn boolean Whether it was saved.
+function state.set(key, value)
+    if state.get(key) == value then return true end
+    values[key] = value
+    return state.replace_file(PATH, textutils.serialiseJSON(values))
+end
+
+return state

@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# Gets what the other scripts need. They source this file.
+
+WASM_TARGET=wasm32-unknown-unknown
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+# Installs each `command:package` that is missing, where that needs no password.
+# Otherwise it names the one command that will, and fails.
+need_programs() {
+    local pair missing=() as_root=()
+    for pair in "$@"; do has "${pair%%:*}" || missing+=("${pair##*:}"); done
+    [ ${#missing[@]} -eq 0 ] && return 0
+
+    [ "$(id -u)" -eq 0 ] || as_root=(sudo -n)
+    if has apt-get && "${as_root[@]}" true 2>/dev/null; then
+        echo "Installing ${missing[*]}" >&2
+        "${as_root[@]}" apt-get update -qq >&2 || true
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 && return 0
+    fi
+    echo "Some programs are missing. On Debian: sudo apt-get install ${missing[*]}" >&2
+    return 1
+}
+
+has_wasm_target() { has rustc && [ -d "$(rustc --print sysroot)/lib/rustlib/$WASM_TARGET" ]; }
+
+# Puts a Rust with the wasm target on PATH: rustup's, or else conda-forge's.
+need_wasm_target() {
+    has_wasm_target && return 0
+    local conda_rust=${XDG_CACHE_HOME:-$HOME/.cache}/blockdeck/rust-1.96.0 limit=()
+    if [ ! -d "$conda_rust/lib/rustlib/$WASM_TARGET" ]; then
+        has timeout && limit=(timeout 120)
+        has rustup && "${limit[@]}" rustup target add "$WASM_TARGET" >&2 && has_wasm_target && return 0
+        has micromamba && micromamba create -y -q -p "$conda_rust" -c conda-forge \
+            rust=1.96.0 "rust-std-$WASM_TARGET=1.96.0" >&2
+    fi
+    [ -d "$conda_rust/bin" ] && export PATH=$conda_rust/bin:$PATH
+    has_wasm_target && return 0
+
+    if has cargo; then
+        echo "Rust's wasm target is missing. Get it with: rustup target add $WASM_TARGET" >&2
+    else
+        echo "Rust 1.95 or later is missing. Get it from https://rustup.rs" >&2
+    fi
+    return 1
+}

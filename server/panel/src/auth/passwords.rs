@@ -1,0 +1,85 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use argon2::Argon2;
+use argon2::password_hash::phc::PasswordHash;
+use argon2::password_hash::{PasswordHasher, PasswordVerifier};
+use model::Result;
+use parking_lot::Mutex;
+use sha2::{Digest, Sha256};
+
+use super::throttle::Throttle;
+use crate::{OrInternal, blocking};
+
+/// How many right passwords are remembered, and apart from them, how many wrong ones.
+const REMEMBERED: usize = 256;
+
+type Fingerprint = [u8; 32];
+
+/// Checks passwords with Argon2, once each.
+///
+/// Basic Auth repeats the password on every request, so verdicts are remembered. A right one keeps
+/// its owner in while guesses are throttled. A wrong one keeps a forgotten tab, which retries for
+/// ever, from using up the guesses.
+pub(crate) struct Passwords {
+    key: [u8; 32],
+    right: Mutex<VecDeque<Fingerprint>>,
+    wrong: Mutex<VecDeque<Fingerprint>>,
+    guesses: Throttle,
+    /// Argon2 takes 19 MiB, so only one runs at a time.
+    turn: Arc<tokio::sync::Mutex<()>>,
+}
+
+impl Default for Passwords {
+    fn default() -> Self {
+        Self {
+            key: rand::random(),
+            right: Mutex::default(),
+            wrong: Mutex::default(),
+            guesses: Throttle::default(),
+            turn: Arc::default(),
+        }
+    }
+}
+
+impl Passwords {
+    pub async fn hash(&self, password: String) -> Result<String> {
+        let _turn = self.turn.lock().await;
+        let hash = blocking(move || Argon2::default().hash_password(password.as_bytes())).await?;
+        Ok(hash.or_internal()?.to_string())
+    }
+
+    pub async fn check(&self, password: &str, hash: &str) -> Result<bool> {
+        // With the hash in it, a fingerprint is worthless once the password has been changed.
+        let fingerprint = Sha256::new().chain_update(self.key).chain_update(hash);
+        let fingerprint = fingerprint.chain_update(password).finalize().into();
+        if let Some(verdict) = self.recall(&fingerprint) {
+            return Ok(verdict);
+        }
+        let turn = self.turn.clone().lock_owned().await;
+        // A browser's first requests come together, and the first of them has now been checked.
+        if let Some(verdict) = self.recall(&fingerprint) {
+            return Ok(verdict);
+        }
+        self.guesses.take()?;
+        let (password, hash) = (password.to_owned(), PasswordHash::new(hash).or_internal()?);
+        // The turn goes along, so that it is held to the end even if the caller hangs up.
+        let verify = move || (Argon2::default().verify_password(password.as_bytes(), &hash), turn);
+        let (verdict, _turn) = blocking(verify).await?;
+
+        if verdict.is_ok() {
+            self.guesses.give_back();
+        }
+        let mut memory = if verdict.is_ok() { self.right.lock() } else { self.wrong.lock() };
+        memory.truncate(REMEMBERED - 1);
+        memory.push_front(fingerprint);
+        Ok(verdict.is_ok())
+    }
+
+    fn recall(&self, fingerprint: &Fingerprint) -> Option<bool> {
+        if self.right.lock().contains(fingerprint) {
+            return Some(true);
+        }
+        self.wrong.lock().contains(fingerprint).then_some(false)
+    }
+}

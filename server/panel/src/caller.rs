@@ -1,0 +1,115 @@
+use std::fmt;
+
+use model::{
+    Access, AgentRole, ComputerId, Door, ErrorCode, Grants, Permission, Result, Role, TerminalName,
+    TokenId,
+};
+
+use crate::auth::secret;
+
+/// Someone whose credentials the panel has checked, and the door that they came by.
+#[derive(Clone)]
+pub struct Caller {
+    pub(crate) actor: Actor,
+    pub(crate) door: Door,
+}
+
+/// Compares equal for exactly as long as the rights that it stands for are unchanged.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Actor {
+    Account {
+        id: i64,
+        name: String,
+        role: Role,
+        password_hash: String,
+    },
+    Agent {
+        id: TokenId,
+        name: String,
+        role: AgentRole,
+    },
+    Computer {
+        id: ComputerId,
+        label: String,
+        grants: Grants,
+    },
+    PairingCode {
+        code: String,
+    },
+    /// Whoever runs the `blockdeck` command, and so can open the database anyway.
+    Operator,
+}
+
+impl Caller {
+    /// The user of the command line.
+    pub fn operator() -> Self {
+        Self { actor: Actor::Operator, door: Door::Cli }
+    }
+
+    /// The same caller, at another door.
+    pub fn through(self, door: Door) -> Self {
+        Self { door, ..self }
+    }
+
+    /// The name and role of the caller's account, if they are a person.
+    pub fn account(&self) -> Option<(&str, Role)> {
+        match &self.actor {
+            Actor::Account { name, role, .. } => Some((name, *role)),
+            _ => None,
+        }
+    }
+
+    /// A value that only the panel can work out, and that lasts as long as the account's password.
+    pub fn account_secret(&self) -> Option<String> {
+        let Actor::Account { password_hash, .. } = &self.actor else { return None };
+        Some(hex::encode(&secret::hash(password_hash)[..16]))
+    }
+
+    /// Refuses a caller who lacks `permission`.
+    pub fn require(&self, permission: Permission) -> Result<()> {
+        use Permission::*;
+        let (allowed, who) = match &self.actor {
+            Actor::Account { role, .. } => (role.allows(permission), role.as_str()),
+            Actor::Agent { role, .. } => (role.allows(permission), role.as_str()),
+            Actor::Computer { .. } => {
+                (matches!(permission, FetchSetup | UseTerminals | ServeAsTurtle), "computer")
+            }
+            Actor::PairingCode { .. } => (matches!(permission, FetchSetup | Pair), "pairing code"),
+            Actor::Operator => (Role::Admin.allows(permission), "command line"),
+        };
+        let needed = match permission {
+            _ if allowed => return Ok(()),
+            View => "an account",
+            ReadConsole | Moderate => "a moderator's or an admin's account",
+            ReadWorld => "an account, or an observer's or a builder's token",
+            UseTerminals => "a paired computer's token or an admin's account",
+            FetchSetup | Pair => "a pairing code from the Terminals page",
+            ServeAsTurtle => "a paired computer's token",
+            Administer => "an admin's account",
+        };
+        Err(ErrorCode::Forbidden
+            .because(format!("This takes {needed}; you are signed in as: {who}.")))
+    }
+
+    /// What the caller may do in `terminal`.
+    pub(crate) fn access_to(&self, terminal: TerminalName) -> Option<Access> {
+        match &self.actor {
+            Actor::Computer { grants, .. } => grants.access(terminal),
+            _ => self.require(Permission::Administer).ok().map(|()| Access::Type),
+        }
+    }
+}
+
+/// The caller's name in the audit log and the console. An account's name has no spaces, so a
+/// token or a computer cannot be named to pass for a person.
+impl fmt::Display for Caller {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.actor {
+            Actor::Account { name, .. } => f.write_str(name),
+            Actor::Agent { id, name, .. } => write!(f, "agent {} ({name})", id.0),
+            Actor::Computer { id, label, .. } => write!(f, "computer {} ({label})", id.0),
+            Actor::PairingCode { .. } => f.write_str("pairing code"),
+            Actor::Operator => f.write_str("command line"),
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The Minecraft server, as the actions see it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use minecraft::{Command, Rcon, RconOverrides, ServerDir, reply};
+use model::{ErrorCode, LineKind, Outcome, Permission, Reply, Result, RunCommand};
+
+use crate::action::Permit;
+use crate::console::Console;
+use crate::{Action, Caller};
+
+pub(crate) struct Game {
+    /// For the panel's own queries. What someone asked for goes through [`Game::command`].
+    pub rcon: Rcon,
+    pub console: Arc<Console>,
+    dir: Option<ServerDir>,
+    changes: AtomicU64,
+}
+
+impl Game {
+    pub fn start(dir: Option<ServerDir>, overrides: RconOverrides) -> Self {
+        let console = Console::start(dir.as_ref().map(ServerDir::log_file));
+        Self { rcon: Rcon::start(dir.clone(), overrides), console, dir, changes: AtomicU64::new(0) }
+    }
+
+    pub fn dir(&self) -> Result<&ServerDir> {
+        self.dir.as_ref().ok_or_else(|| {
+            ErrorCode::NoServer.because(
+                "The panel does not know the server's folder. Start Blockdeck with --server-dir \
+                 and the folder that holds server.properties.",
+            )
+        })
+    }
+
+    pub fn world_dir(&self) -> Result<PathBuf> {
+        let world = self.dir()?.world_dir()?;
+        world.read_dir().map_err(|cause| {
+            ErrorCode::NoServer.because(format!(
+                "Cannot read the world in {}: {cause}. Check level-name in server.properties, and \
+                 that the panel's user may read the folder.",
+                world.display()
+            ))
+        })?;
+        Ok(world)
+    }
+
+    /// Runs a command for `caller`, and shows it and its reply in the console.
+    pub async fn command(&self, caller: &Caller, command: Command) -> Result<String> {
+        self.console.say(LineKind::Command, &caller.to_string(), command.as_str());
+        let answer = self.rcon.execute(command).await;
+        self.changes.fetch_add(1, Ordering::Relaxed);
+        match &answer {
+            Ok(reply) => self.console.say(LineKind::Reply, "", Reply::or_silence(reply)),
+            Err(error) => self.console.say(LineKind::Failure, "", &error.message),
+        }
+        answer
+    }
+
+    /// Grows with every command that may have changed the world.
+    pub fn changes(&self) -> u64 {
+        self.changes.load(Ordering::Relaxed)
+    }
+}
+
+impl Action for RunCommand {
+    type Output = Reply;
+
+    fn permission(&self) -> Permission {
+        Permission::Administer
+    }
+
+    fn audit(&self) -> Option<(String, String)> {
+        Some(("command".into(), self.command.clone()))
+    }
+
+    fn outcome(reply: &Reply) -> (Outcome, &str) {
+        (reply.outcome, &reply.reply)
+    }
+
+    async fn perform(self, Permit { panel, caller }: Permit<'_>) -> Result<Reply> {
+        let reply = panel.game.command(caller, Command::typed(&self.command)?).await?;
+        Ok(Reply { outcome: reply::outcome(&reply), reply })
+    }
+}

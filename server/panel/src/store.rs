@@ -1,0 +1,49 @@
+//! Opens the SQLite database. Each module keeps its own queries.
+
+use std::fmt::Display;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use model::{ErrorCode, Result};
+use sqlx::SqlitePool;
+use sqlx::migrate::MigrateError;
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+
+/// Each connection is a thread, and SQLite has one writer at a time.
+const MAX_CONNECTIONS: u32 = 4;
+
+/// Gives the folder's canonical path, and its database with all migrations applied.
+pub(crate) async fn open(data_dir: &Path) -> Result<(PathBuf, SqlitePool)> {
+    let unusable = |cause: &dyn Display| {
+        ErrorCode::Internal.because(format!(
+            "Cannot use the data folder {}: {cause}. Fix that, or name another with --data-dir.",
+            data_dir.display()
+        ))
+    };
+    let path = fs::create_dir_all(data_dir)
+        .and_then(|()| fs::set_permissions(data_dir, Permissions::from_mode(0o700)))
+        .and_then(|()| data_dir.canonicalize())
+        .map_err(|cause| unusable(&cause))?;
+
+    let options = SqliteConnectOptions::new()
+        .filename(path.join("blockdeck.db"))
+        .create_if_missing(true)
+        .journal_mode(SqliteJournalMode::Wal)
+        // In WAL mode this survives any crash of the panel, without a disk flush for each command.
+        .synchronous(SqliteSynchronous::Normal);
+    let db = SqlitePoolOptions::new()
+        .max_connections(MAX_CONNECTIONS)
+        .test_before_acquire(false)
+        .connect_with(options)
+        .await
+        .map_err(|cause| unusable(&cause))?;
+
+    match sqlx::migrate!("../../migrations").run(&db).await {
+        Ok(()) => Ok((path, db)),
+        Err(MigrateError::VersionMissing(_)) => {
+            Err(unusable(&"its database is from a newer release of Blockdeck"))
+        }
+        Err(cause) => Err(unusable(&cause)),
+    }
+}

@@ -1,0 +1,109 @@
+//! The commands.
+
+pub mod environment;
+mod options;
+mod serve;
+mod token;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+use model::TerminalName;
+use panel::{Action, Caller, InstallDatapack, MakeDatapack, Panel};
+
+pub use self::options::Options;
+use self::token::TokenCommand;
+
+/// An admin panel, in-game terminals and MCP tools beside a running Minecraft server.
+#[derive(Parser)]
+#[command(version, after_help = environment::HELP)]
+pub struct Cli {
+    #[command(flatten)]
+    options: Options,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the panel (the default)
+    Serve,
+    /// Serve MCP on stdio, forwarding to the panel at BLOCKDECK_URL with BLOCKDECK_TOKEN
+    Mcp,
+    /// Reset the admin's password: to BLOCKDECK_PASSWORD if that is set, or else to a new one
+    Password,
+    /// Make, list and revoke agents' tokens
+    #[command(subcommand)]
+    Token(TokenCommand),
+    /// Make the datapack with which new CC:Tweaked computers offer to connect
+    Datapack {
+        /// Where to write it
+        #[arg(long, short, value_name = "FILE", default_value = "blockdeck.zip")]
+        output: PathBuf,
+        /// Put it into the world's datapacks folder instead
+        #[arg(long, conflicts_with = "output")]
+        install: bool,
+    },
+    /// What the browser terminals run
+    #[command(hide = true)]
+    Browse {
+        folder: PathBuf,
+        terminal: TerminalName,
+        #[arg(long)]
+        unconfined: bool,
+    },
+}
+
+impl Cli {
+    pub async fn run(self) -> Result<()> {
+        let Self { options, command } = self;
+        match command.unwrap_or(Command::Serve) {
+            Command::Serve => serve::run(&options).await,
+            Command::Mcp => crate::mcp::adapter::run().await,
+            Command::Password => password(&options).await,
+            Command::Token(command) => command.run(&options).await,
+            Command::Datapack { output, install } => datapack(&options, output, install).await,
+            Command::Browse { folder, terminal, unconfined } => {
+                match panel::browser::exec(&folder, terminal, unconfined)? {}
+            }
+        }
+    }
+}
+
+/// Runs one action on the data folder, whether or not a panel is serving it.
+async fn run_alone<A: Action>(settings: panel::Settings, action: A) -> Result<A::Output> {
+    let panel = Panel::open(settings).await?;
+    let output = panel.run(&Caller::operator(), action).await;
+    panel.close().await;
+    Ok(output?)
+}
+
+async fn password(options: &Options) -> Result<()> {
+    let login = environment::admin_login()?;
+    let was_given = login.password.is_some();
+    let (name, password) = run_alone(options.data_only()?, login).await?;
+    if was_given {
+        println!("The password of {name} is now the one in BLOCKDECK_PASSWORD.");
+    } else {
+        println!("User      {name}\nPassword  {password}");
+    }
+    Ok(())
+}
+
+async fn datapack(options: &Options, output: PathBuf, install: bool) -> Result<()> {
+    let url = options.addresses(options.bind, options.bridge_bind).game().url;
+    let make = MakeDatapack { url: url.clone() };
+    if install {
+        let settings =
+            panel::Settings { server_dir: options.server_dir()?, ..options.data_only()? };
+        println!("Installed {}.", run_alone(settings, InstallDatapack(make)).await?.display());
+    } else {
+        let zip = run_alone(options.data_only()?, make).await?;
+        std::fs::write(&output, zip)
+            .with_context(|| format!("Cannot write {}", output.display()))?;
+        println!("Wrote {}. Put it into the world's datapacks folder.", output.display());
+    }
+    println!("Run /reload in the game. New computers then offer to connect to {url}.");
+    Ok(())
+}

@@ -1,0 +1,111 @@
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+use clap::builder::BoolishValueParser;
+use panel::{ServerDir, Settings};
+use url::Url;
+
+use crate::web::Addresses;
+
+/// The flags. Each goes before or after the command.
+#[derive(Args)]
+pub struct Options {
+    /// The Minecraft server's folder [default: this one, if it has server.properties]
+    #[arg(long, global = true, env = "BLOCKDECK_SERVER_DIR", value_name = "DIR")]
+    server_dir: Option<PathBuf>,
+
+    /// Where the panel listens
+    #[arg(long, global = true, env = "BLOCKDECK_BIND", value_name = "ADDR")]
+    #[arg(default_value = "127.0.0.1:3000", value_parser = socket_address)]
+    pub bind: SocketAddr,
+
+    /// Where the database is kept [default: the platform's data folder]
+    #[arg(long, global = true, env = "BLOCKDECK_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+
+    /// The panel's address behind a reverse proxy
+    #[arg(long, global = true, env = "BLOCKDECK_PUBLIC_URL", value_name = "URL", value_parser = origin)]
+    public_url: Option<Url>,
+
+    /// The panel's address as the Minecraft process sees it, where that differs (Docker)
+    #[arg(long, global = true, env = "BLOCKDECK_GAME_URL", value_name = "URL", value_parser = origin)]
+    game_url: Option<Url>,
+
+    /// A second listener, with only the routes that in-game computers need
+    #[arg(long, global = true, env = "BLOCKDECK_BRIDGE_BIND", value_name = "ADDR")]
+    #[arg(value_parser = socket_address)]
+    pub bridge_bind: Option<SocketAddr>,
+
+    /// The system user for the terminals [default: the panel's own, or nobody in place of root]
+    #[arg(long, global = true, env = "BLOCKDECK_SESSION_USER", value_name = "NAME")]
+    session_user: Option<String>,
+
+    /// Run lynx even where the system cannot hide local files from it
+    #[arg(long, global = true, env = "BLOCKDECK_UNCONFINED_BROWSER")]
+    #[arg(value_parser = BoolishValueParser::new())]
+    unconfined_browser: bool,
+
+    /// An MCP tool refuses to give a longer result than this
+    #[arg(long, global = true, env = "BLOCKDECK_MAX_TOOL_OUTPUT", value_name = "CHARS")]
+    #[arg(default_value_t = 40_000)]
+    pub max_tool_output: usize,
+}
+
+impl Options {
+    /// Settings that attach to nothing but the data folder.
+    pub fn data_only(&self) -> Result<Settings> {
+        let default = || Some(directories::BaseDirs::new()?.data_dir().join("blockdeck"));
+        let data_dir = self.data_dir.clone().or_else(default);
+        let data_dir =
+            data_dir.context("There is no home folder to keep data in. Give --data-dir.")?;
+        Ok(Settings { data_dir, ..Settings::default() })
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        Ok(Settings {
+            server_dir: self.server_dir()?,
+            rcon: super::environment::rcon_overrides()?,
+            session_user: self.session_user.clone(),
+            unconfined_browser: self.unconfined_browser,
+            ..self.data_only()?
+        })
+    }
+
+    pub fn server_dir(&self) -> Result<Option<ServerDir>> {
+        let Some(dir) = &self.server_dir else {
+            return Ok(std::env::current_dir().ok().and_then(ServerDir::detect));
+        };
+        ensure!(
+            dir.is_dir(),
+            "--server-dir {} is not a folder. Give the one that holds server.properties.",
+            dir.display()
+        );
+        Ok(Some(ServerDir::new(std::path::absolute(dir)?)))
+    }
+
+    /// The panel's addresses, given where it really listens.
+    pub fn addresses(&self, bound: SocketAddr, bridge: Option<SocketAddr>) -> Addresses {
+        Addresses {
+            bound,
+            bridge,
+            public_url: self.public_url.clone(),
+            game_url: self.game_url.clone(),
+        }
+    }
+}
+
+fn socket_address(text: &str) -> Result<SocketAddr> {
+    let text = text.replacen("localhost:", "127.0.0.1:", 1);
+    text.parse().context("give an IP address and a port, such as 127.0.0.1:3000")
+}
+
+fn origin(text: &str) -> Result<Url> {
+    let is_origin = |url: &Url| {
+        matches!(url.scheme(), "http" | "https")
+            && url.as_str() == url.origin().ascii_serialization() + "/"
+    };
+    let url = Url::parse(text).ok().filter(is_origin);
+    url.context("give a scheme and a host with no path, such as https://panel.example.org")
+}

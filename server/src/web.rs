@@ -1,0 +1,88 @@
+//! The HTTP doors: pages, forms, the JSON API and sockets.
+
+mod addresses;
+pub mod api;
+mod assets;
+mod auth;
+mod blocks;
+mod error;
+mod forms;
+mod guard;
+mod notices;
+mod pages;
+mod sockets;
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::middleware::{from_fn, from_fn_with_state, map_response};
+use panel::Panel;
+use tokio_util::sync::CancellationToken;
+use tower_http::auth::AsyncRequireAuthorizationLayer;
+
+pub use self::addresses::Addresses;
+
+/// The longest real body is a command of 1,446 bytes, escaped.
+pub const MAX_BODY_BYTES: usize = 64 * 1024;
+
+/// What every handler can reach.
+#[derive(Clone)]
+pub struct App {
+    pub panel: Panel,
+    pub addresses: Arc<Addresses>,
+    pub max_tool_output: usize,
+    /// Cancelled when the panel is stopping.
+    pub stop: CancellationToken,
+    notices: Arc<notices::Notices>,
+    sockets: Arc<sockets::OpenSockets>,
+}
+
+impl App {
+    pub fn new(
+        panel: Panel,
+        addresses: Addresses,
+        max_tool_output: usize,
+        stop: CancellationToken,
+    ) -> Self {
+        let (addresses, notices, sockets) = (Arc::new(addresses), Arc::default(), Arc::default());
+        Self { panel, addresses, max_tool_output, stop, notices, sockets }
+    }
+}
+
+/// Every route.
+pub fn router(app: &App) -> Router {
+    let routes = computer_routes()
+        .merge(api::routes())
+        .merge(sockets::dashboard_routes())
+        .merge(pages::routes())
+        .merge(forms::routes())
+        .merge(assets::routes())
+        .route_service("/mcp", crate::mcp::http_service(app))
+        .fallback(pages::not_found);
+    protect(routes, app)
+}
+
+/// Only what in-game computers need.
+pub fn bridge_router(app: &App) -> Router {
+    protect(computer_routes(), app)
+}
+
+fn computer_routes() -> Router<App> {
+    api::computer_routes().merge(sockets::computer_routes())
+}
+
+/// Puts the routes behind the checks. They wrap the router as a whole, and not route by route, so
+/// a request meets authentication first whether or not its path or method exists.
+fn protect(routes: Router<App>, app: &App) -> Router {
+    let panel = app.panel.clone();
+    Router::new()
+        .fallback_service(routes.with_state(app.clone()))
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(from_fn(error::rejections_as_json))
+        .layer(from_fn_with_state(app.clone(), guard::refuse_other_sites))
+        .layer(map_response(guard::add_security_headers))
+        .layer(AsyncRequireAuthorizationLayer::new(move |request| {
+            auth::authenticate(panel.clone(), request)
+        }))
+}

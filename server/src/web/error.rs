@@ -1,0 +1,83 @@
+//! Errors as HTTP responses.
+
+use axum::Json;
+use axum::body::to_bytes;
+use axum::extract::Request;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use model::{Error, ErrorBody, ErrorCode};
+
+use super::MAX_BODY_BYTES;
+
+pub type ApiResult<T> = Result<T, ApiError>;
+
+pub struct ApiError(pub Error);
+
+impl From<Error> for ApiError {
+    fn from(error: Error) -> Self {
+        Self(error)
+    }
+}
+
+pub fn status_of(code: ErrorCode) -> StatusCode {
+    use ErrorCode::*;
+    match code {
+        Invalid | CommandTooLong => StatusCode::BAD_REQUEST,
+        Unauthorized => StatusCode::UNAUTHORIZED,
+        Forbidden => StatusCode::FORBIDDEN,
+        NotFound => StatusCode::NOT_FOUND,
+        MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+        TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
+        UnsupportedMediaType => StatusCode::UNSUPPORTED_MEDIA_TYPE,
+        UnknownChunks => StatusCode::UNPROCESSABLE_ENTITY,
+        Busy => StatusCode::TOO_MANY_REQUESTS,
+        Internal => StatusCode::INTERNAL_SERVER_ERROR,
+        UnexpectedReply => StatusCode::BAD_GATEWAY,
+        NoServer | BadServerProperties | RconDisabled | RconUnreachable | RconPassword
+        | NotRcon | OutcomeUnknown | TerminalUnavailable => StatusCode::SERVICE_UNAVAILABLE,
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        let status = status_of(self.0.code);
+        let mut response = (status, Json(ErrorBody { error: self.0 })).into_response();
+        if status == StatusCode::UNAUTHORIZED {
+            let challenge =
+                HeaderValue::from_static("Basic realm=\"Blockdeck\", charset=\"UTF-8\"");
+            response.headers_mut().insert(header::WWW_AUTHENTICATE, challenge);
+        }
+        response
+    }
+}
+
+/// Gives axum's own refusals, which are plain text, the shape of every other error.
+pub async fn rejections_as_json(request: Request, next: Next) -> Response {
+    let (method, uri) = (request.method().clone(), request.uri().clone());
+    let response = next.run(request).await;
+    let media_type = response.headers().get(header::CONTENT_TYPE);
+    let is_plain = media_type.is_none_or(|it| it.as_bytes().starts_with(b"text/plain"));
+    // MCP clients read the transport's own statuses.
+    if !response.status().is_client_error() || !is_plain || uri.path() == "/mcp" {
+        return response;
+    }
+    let (parts, body) = response.into_parts();
+    let path = model::quoted(uri.path());
+    let error = match parts.status {
+        StatusCode::NOT_FOUND => ErrorCode::NotFound.because(format!("There is no route {path}.")),
+        StatusCode::METHOD_NOT_ALLOWED => {
+            ErrorCode::MethodNotAllowed.because(format!("{path} takes no {method}."))
+        }
+        StatusCode::PAYLOAD_TOO_LARGE => ErrorCode::TooLarge
+            .because(format!("A body can be at most {MAX_BODY_BYTES} bytes long.")),
+        _ => Error::invalid(String::from_utf8_lossy(
+            &to_bytes(body, MAX_BODY_BYTES).await.unwrap_or_default(),
+        )),
+    };
+    let mut response = ApiError(error).into_response();
+    response
+        .headers_mut()
+        .extend(parts.headers.get(header::ALLOW).map(|it| (header::ALLOW, it.clone())));
+    response
+}

@@ -1,0 +1,195 @@
+//! The forms of the pages. Each runs one action, and returns to its page with the result.
+
+use std::collections::BTreeMap;
+
+use app::pages::{Notice, Theme};
+use axum::extract::{FromRequest, FromRequestParts, Path, Request};
+use axum::http::header;
+use axum::http::uri::PathAndQuery;
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::post;
+use axum::{Form, Router};
+use model::{
+    Access, ComputerId, CreateToken, ErrorCode, Grants, PlayerAction, PlayerVerb, Result,
+    RunCommand, TerminalName, TokenId,
+};
+use panel::{
+    Action, CommandTurtle, CreatePairingCode, RestartTerminal, RevokeComputer, RevokeToken,
+    SetGrants,
+};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use subtle::ConstantTimeEq;
+use url::form_urlencoded;
+
+use super::App;
+use super::api::invalid;
+use super::error::ApiError;
+use super::pages::{Person, THEME_COOKIE};
+
+/// A page repeats this much of a reply. The console has more.
+const MAX_REPLY_CHARS: usize = 1000;
+
+pub fn routes() -> Router<App> {
+    Router::new()
+        .route("/forms/command", post(command))
+        .route("/forms/players/{verb}", post(player_action))
+        .route("/forms/tokens", post(create_token))
+        .route("/forms/tokens/{id}/revoke", post(revoke_token))
+        .route("/forms/pairing-codes", post(create_pairing_code))
+        .route("/forms/computers/{id}/grants", post(set_grants))
+        .route("/forms/computers/{id}/revoke", post(revoke_computer))
+        .route("/forms/terminals/{name}/restart", post(restart_terminal))
+        .route("/forms/turtles/{id}", post(command_turtle))
+        .route("/forms/theme", post(set_theme))
+}
+
+/// A form that came from one of the panel's own pages.
+struct Submission {
+    person: Person,
+    /// The page to return to.
+    path: String,
+    query: BTreeMap<String, String>,
+    /// The fields that were filled in.
+    fields: BTreeMap<String, String>,
+}
+
+impl FromRequest<App> for Submission {
+    type Rejection = Response;
+
+    async fn from_request(request: Request, app: &App) -> Result<Self, Response> {
+        let (mut parts, body) = request.into_parts();
+        let person = Person::from_request_parts(&mut parts, app)
+            .await
+            .map_err(IntoResponse::into_response)?;
+        let form =
+            Form::<BTreeMap<String, String>>::from_request(Request::from_parts(parts, body), app);
+        let Form(mut fields) = form.await.map_err(IntoResponse::into_response)?;
+        fields.retain(|_, value| !value.is_empty());
+
+        // lynx and old browsers send nothing that tells where a form came from, so it must prove it.
+        let token = fields.remove("csrf").unwrap_or_default();
+        if !bool::from(token.as_bytes().ct_eq(person.form_token.as_bytes())) {
+            let stale = "This form is not from a current page of the panel. Reload the page, and try again.";
+            return Err(ApiError(ErrorCode::Forbidden.because(stale)).into_response());
+        }
+
+        // Browsers read `//host` and `/\host` as another site.
+        let is_local = |back: &String| {
+            back.strip_prefix('/').is_some_and(|rest| !rest.starts_with(['/', '\\']))
+        };
+        let back = fields.remove("back").filter(is_local).and_then(|back| back.parse().ok());
+        let back = back.unwrap_or(PathAndQuery::from_static("/"));
+        let mut query: BTreeMap<_, _> =
+            form_urlencoded::parse(back.query().unwrap_or_default().as_bytes())
+                .into_owned()
+                .collect();
+        query.remove("notice");
+        Ok(Self { person, path: back.path().to_owned(), query, fields })
+    }
+}
+
+impl Submission {
+    fn encoded(&self) -> String {
+        form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.fields).finish()
+    }
+
+    fn read<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_urlencoded::from_str(&self.encoded()).map_err(|cause| invalid(&cause))
+    }
+
+    fn grants(&self) -> Result<Grants> {
+        Ok(self.read::<BTreeMap<TerminalName, Access>>()?.into_iter().collect())
+    }
+
+    /// Runs `action`, and returns to the page with what `describe` makes of its result.
+    async fn run<A: Action>(
+        mut self,
+        action: Result<A>,
+        describe: impl FnOnce(A::Output) -> Notice,
+    ) -> Redirect {
+        let session = &self.person.session;
+        let result = async { session.run(action?).await }.await;
+        let notice = result.map_or_else(|error| Notice::Answer(Err(error)), describe);
+        let id = session.app.notices.leave(&self.person.name, notice);
+        self.query.insert("notice".to_owned(), id.to_string());
+        self.go_back()
+    }
+
+    async fn confirm(self, action: Result<impl Action<Output = ()>>, done: &str) -> Redirect {
+        self.run(action, |()| Notice::Done(done.to_owned())).await
+    }
+
+    fn go_back(&self) -> Redirect {
+        let query =
+            form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.query).finish();
+        Redirect::to(format!("{}?{query}", self.path).trim_end_matches('?'))
+    }
+}
+
+fn reply_notice(reply: model::Reply) -> Notice {
+    Notice::Answer(Ok(model::Reply {
+        reply: model::shortened(&reply.reply, MAX_REPLY_CHARS),
+        ..reply
+    }))
+}
+
+async fn command(form: Submission) -> Redirect {
+    let command = form.read::<RunCommand>();
+    form.run(command, reply_notice).await
+}
+
+async fn player_action(Path(verb): Path<PlayerVerb>, mut form: Submission) -> Redirect {
+    let name = form.fields.remove("player").unwrap_or_default();
+    let action = name.parse().and_then(|player| {
+        let fields = form.encoded();
+        let fields = serde_urlencoded::Deserializer::new(form_urlencoded::parse(fields.as_bytes()));
+        PlayerAction::read(player, verb, fields).map_err(|cause| invalid(&cause))
+    });
+    form.query.insert("player".to_owned(), name);
+    form.run(action, reply_notice).await
+}
+
+async fn create_token(form: Submission) -> Redirect {
+    let create = form.read::<CreateToken>();
+    form.run(create, Notice::Token).await
+}
+
+async fn revoke_token(Path(id): Path<TokenId>, form: Submission) -> Redirect {
+    form.confirm(Ok(RevokeToken(id)), "The token is revoked.").await
+}
+
+async fn create_pairing_code(form: Submission) -> Redirect {
+    let create = form.grants().map(CreatePairingCode);
+    form.run(create, |made| Notice::PairingCode(made.code)).await
+}
+
+async fn set_grants(Path(id): Path<ComputerId>, form: Submission) -> Redirect {
+    let change = form.grants().map(|grants| SetGrants(id, grants));
+    form.confirm(change, "The new grants are in force.").await
+}
+
+async fn revoke_computer(Path(id): Path<ComputerId>, form: Submission) -> Redirect {
+    form.confirm(Ok(RevokeComputer(id)), "The computer is revoked.").await
+}
+
+async fn restart_terminal(Path(name): Path<TerminalName>, form: Submission) -> Redirect {
+    form.confirm(Ok(RestartTerminal(name)), "The terminal has started anew.").await
+}
+
+async fn command_turtle(Path(id): Path<ComputerId>, form: Submission) -> Redirect {
+    let command = form.read().map(|order| CommandTurtle(id, order));
+    form.run(command, Notice::Turtle).await
+}
+
+async fn set_theme(form: Submission) -> impl IntoResponse {
+    #[derive(Default, Deserialize)]
+    struct Choice {
+        theme: Theme,
+    }
+
+    let theme = form.read::<Choice>().unwrap_or_default().theme.as_str();
+    let cookie =
+        format!("{THEME_COOKIE}={theme}; Path=/; Max-Age=31536000; SameSite=Lax; HttpOnly");
+    ([(header::SET_COOKIE, cookie)], form.go_back())
+}

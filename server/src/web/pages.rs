@@ -1,0 +1,214 @@
+//! Gathers what each page shows.
+
+use app::pages::{self, Notice, Theme, Visit};
+use axum::Router;
+use axum::extract::{FromRequestParts, Path, Query, Request, State};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::get;
+use headers::{Cookie, HeaderMapExt};
+use model::{
+    ComputerId, Door, ErrorCode, ListAudit, Permission, PlayerList, Result, Role, SearchItems,
+    TurtleOrder, TurtleVerb,
+};
+use panel::{
+    CommandTurtle, GetStatus, ListComputers, ListPlayers, ListTerminals, ListTokens, ReadConsole,
+};
+use serde::Deserialize;
+
+use super::auth::Session;
+use super::error::{ApiError, ApiResult, status_of};
+use super::sockets::terminal_name;
+use super::{App, assets};
+
+pub const THEME_COOKIE: &str = "blockdeck-theme";
+
+/// How many lines a console page starts with.
+const CONSOLE_LINES: usize = 200;
+
+pub fn routes() -> Router<App> {
+    Router::new()
+        .route("/", get(overview))
+        .route("/console", get(|page| console(page, pages::console)))
+        .route("/console/frame", get(|page| console(page, pages::console_frame)))
+        .route("/players", get(players))
+        .route("/items", get(items))
+        .route("/terminals", get(terminals))
+        .route("/terminals/{name}", get(terminal))
+        .route("/turtles/{id}", get(turtle))
+        .route("/agents", get(agents))
+        .route("/audit", get(audit))
+}
+
+/// A person at the dashboard.
+pub struct Person {
+    pub session: Session,
+    pub name: String,
+    pub role: Role,
+    pub form_token: String,
+}
+
+impl FromRequestParts<App> for Person {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> ApiResult<Self> {
+        let session = Session::from_request_parts(parts, app).await?.through(Door::Page);
+        let account = session.caller.account().zip(session.caller.account_secret());
+        let refusal =
+            || ErrorCode::Forbidden.because("The dashboard takes an account, not a token.");
+        let ((name, role), form_token) = account.ok_or_else(refusal)?;
+        Ok(Self { name: name.to_owned(), role, form_token, session })
+    }
+}
+
+/// A request for a page.
+struct Page {
+    session: Session,
+    visit: Visit,
+    /// The `player` in the query: the one who is being managed, or was last given something.
+    player: Option<String>,
+}
+
+impl FromRequestParts<App> for Page {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> ApiResult<Self> {
+        #[derive(Default, Deserialize)]
+        struct Common {
+            notice: Option<u64>,
+            player: Option<String>,
+        }
+
+        let Person { session, name, role, form_token } =
+            Person::from_request_parts(parts, app).await?;
+        let Common { notice, player } =
+            Query::try_from_uri(&parts.uri).map(|it| it.0).unwrap_or_default();
+        let cookies = parts.headers.typed_get::<Cookie>();
+        let chosen = cookies.as_ref().and_then(|cookies| cookies.get(THEME_COOKIE));
+        let visit = Visit {
+            notice: notice.and_then(|id| app.notices.take(&name, id)),
+            user: name,
+            role,
+            form_token,
+            location: parts.uri.path_and_query().map_or("/", |it| it.as_str()).to_owned(),
+            theme: Theme::ALL
+                .into_iter()
+                .find(|it| Some(it.as_str()) == chosen)
+                .unwrap_or_default(),
+            status: session.run(GetStatus).await?,
+            now: panel::now(),
+            assets: assets::PATH,
+            has_islands: cfg!(has_islands),
+        };
+        Ok(Self { session, visit, player })
+    }
+}
+
+impl Page {
+    /// The page, or one that says why there is none.
+    fn show(&self, html: Result<String>) -> Response {
+        match html {
+            Ok(html) => Html(html).into_response(),
+            Err(error) => {
+                (status_of(error.code), Html(pages::error(&self.visit, &error))).into_response()
+            }
+        }
+    }
+
+    /// While the link is down this says so at once, where asking would wait for another attempt.
+    async fn players(&self) -> Result<PlayerList> {
+        match &self.visit.status.minecraft.problem {
+            Some(problem) => Err(problem.clone()),
+            None => self.session.run(ListPlayers).await,
+        }
+    }
+}
+
+/// A page for a person, and a bare 404 for a program.
+pub async fn not_found(State(app): State<App>, request: Request) -> Response {
+    let (mut parts, _) = request.into_parts();
+    match Page::from_request_parts(&mut parts, &app).await {
+        Ok(page) if !parts.uri.path().starts_with("/api/") => {
+            page.show(Err(ErrorCode::NotFound.because("There is no such page.")))
+        }
+        _ => StatusCode::NOT_FOUND.into_response(),
+    }
+}
+
+async fn overview(page: Page) -> Html<String> {
+    Html(pages::overview(&page.visit, page.players().await.ok().as_ref()))
+}
+
+async fn console(page: Page, render: fn(&Visit, Vec<model::ConsoleLine>) -> String) -> Response {
+    let reader = page.session.run(ReadConsole { after: None }).await;
+    page.show(reader.map(|mut reader| render(&page.visit, reader.take(CONSOLE_LINES).lines)))
+}
+
+async fn players(page: Page) -> Html<String> {
+    Html(pages::players(&page.visit, &page.players().await, page.player.as_deref().map(str::parse)))
+}
+
+async fn items(page: Page, Query(search): Query<SearchItems>) -> Response {
+    let search = SearchItems { limit: None, ..search };
+    let known = page.players().await.unwrap_or_default().players;
+    let online = known.into_iter().filter(|it| it.online).map(|it| it.name).collect();
+    let found = page.session.run(search.clone()).await;
+    page.show(
+        found.map(|found| pages::items(&page.visit, search, found, page.player.clone(), online)),
+    )
+}
+
+async fn terminals(page: Page) -> Response {
+    let html = async {
+        let computers = page.session.run(ListComputers).await?;
+        let roster = page.session.run(ListTerminals).await;
+        Ok(pages::terminals(&page.visit, &roster, &computers, &page.session.app.addresses.game()))
+    };
+    page.show(html.await)
+}
+
+#[derive(Deserialize)]
+struct TerminalView {
+    #[serde(default)]
+    game: bool,
+}
+
+async fn terminal(
+    page: Page,
+    Path(name): Path<String>,
+    Query(view): Query<TerminalView>,
+) -> Response {
+    let name =
+        page.session.caller.require(Permission::UseTerminals).and_then(|()| terminal_name(&name));
+    page.show(name.map(|name| pages::terminal(&page.visit, name, view.game)))
+}
+
+async fn turtle(page: Page, Path(id): Path<ComputerId>) -> Response {
+    let html = async {
+        let turtle = page.session.run(ListComputers).await?.into_iter().find(|it| it.id == id);
+        let turtle =
+            turtle.ok_or_else(|| ErrorCode::NotFound.because("That turtle is not paired."))?;
+        let report = match &page.visit.notice {
+            Some(Notice::Turtle(report)) => Ok(report.clone()),
+            _ => {
+                page.session
+                    .run(CommandTurtle(id, TurtleOrder { action: TurtleVerb::Status, slot: None }))
+                    .await
+            }
+        };
+        Ok(pages::turtle(&page.visit, &turtle, &report))
+    };
+    page.show(html.await)
+}
+
+async fn agents(page: Page) -> Response {
+    let url = page.session.app.addresses.outside_url();
+    page.show(
+        page.session.run(ListTokens).await.map(|tokens| pages::agents(&page.visit, &tokens, &url)),
+    )
+}
+
+async fn audit(page: Page, Query(which): Query<ListAudit>) -> Response {
+    page.show(page.session.run(which).await.map(|entries| pages::audit(&page.visit, &entries)))
+}

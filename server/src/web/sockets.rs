@@ -1,0 +1,140 @@
+//! WebSockets, and what they have in common: limits, eviction and close codes.
+
+mod console;
+mod screen;
+mod ttyd;
+mod turtle;
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::WebSocketUpgrade;
+use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
+use axum::response::Response;
+use axum::routing::get;
+use futures_util::future::BoxFuture;
+use futures_util::{Stream, StreamExt};
+use model::{Error, ErrorCode, Result, TerminalName};
+use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
+use tokio::time::timeout;
+
+use super::App;
+use super::api::invalid;
+use super::auth::Session;
+
+/// Sockets and event streams together, for each account or computer.
+const MAX_OPEN_PER_CALLER: usize = 128;
+
+/// Room for a large paste.
+const MAX_MESSAGE_BYTES: usize = 1024 * 1024;
+
+/// A terminal's socket that has not said its size by then is closed.
+const OPENING_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// Proxies close a socket that is silent for a minute.
+const PING_INTERVAL: Duration = Duration::from_secs(20);
+
+const CLOSE_RIGHTS_CHANGED: u16 = 4001;
+const CLOSE_ERROR: u16 = 4002;
+
+pub fn dashboard_routes() -> Router<App> {
+    Router::new().route("/api/console/socket", get(console::open))
+}
+
+pub fn computer_routes() -> Router<App> {
+    Router::new()
+        .route("/session/{name}", get(ttyd::open))
+        .route("/screen/{name}", get(screen::open))
+        .route("/api/turtle", get(turtle::open))
+}
+
+pub fn terminal_name(name: &str) -> Result<TerminalName> {
+    name.parse().map_err(|error: Error| ErrorCode::NotFound.because(error.message))
+}
+
+/// How many each caller has open.
+#[derive(Default)]
+pub struct OpenSockets(Mutex<HashMap<String, usize>>);
+
+/// Leave for a caller to keep one connection open.
+pub struct Seat(Session);
+
+impl Session {
+    pub fn take_seat(&self) -> Result<Seat> {
+        let mut open = self.app.sockets.0.lock();
+        let count = open.entry(self.caller.to_string()).or_default();
+        if *count == MAX_OPEN_PER_CALLER {
+            let full = format!("You have {MAX_OPEN_PER_CALLER} connections open. Close one first.");
+            return Err(ErrorCode::Busy.because(full));
+        }
+        *count += 1;
+        Ok(Seat(self.clone()))
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        if let Some(count) = self.0.app.sockets.0.lock().get_mut(&self.0.caller.to_string()) {
+            *count -= 1;
+        }
+    }
+}
+
+impl Seat {
+    /// Resolves when the connection has to close, with the code and the reason.
+    pub async fn evicted(&self) -> (u16, &'static str) {
+        let Session { app, caller } = &self.0;
+        tokio::select! {
+            () = app.panel.rights_changed(caller) => (CLOSE_RIGHTS_CHANGED, "Your access has changed."),
+            () = app.stop.cancelled() => (close_code::RESTART, "The panel is stopping."),
+        }
+    }
+
+    /// Accepts the socket, and runs `relay` on it until that gives a close code or an error.
+    fn serve<S: Send + 'static>(
+        self,
+        upgrade: WebSocketUpgrade,
+        state: S,
+        relay: fn(&mut WebSocket, S) -> BoxFuture<'_, Result<u16>>,
+    ) -> Response {
+        // The default read buffer is 128 KiB for each socket, and most messages are one key.
+        let upgrade = upgrade.max_message_size(MAX_MESSAGE_BYTES).max_frame_size(MAX_MESSAGE_BYTES);
+        upgrade.read_buffer_size(4096).on_upgrade(async move |mut socket| {
+            let (code, mut reason) = tokio::select! {
+                biased;
+                (code, reason) = self.evicted() => (code, reason.to_owned()),
+                ended = relay(&mut socket, state) => match ended {
+                    Ok(code) => (code, String::new()),
+                    Err(error) => (CLOSE_ERROR, error.message),
+                },
+            };
+            // A close frame has room for 123 bytes of reason.
+            reason.truncate(reason.floor_char_boundary(123));
+            let close = Message::Close(Some(CloseFrame { code, reason: reason.into() }));
+            _ = timeout(Duration::from_secs(1), socket.send(close)).await;
+        })
+    }
+}
+
+/// The next text or binary message, or `None` once the peer has gone. Safe to cancel.
+async fn receive(
+    socket: &mut (impl Stream<Item = Result<Message, axum::Error>> + Unpin),
+) -> Option<axum::body::Bytes> {
+    loop {
+        match socket.next().await?.ok()? {
+            Message::Ping(_) | Message::Pong(_) => {}
+            Message::Close(_) => return None,
+            message => return Some(message.into_data()),
+        }
+    }
+}
+
+fn parse<T: DeserializeOwned>(message: &[u8]) -> Result<T> {
+    serde_json::from_slice(message).map_err(|cause| invalid(&cause))
+}
+
+fn no_opening() -> Error {
+    Error::invalid("The socket did not open with its size.")
+}
