@@ -1,6 +1,7 @@
 //! Blockdeck's dashboard: pages that render on the server, and islands that make parts of them live.
 //!
 //! Invariant: a page is a function of plain data. It knows no SQL, RCON or file.
+//! Invariant: every button says `type="submit"`, without which lynx will not press it.
 //! Invariant: whatever an island does for a player or a command, a plain form does too.
 
 #![recursion_limit = "256"]

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use clap::Parser;
 use tracing::Level;
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
 
 /// The game nests NBT up to 512 deep, and its decoder recurses. Only touched pages cost memory.
@@ -32,7 +32,7 @@ fn run() -> anyhow::Result<()> {
     cli::environment::load_env_file()?;
     let cli = cli::Cli::parse();
     // The MCP library logs every message, which would drown the panel's own few lines.
-    let levels = Targets::new().with_default(Level::INFO).with_target("rmcp", Level::ERROR);
+    let levels = Targets::new().with_default(Level::INFO).with_target("rmcp", LevelFilter::OFF);
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
         .with_target(false)

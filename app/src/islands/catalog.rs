@@ -68,7 +68,7 @@ pub fn Catalog(search: SearchItems, page: ItemPage, giving: Option<Giving>) -> i
                 autofocus
             />
             " "
-            <button>"Search"</button>
+            <button type="submit">"Search"</button>
         </form>
         {match giving {
             Some(giving) => give_form(giving, answer, results).into_any(),
@@ -174,7 +174,7 @@ fn tile(item: &Item, can_give: bool) -> impl IntoView + use<> {
     let mut words = item.name.split(' ').filter_map(|word| word.chars().next());
     let initials: String = [words.next(), words.next_back()].into_iter().flatten().collect();
     let button = can_give.then(|| {
-        view! { <button name="item" value=id.clone() aria-label=format!("Give {id}")>"Give"</button> }
+        view! { <button type="submit" name="item" value=id.clone() aria-label=format!("Give {id}")>"Give"</button> }
     });
     view! {
         <li>
@@ -182,7 +182,7 @@ fn tile(item: &Item, can_give: bool) -> impl IntoView + use<> {
             <span class="what">
                 <b>{item.name.clone()}</b>
                 " "
-                <code>{id.trim_start_matches("minecraft:").to_owned()}</code>
+                <code title=id.clone()>{id.trim_start_matches("minecraft:").to_owned()}</code>
             </span>
             " "
             {button}

@@ -56,7 +56,7 @@ fn follow(lines: RwSignal<Vec<ConsoleLine>>, live: RwSignal<Option<bool>>) {
 
 /// The command line. The reply arrives in the log, like everyone else's.
 #[island]
-pub fn CommandLine(pass: FormPass) -> impl IntoView {
+pub fn CommandLine(pass: FormPass, autofocus: bool) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
     let failure = RwSignal::new(None);
     let history = StoredValue::new(History::default());
@@ -100,11 +100,11 @@ pub fn CommandLine(pass: FormPass) -> impl IntoView {
                 autocomplete="off"
                 autocapitalize="none"
                 spellcheck="false"
-                autofocus
+                autofocus=autofocus
                 required
             />
             " "
-            <button class="primary">"Run"</button>
+            <button type="submit" class="primary">"Run"</button>
         </form>
         {move || failure.get().map(|error| widgets::answer(&Err(error)))}
     }

@@ -16,7 +16,7 @@ pub fn agents(visit: &Visit, tokens: &[TokenInfo], url: &str) -> String {
             <input class="grow" name="name" aria-label="Name" placeholder="A name, such as: Claude on my laptop" maxlength="64" required />
             <input type="hidden" name="role" value=AgentRole::Observer.as_str() />
             " "
-            <button class="primary">"Make a token"</button>
+            <button type="submit" class="primary">"Make a token"</button>
         };
         let row = |token: &TokenInfo| {
             let question = format!("{} loses access at once.", token.name);

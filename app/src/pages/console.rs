@@ -25,7 +25,7 @@ pub fn console(visit: &Visit, lines: Vec<ConsoleLine>) -> String {
             {visit.islands_help()}
             // Without scripts the style sheet swaps the island for the frame. lynx shows the island.
             <div class="console" class:scriptless=!visit.has_islands><LiveLog lines /> {log}</div>
-            {visit.may(Permission::Administer).then(|| view! { <CommandLine pass=visit.pass() /> })}
+            {visit.may(Permission::Administer).then(|| view! { <CommandLine pass=visit.pass() autofocus=status.minecraft.connected /> })}
         }
         .into_any()
         },

@@ -127,7 +127,7 @@ impl Visit {
     fn footer(&self) -> AnyView {
         let choice = |theme: Theme| {
             view! {
-                <button name="theme" value=theme.as_str() aria-pressed=(theme == self.theme).to_string()>
+                <button type="submit" name="theme" value=theme.as_str() aria-pressed=(theme == self.theme).to_string()>
                     {theme.as_str()}
                 </button>
                 " "

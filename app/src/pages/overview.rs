@@ -17,7 +17,7 @@ pub fn overview(visit: &Visit, players: Option<&PlayerList>) -> String {
             Some(list) => figure(format!("{} of {}", list.online, list.max), names(list)),
             None => figure("Unknown", "The game has not said who is online."),
         };
-        let as_user = status.session_user.as_ref().map(|user| format!("Terminals, as {user}"));
+        let as_user = status.session_user.as_ref().map(|user| format!("Terminals (user: {user})"));
         let parts = view! {
             <dl class="facts">
                 {part("World".into(), &status.world)}

@@ -43,7 +43,7 @@ pub fn table(headings: &[&'static str], rows: Vec<Vec<AnyView>>, empty: &'static
 impl Visit {
     /// A button that asks before it posts to `/forms/{action}`, with or without scripts.
     pub(super) fn confirmed(&self, action: &str, verb: &'static str, question: String) -> AnyView {
-        let fields = view! { <p>{question}</p> <button class="danger">{format!("Yes, {}", verb.to_lowercase())}</button> };
+        let fields = view! { <p>{question}</p> <button type="submit" class="danger">{format!("Yes, {}", verb.to_lowercase())}</button> };
         view! {
             <details class="confirm">
                 <summary class="button">{verb}</summary>

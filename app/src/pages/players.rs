@@ -27,7 +27,7 @@ pub fn players(
             <form class="row" action="/players">
                 <input class="grow" name="player" aria-label="Another player's name" placeholder="Another name" required />
                 " "
-                <button>"Manage"</button>
+                <button type="submit">"Manage"</button>
             </form>
         };
         let actions = match &chosen {
@@ -88,7 +88,7 @@ impl Actions<'_> {
             model::GameMode::ALL.iter().map(|mode| view! { <option>{mode.as_str()}</option> });
         let modes = view! { <select class="grow" name="mode" aria-label="Game mode">{modes.collect_view()}</select> };
         let item = view! {
-            <input class="grow" name="item" aria-label="Item id" placeholder="Item id, such as bread" required />
+            <input class="grow" name="item" aria-label="Item id" placeholder="Item id" required />
             " "
             <input name="count" type="number" value="1" min="1" max=MAX_GIVE_COUNT size="4" aria-label="Count" />
         };
@@ -135,7 +135,7 @@ impl Actions<'_> {
             <input type="hidden" name="player" value=self.name.to_string() />
             {fields}
             " "
-            <button class:danger=is_harsh>{label}</button>
+            <button type="submit" class:danger=is_harsh>{label}</button>
         };
         let form = || self.visit.form(&format!("players/{verb}"), "row action", fields.into_any());
         self.visit.may(verb.permission()).then(form)

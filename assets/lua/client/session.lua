@@ -67,6 +67,7 @@ function session.run(terminal)
     local lost
 
     local function draw()
+        monitor:let_lead()
         local reason, code = socket:serve(function(frame)
             local ack = screen.draw(term, frame, 0, 0)
             if ack then socket:send(ack) end
@@ -76,8 +77,8 @@ function session.run(terminal)
     local ok, problem = pcall(
         parallel.waitForAny,
         function() relay_input(socket, terminal) end,
-        draw,
-        function() monitor:run() end
+        function() monitor:run() end,
+        draw
     )
 
     socket:close()

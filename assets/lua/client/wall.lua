@@ -8,6 +8,7 @@ wall.__index = wall
 
 local SMALLEST_SCALE, LARGEST_SCALE = 0.5, 5
 local RETRY_SECONDS = 2
+local LEAD_SECONDS = 10
 
 --- Finds the monitor with the most blocks.
 -- @treturn string|nil Its name, if there is one.
@@ -64,7 +65,9 @@ local function show_on(self, name)
         self.link:serve(function(frame)
             local ack = screen.draw(monitor, frame, left, top)
             if ack then self.link:send(ack) end
+            self.was_answered = true
         end)
+        self.was_answered = true
         sleep(RETRY_SECONDS)
     end
     local function watch()
@@ -102,6 +105,16 @@ function wall:run()
         if problem == "Terminated" then error(problem, 0) end
         if not ok then sleep(RETRY_SECONDS / 4) end
     end
+end
+
+--- Waits until a main screen has opened the terminal, which so starts at its full size. Some
+-- programs, such as lynx, miss a change of size while they start.
+function wall:let_lead()
+    if self.mode ~= "main" or not wall.find() then return end
+    local timer = os.startTimer(LEAD_SECONDS)
+    repeat
+        local event, subject = os.pullEvent()
+    until self.was_answered or event == "timer" and subject == timer
 end
 
 --- Closes the socket, and leaves the monitor as it was found.

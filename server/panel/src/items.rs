@@ -136,7 +136,7 @@ mod tests {
 
     #[test]
     fn the_vanilla_namespace_and_bare_punctuation_match_nothing() {
-        assert!(ids("mine").iter().all(|id| id.contains("minecart")));
+        assert!(ids("mine").iter().all(|id| id["minecraft".len()..].contains("mine")));
         assert_eq!(ids("%"), [""; 0]);
     }
 }

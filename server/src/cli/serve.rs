@@ -138,5 +138,5 @@ fn report_status(status: &Status) {
         line("Log", &status.log, "");
     }
     let user = status.session_user.as_deref().unwrap_or_default();
-    line("Terminals", &status.terminals, &format!("as {user}, on the tmux socket "));
+    line("Terminals", &status.terminals, &format!("as the user {user}, on the tmux socket "));
 }

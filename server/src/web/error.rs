@@ -59,7 +59,8 @@ pub async fn rejections_as_json(request: Request, next: Next) -> Response {
     let media_type = response.headers().get(header::CONTENT_TYPE);
     let is_plain = media_type.is_none_or(|it| it.as_bytes().starts_with(b"text/plain"));
     // MCP clients read the transport's own statuses.
-    if !response.status().is_client_error() || !is_plain || uri.path() == "/mcp" {
+    let is_mcp = uri.path() == "/mcp" && response.status() != StatusCode::NOT_FOUND;
+    if !response.status().is_client_error() || !is_plain || is_mcp {
         return response;
     }
     let (parts, body) = response.into_parts();

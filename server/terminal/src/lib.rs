@@ -8,6 +8,8 @@ mod blit;
 pub mod browser;
 mod emulator;
 mod input;
+#[cfg(test)]
+mod replay;
 mod screen;
 mod text_frame;
 mod theme;

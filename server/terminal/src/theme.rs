@@ -70,11 +70,14 @@ impl Colour {
 
     /// This colour, made just light or dark enough to be read on `background`.
     pub fn legible_on(self, background: Self) -> Self {
-        const WANTED_CONTRAST: f32 = 3.0;
-        let opposite = background.opposite();
+        const WANTED_CONTRAST: f32 = 4.0;
+        // Light text that turned dark on one highlighted word would look like a fault.
+        let own_side = self.opposite().opposite();
+        let limit =
+            if own_side.contrast(background) >= 3.0 { own_side } else { background.opposite() };
         (0..5)
-            .map(|step| self.towards(opposite, 20 * step))
+            .map(|step| self.towards(limit, 20 * step))
             .find(|colour| colour.contrast(background) >= WANTED_CONTRAST)
-            .unwrap_or(opposite)
+            .unwrap_or(limit)
     }
 }

@@ -6,6 +6,9 @@ use model::screen::{FromViewer, KeyPress};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, HtmlElement, HtmlTextAreaElement, InputEvent};
 
+const NAMED_KEYS: &str = "Enter Tab Backspace Escape Insert Delete Home End PageUp PageDown \
+    ArrowUp ArrowDown ArrowLeft ArrowRight";
+
 pub fn has_selection() -> bool {
     window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed())
 }
@@ -16,11 +19,10 @@ pub fn key(event: &ev::KeyboardEvent) -> Option<FromViewer> {
     // AltGr types a character, although Windows reports it as Ctrl and Alt.
     let modifies = !event.get_modifier_state("AltGraph");
     let (ctrl, alt) = (modifies && event.ctrl_key(), modifies && event.alt_key());
+    let is_character = key.chars().count() == 1;
+    let is_function_key = key.strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
     match key.to_lowercase().as_str() {
         _ if event.meta_key() || event.is_composing() => return None,
-        "shift" | "control" | "alt" | "altgraph" | "dead" | "process" | "unidentified" => {
-            return None;
-        }
         "c" if ctrl && has_selection() => return None,
         "v" if ctrl => return None,
         // Tab belongs to the terminal, so the keyboard needs another way out.
@@ -28,9 +30,13 @@ pub fn key(event: &ev::KeyboardEvent) -> Option<FromViewer> {
             _ = document().active_element()?.dyn_into::<HtmlElement>().ok()?.blur();
             return None;
         }
-        _ => event.prevent_default(),
+        _ if is_character || is_function_key || NAMED_KEYS.split(' ').any(|name| name == key) => {
+            event.prevent_default();
+        }
+        // Dead keys and input methods go on to the text field.
+        _ => return None,
     }
-    Some(if key.chars().count() == 1 && !ctrl && !alt {
+    Some(if is_character && !ctrl && !alt {
         FromViewer::Text { text: key, paste: false }
     } else {
         FromViewer::Key(KeyPress { key, ctrl, alt, shift: event.shift_key() })

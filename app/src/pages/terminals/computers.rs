@@ -15,7 +15,7 @@ pub fn list(visit: &Visit, computers: &[Computer]) -> AnyView {
             <span class="muted">{format!("#{}", computer.computer_id)}</span>
             {computer.turtle.then_some(drive)}
         };
-        let editor = view! { {grant_fields(visit, &computer.grants)} <button class="primary">"Save"</button> };
+        let editor = view! { {grant_fields(visit, &computer.grants)} <button type="submit" class="primary">"Save"</button> };
         let grants = view! {
             {granted(&computer.grants)}
             <details>
@@ -66,7 +66,7 @@ pub fn grant_fields(visit: &Visit, grants: &Grants) -> AnyView {
             " "
         }
     };
-    let user = visit.status.session_user.as_deref().unwrap_or("the session user");
+    let user = visit.status.session_user.as_deref().unwrap_or("unknown");
     let reach = match visit.status.shells_are_admin {
         true => "That is the panel's own user, so it amounts to admin rights; see --session-user.",
         false => {
@@ -74,7 +74,7 @@ pub fn grant_fields(visit: &Visit, grants: &Grants) -> AnyView {
         }
     };
     let warning = format!(
-        "Typing in one dev terminal is a shell on this machine as {user}, and reaches all ten \
+        "Typing in one dev terminal is a shell on this machine (user: {user}), and reaches all ten \
          terminals. {reach} Whoever can open the computer can use its grants, and any login left \
          in a shared browser."
     );

@@ -36,7 +36,7 @@ pub fn new_code(visit: &Visit, address: &GameAddress) -> Option<AnyView> {
 
 pub fn guide(visit: &Visit, address: &GameAddress) -> AnyView {
     let GameAddress { host, port, .. } = address;
-    let fields = view! { {grant_fields(visit, &Grants::default())} <button class="primary">"Make a pairing code"</button> };
+    let fields = view! { {grant_fields(visit, &Grants::default())} <button type="submit" class="primary">"Make a pairing code"</button> };
     view! {
         <ol class="steps">
             <li>

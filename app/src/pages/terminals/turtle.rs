@@ -40,7 +40,7 @@ fn controls() -> AnyView {
         ("Fuel", &[(Refuel, "Burn the selected slot")]),
     ];
     let button = |&(verb, label): &(TurtleVerb, &'static str)| {
-        view! { <button name="action" value=verb.as_str()>{label}</button> " " }
+        view! { <button type="submit" name="action" value=verb.as_str()>{label}</button> " " }
     };
     let group = |(title, verbs): (&'static str, &[_])| {
         view! {
@@ -57,7 +57,7 @@ fn slots(report: &TurtleReport) -> AnyView {
         let stack = report.inventory.iter().find(|stack| stack.slot == slot);
         let name = stack.map(|it| it.name.rsplit(':').next().unwrap_or_default().replace('_', " "));
         view! {
-            <button name="slot" value=slot aria-pressed=(slot == report.selected).to_string()>
+            <button type="submit" name="slot" value=slot aria-pressed=(slot == report.selected).to_string()>
                 <b>{stack.map(|stack| stack.count)}</b>
                 " "
                 {name.unwrap_or_else(|| "empty".to_owned())}

@@ -1,0 +1,166 @@
+//! The dashboard in Chromium.
+
+use fantoccini::key::Key;
+use serde_json::json;
+
+use crate::support::chromium::{Chromium, Scripts};
+use crate::support::craftos::{Computer, Kind};
+use crate::support::game::Game;
+use crate::support::panel::Panel;
+use crate::support::{assert_contains, eventually};
+
+const NO_COMPLAINTS: [&str; 0] = [];
+
+#[tokio::test]
+#[cfg_attr(not(has_browser), ignore = "needs Chromium and the wasm target; use scripts/test")]
+async fn an_admin_watches_the_log_runs_a_command_and_gives_a_sword() {
+    let game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    let browser = Chromium::log_in(&panel, Scripts::On).await;
+    browser.sees("main", "1 of 20").await;
+
+    browser.press("Console").await;
+    browser.wait_until_live("Console").await;
+    game.log("<Alex> §c<b>help</b>");
+    assert_eq!(browser.sees(".log .mc-c", "help").await, "<b>help</b>");
+    browser.fill("[name=command]", &format!("op Bo{}", Key::Enter)).await;
+    browser.sees(".log .reply", "Made Bo a server operator").await;
+    browser.fill("[name=command]", &format!("{}{}ob{}", Key::Up, Key::Backspace, Key::Enter)).await;
+    browser.sees(".log", "Made Bob a server operator").await;
+
+    browser.press("Items").await;
+    browser.wait_until_live("Items").await;
+    browser.fill("[name=q]", "diamond sword").await;
+    browser.sees("[role=status]", "1 item").await;
+    browser.fill("[name=count]", &Key::Enter).await;
+    browser.press("Give").await;
+    browser.sees(".toast", "Gave 1 [Diamond Sword] to Alex").await;
+    assert_eq!(game.commands(), ["op Bo", "op Bob", "give Alex minecraft:diamond_sword 1"]);
+
+    for page in ["Players", "Terminals", "Agents", "Audit", "Overview"] {
+        browser.press(page).await;
+        browser.wait_until_live(page).await;
+    }
+    assert_eq!(browser.complaints().await, NO_COMPLAINTS);
+    // The check above can fail: the log does hold what the page complains of.
+    browser.page.execute("console.error('probe')", vec![]).await.unwrap();
+    assert_eq!(browser.complaints().await.len(), 1);
+}
+
+#[tokio::test]
+#[cfg_attr(not(has_browser), ignore = "needs Chromium and the wasm target; use scripts/test")]
+async fn the_same_jobs_work_with_scripts_off() {
+    let game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    let browser = Chromium::log_in(&panel, Scripts::Off).await;
+
+    browser.press("Items").await;
+    browser.fill("[name=q]", &format!("diamond sword{}", Key::Enter)).await;
+    browser.sees("[role=status]", "1 item").await;
+    browser.press("Give").await;
+    browser.sees(".message", "Gave 1 [Diamond Sword] to Alex").await;
+    browser.page.refresh().await.unwrap();
+
+    browser.press("Players").await;
+    browser.find(".roster a").await.click().await.unwrap();
+    browser.fill("[action$=ban] [name=reason]", &format!("<i>grief</i>{}", Key::Enter)).await;
+    browser.sees(".message", "Banned Alex: <i>grief</i>").await;
+    assert_eq!(game.commands(), ["give Alex minecraft:diamond_sword 1", "ban Alex <i>grief</i>"]);
+    assert_eq!(
+        panel.audit().await.pop().unwrap(),
+        "admin page player.ban ban Alex <i>grief</i>: done"
+    );
+
+    browser.press("Console").await;
+    browser.fill("[name=command]", &format!("op Bo{}", Key::Enter)).await;
+    browser.sees(".message", "Made Bo a server operator").await;
+    browser.find("iframe").await.enter_frame().await.unwrap();
+    game.log("a later line");
+    browser.sees(".log", "a later line").await;
+    assert_eq!(browser.complaints().await, NO_COMPLAINTS);
+}
+
+#[tokio::test]
+#[cfg_attr(not(has_browser), ignore = "needs Chromium and the wasm target; use scripts/test")]
+async fn an_admin_pairs_a_computer_shares_its_terminal_and_revokes_it() {
+    let panel = Panel::alone().await;
+    let browser = Chromium::log_in(&panel, Scripts::On).await;
+    browser.press("Terminals").await;
+    browser.find("select[name=dev1]").await.select_by_value("type").await.unwrap();
+    browser.press("Make a pairing code").await;
+    browser.find("#pairing-code").await;
+
+    let computer = Computer::place(Kind::Advanced, &panel.url);
+    computer.boot();
+    computer.enter(&browser.sees(".snippet", "wget run").await).await;
+    computer.shows("1 dev1").await;
+    computer.press("enter");
+    computer.shows("F12 Esc").await;
+    computer.enter("echo $((6 * 7))th").await;
+
+    browser.find("[href='/terminals/dev1']").await.click().await.unwrap();
+    browser.sees(".screen", "42th").await;
+    assert_eq!(panel.size_of("dev1"), "51x18");
+    let keys = browser.page.active_element().await.unwrap();
+    keys.send_keys(&format!("clear; printf '\\033[38;2;1;2;3m%s\\n' 日 ✓{}", Key::Enter))
+        .await
+        .unwrap();
+    browser.sees(".screen", "日\n✓").await;
+    let colour = browser.find(".screen .cell").await.css_value("color").await.unwrap();
+    assert_eq!(colour, "rgba(1, 2, 3, 1)");
+
+    let paste = "const data = new DataTransfer(); data.setData('text/plain', arguments[0]);
+        document.activeElement.dispatchEvent(new ClipboardEvent('paste', { clipboardData: data, bubbles: true }))";
+    browser.page.execute(paste, vec![json!("echo $((1 + 1))nd\necho $((2 + 1))rd")]).await.unwrap();
+    keys.send_keys(&Key::Enter).await.unwrap();
+    browser.sees(".screen", "2nd\n3rd").await;
+    let copy = "getSelection().selectAllChildren(document.querySelector('.screen')); return `${getSelection()}`";
+    assert_contains(
+        browser.page.execute(copy, vec![]).await.unwrap().as_str().unwrap(),
+        "\n2nd\n3rd\n",
+    );
+
+    browser.press("As in the game").await;
+    browser.sees(".game .screen", "3rd").await;
+    browser.press("Restart").await;
+    browser.press("Yes, restart").await;
+    computer.shows_that("term", |text| !text.contains("3rd") && text.contains("F12 Esc")).await;
+
+    browser.press("Terminals").await;
+    browser.sees("table", "dev1: type").await;
+    browser.press("Change").await;
+    browser.find("table select[name=dev1]").await.select_by_value("watch").await.unwrap();
+    browser.press("Save").await;
+    computer.shows("(watching)").await;
+    browser.sees("table", "dev1: watch").await;
+    browser.press("Revoke").await;
+    browser.press("Yes, revoke").await;
+    computer.shows("no longer paired").await;
+    assert_eq!(browser.complaints().await, NO_COMPLAINTS);
+}
+
+#[tokio::test]
+#[cfg_attr(not(has_browser), ignore = "needs Chromium and the wasm target; use scripts/test")]
+async fn an_admin_drives_a_turtle_and_makes_a_token() {
+    let panel = Panel::alone().await;
+    let _turtle = crate::turtle::connected_turtle(&panel).await;
+    let browser = Chromium::log_in(&panel, Scripts::On).await;
+    browser.press("Terminals").await;
+    browser.press("Drive").await;
+    browser.press("Forward").await;
+    browser.sees(".message", "Movement obstructed").await;
+    browser.press("Burn the selected slot").await;
+    browser.sees("main", "Fuel: 160").await;
+
+    browser.press("Agents").await;
+    browser.fill("[name=name]", &format!("Claude{}", Key::Enter)).await;
+    let token = browser.sees(".snippet", "bda_").await;
+    assert_contains(
+        panel.anonymous().bearer(&token).get("/").await.error(403, "forbidden"),
+        "not a token",
+    );
+    browser.page.refresh().await.unwrap();
+    eventually(async || browser.page.source().await.unwrap().contains(&token), |shown| !shown)
+        .await;
+    assert_eq!(browser.complaints().await, NO_COMPLAINTS);
+}

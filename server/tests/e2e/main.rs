@@ -1,0 +1,21 @@
+//! Runs the built binary as its users do: over HTTP, MCP and sockets, in Chromium, and from Lua.
+//!
+//! tmux, SQLite, the terminal programs and the MCP client are real. Minecraft and CC:Tweaked are
+//! the stand-ins in `support`.
+
+#![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the report")]
+
+mod access;
+mod blocks;
+mod browser;
+mod computer;
+mod console;
+mod mcp;
+mod players;
+mod programs;
+mod rcon;
+mod start;
+mod support;
+mod trust;
+mod ttyd;
+mod turtle;

@@ -1,0 +1,200 @@
+-- The computer itself: its native APIs, and what a test can do to it.
+
+local parts, kind = ...
+local natives, disk = parts.natives, parts.disk
+
+local SIZES = {
+    Advanced = { 51, 19 }, Normal = { 51, 19 }, Turtle = { 39, 13 }, Pocket = { 26, 20 },
+}
+
+-- GLFW's codes. There is no Escape: it closes the game's window instead.
+local KEYS = {
+    space = 32, leftBracket = 91, grave = 96, enter = 257, tab = 258, backspace = 259, insert = 260,
+    delete = 261, right = 262, left = 263, down = 264, up = 265, pageUp = 266, pageDown = 267,
+    home = 268, ["end"] = 269, numPadEnter = 335, leftShift = 340, leftCtrl = 341, leftAlt = 342,
+    rightShift = 344, rightCtrl = 345, rightAlt = 346,
+}
+for code = 65, 90 do KEYS[string.char(code):lower()] = code end
+for number = 1, 25 do KEYS["f" .. number] = 289 + number end
+
+local machine = {}
+local screens = { term = parts.screen.new(SIZES[kind][1], SIZES[kind][2], kind ~= "Normal") }
+local monitors, cancelled_timers = {}, {}
+local label, thread, filter
+
+local function pick(source, names)
+    local picked = {}
+    for name in names:gmatch("%S+") do picked[name] = source[name] end
+    return picked
+end
+
+local function socket_handle(id)
+    return {
+        send = function(data, is_binary)
+            local problem = natives.send(id, data, is_binary or false)
+            if problem then error(problem, 2) end
+        end,
+        close = function() natives.close(id) end,
+    }
+end
+
+local function response_handle(status, body)
+    return {
+        readAll = function() return body end,
+        getResponseCode = function() return status end,
+        close = function() end,
+    }
+end
+
+local function peripheral_api()
+    local api = {}
+    function api.getNames()
+        local names = {}
+        for name in pairs(monitors) do table.insert(names, name) end
+        table.sort(names)
+        return names
+    end
+    function api.getType(name) return monitors[name] and "monitor" end
+    function api.call(name, method, ...)
+        return assert(monitors[name], "No peripheral attached")[method](...)
+    end
+    function api.wrap(name)
+        local wrapped = monitors[name] and {}
+        for method in pairs(monitors[name] or {}) do
+            wrapped[method] = function(...) return api.call(name, method, ...) end
+        end
+        return wrapped
+    end
+    return api
+end
+
+local function make_environment()
+    local env = pick(_G, [[assert bit32 coroutine error getmetatable ipairs load math next pairs
+        pcall rawget rawset select setmetatable string table tonumber tostring type xpcall]])
+    local booted, empty_json_array = natives.seconds(), {}
+    env.term, env.fs, env.keys = screens.term.api, disk.api, KEYS
+    env.peripheral, env.turtle = peripheral_api(), kind == "Turtle" and parts.turtle or nil
+    env.colours = { white = 1, black = 32768 }
+    env.disk = { hasData = function() return false end }
+    env.os = {
+        clock = function() return math.floor((natives.seconds() - booted) * 20) / 20 end,
+        epoch = function() return os.time() * 1000 end,
+        getComputerID = function() return 42 end,
+        getComputerLabel = function() return label end,
+        queueEvent = natives.queue,
+        startTimer = natives.start_timer,
+        cancelTimer = function(timer) cancelled_timers[timer] = true end,
+    }
+    env.textutils = {
+        empty_json_array = empty_json_array,
+        serialiseJSON = function(value) return natives.to_json(value, empty_json_array) end,
+        unserialiseJSON = natives.from_json,
+    }
+    env.http = {
+        request = function(it) natives.request(it.url, it.body, it.headers) end,
+        websocketAsync = function(url, headers)
+            if natives.open_socket(url, headers) then return true end
+            error("Too many websockets already open", 2)
+        end,
+    }
+    return env
+end
+
+local function resume(...)
+    local ok, wanted = coroutine.resume(thread, ...)
+    if not ok then thread = nil end
+    filter = wanted
+end
+
+function machine.boot()
+    screens.term:reset()
+    thread = coroutine.create(parts.rom)
+    resume(make_environment())
+end
+
+function machine.dispatch(name, ...)
+    local subject, value, status, body = ...
+    if name == "http_response" and status < 400 then
+        return machine.dispatch("http_success", subject, response_handle(status, body))
+    elseif name == "http_response" then
+        return machine.dispatch("http_failure", subject, value, response_handle(status, body))
+    elseif not thread or filter and name ~= filter and name ~= "terminate" then
+        return
+    elseif name == "websocket_success" then
+        resume(name, subject, socket_handle(value))
+    elseif name ~= "timer" or not cancelled_timers[subject] then
+        resume(name, ...)
+    end
+end
+
+function machine.event(name, ...)
+    assert(kind ~= "Normal" or not name:find("^mouse"), "a normal computer has no mouse")
+    natives.queue(name, ...)
+end
+
+-- A letter gives a char event too, unless Ctrl is held.
+function machine.press(chord)
+    local codes = {}
+    for name in chord:gmatch("%S+") do
+        table.insert(codes, (assert(KEYS[name], "there is no key " .. name)))
+        natives.queue("key", KEYS[name], false)
+        if #name == 1 and not chord:find("Ctrl") then natives.queue("char", name) end
+    end
+    for index = #codes, 1, -1 do natives.queue("key_up", codes[index]) end
+end
+
+function machine.type(byte)
+    local code = KEYS[string.char(byte):lower()] or KEYS.grave
+    natives.queue("key", code, false)
+    natives.queue("char", string.char(byte))
+    natives.queue("key_up", code)
+end
+
+-- The game keeps only the start of the first line, and sends no key event for V.
+function machine.paste(text)
+    natives.queue("key", KEYS.leftCtrl, false)
+    natives.queue("paste", text:match("[^\r\n]*"):sub(1, 512))
+    natives.queue("key_up", KEYS.leftCtrl)
+end
+
+function machine.attach_monitor(name, blocks_wide, blocks_high, is_colour)
+    local scale = 1
+    local function size()
+        return math.floor((64 * blocks_wide - 20) / (6 * scale) + 0.5),
+            math.floor((64 * blocks_high - 20) / (9 * scale) + 0.5)
+    end
+    local width, height = size()
+    screens[name] = parts.screen.new(width, height, is_colour)
+    monitors[name] = screens[name].api
+    monitors[name].getTextScale = function() return scale end
+    monitors[name].setTextScale = function(new)
+        assert(new >= 0.5 and new <= 5 and new % 0.5 == 0, "Expected number in range 0.5-5")
+        if new == scale then return end
+        scale = new
+        screens[name]:resize(size())
+        natives.queue("monitor_resize", name)
+    end
+    natives.queue("peripheral", name)
+end
+
+function machine.detach_monitor(name)
+    monitors[name] = nil
+    natives.queue("peripheral_detach", name)
+end
+
+-- The glyph's code, and the colours of the glyph and of its background as the player sees them.
+function machine.cell(name, x, y)
+    local cell = screens[name].rows[y][x]
+    return cell.code, screens[name]:shown(cell.fg), screens[name]:shown(cell.bg)
+end
+
+function machine.cursor(name) return screens[name].x, screens[name].y, screens[name].blink end
+function machine.size(name) return screens[name].width, screens[name].height end
+function machine.text(name) return screens[name]:text() end
+function machine.picture(name) return screens[name]:picture() end
+function machine.has_default_palette(name) return screens[name]:has_default_palette() end
+function machine.set_label(new) label = new end
+function machine.set_disk_capacity(bytes) disk.capacity = bytes end
+machine.read_file, machine.write_file = disk.read, disk.write
+
+return machine

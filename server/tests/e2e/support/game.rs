@@ -1,0 +1,202 @@
+//! A stand-in for a Minecraft 1.21.1 server: its folder, and an RCON port as strict as the game's.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tempfile::TempDir;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::Semaphore;
+use tokio::task::{JoinHandle, JoinSet};
+
+const PASSWORD: &str = "s3cret:é=";
+pub const ALEX_UUID: &str = "1fe4561d-90c3-4590-a846-b82bd11d0383";
+
+/// Alex is online. Besides the real commands there are `repeat N TEXT`, which replies with that;
+/// `wait`, which replies once released; and `crash`, which drops the link without a reply.
+pub struct Game {
+    dir: TempDir,
+    pub port: u16,
+    shared: Arc<Shared>,
+    listener: JoinHandle<()>,
+}
+
+struct Shared {
+    state: Mutex<State>,
+    released: Semaphore,
+}
+
+#[derive(Default)]
+pub struct State {
+    /// Every command that has run, in order.
+    pub commands: Vec<String>,
+    pub connections: usize,
+    /// How long each read of the socket is put off, as by a pause of the JVM.
+    pub read_delay: Duration,
+    /// What a flush writes.
+    pub on_flush: Option<Box<dyn FnMut() + Send>>,
+    pub disk_is_full: bool,
+    banned: HashSet<String>,
+}
+
+impl Game {
+    pub async fn start() -> Self {
+        let socket = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let shared = Arc::new(Shared { state: Mutex::default(), released: Semaphore::new(0) });
+        let port = socket.local_addr().unwrap().port();
+        let listener = tokio::spawn(accept(socket, shared.clone()));
+        let game = Self { dir: tempfile::tempdir().unwrap(), port, shared, listener };
+        fs::create_dir(game.dir().join("logs")).unwrap();
+        game.set_properties("");
+        game.log("Done (1.234s)! For help, type \"help\"");
+        game
+    }
+
+    pub fn dir(&self) -> &Path {
+        self.dir.path()
+    }
+
+    /// Writes `server.properties` as the game does, with `changes` after the right values.
+    pub fn set_properties(&self, changes: &str) {
+        let password = PASSWORD.replace(':', "\\:").replace('=', "\\=");
+        let text = format!(
+            "#Minecraft server properties\nenable-rcon=true\nlevel-name=world\n\
+             rcon.password={password}\nrcon.port={}\nserver-ip=\n{changes}\n",
+            self.port
+        );
+        fs::write(self.dir().join("server.properties"), text).unwrap();
+    }
+
+    pub fn log(&self, text: &str) {
+        let file =
+            File::options().create(true).append(true).open(self.dir().join("logs/latest.log"));
+        writeln!(file.unwrap(), "[12:34:56] [Server thread/INFO]: {text}").unwrap();
+    }
+
+    pub fn state(&self) -> parking_lot::MutexGuard<'_, State> {
+        self.shared.state.lock()
+    }
+
+    /// The commands that have run, but for the panel's own queries.
+    pub fn commands(&self) -> Vec<String> {
+        let is_query =
+            |command: &&String| command.starts_with("list") || command.starts_with("time query");
+        self.state().commands.iter().filter(|command| !is_query(command)).cloned().collect()
+    }
+
+    /// Lets one `wait` command finish.
+    pub fn release(&self) {
+        self.shared.released.add_permits(1);
+    }
+
+    pub async fn stop(&mut self) {
+        self.listener.abort();
+        _ = (&mut self.listener).await;
+    }
+
+    pub async fn resume(&mut self) {
+        let socket = TcpListener::bind(("127.0.0.1", self.port)).await.unwrap();
+        self.listener = tokio::spawn(accept(socket, self.shared.clone()));
+    }
+}
+
+async fn accept(socket: TcpListener, shared: Arc<Shared>) {
+    let mut connections = JoinSet::new();
+    while let Ok((stream, _)) = socket.accept().await {
+        shared.state.lock().connections += 1;
+        connections.spawn(converse(stream, shared.clone()));
+    }
+}
+
+async fn converse(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> {
+    stream.set_nodelay(true)?;
+    let (mut buffer, mut logged_in) = ([0; 1460], false);
+    loop {
+        let delay = shared.state.lock().read_delay;
+        stream.readable().await?;
+        tokio::time::sleep(delay).await;
+        // One read is one packet. Anything else, such as two packets at once, ends the connection.
+        let length = stream.read(&mut buffer).await?;
+        let int = |at: usize| i32::from_le_bytes(buffer[at..at + 4].try_into().unwrap());
+        if length < 14 || int(0) as usize != length - 4 {
+            return Ok(());
+        }
+        let body =
+            String::from_utf8_lossy(buffer[12..length].split(|&byte| byte == 0).next().unwrap());
+        let (id, kind, text) = match int(8) {
+            3 => {
+                logged_in = body == PASSWORD;
+                (if logged_in { int(4) } else { -1 }, 2, String::new())
+            }
+            2 if !logged_in => (-1, 2, String::new()),
+            2 => {
+                let command = body.strip_prefix('/').unwrap_or(&body);
+                let reply = shared.state.lock().run(command);
+                match command {
+                    "crash" => return Ok(()),
+                    "wait" => shared.released.acquire().await.unwrap().forget(),
+                    _ => {}
+                }
+                (int(4), 0, reply)
+            }
+            unknown => (int(4), 0, format!("Unknown request {unknown:x}")),
+        };
+        // Cut by UTF-16 units, with no end marker, and one empty packet for an empty reply.
+        let units: Vec<u16> = text.encode_utf16().collect();
+        for piece in units.chunks(4096).chain(units.is_empty().then_some(&[][..])) {
+            let body = String::from_utf16_lossy(piece).replace('\u{fffd}', "?");
+            let header = [body.len() as i32 + 10, id, kind].map(i32::to_le_bytes);
+            stream.write_all(&[header.as_flattened(), body.as_bytes(), &[0, 0]].concat()).await?;
+        }
+    }
+}
+
+impl State {
+    fn run(&mut self, command: &str) -> String {
+        self.commands.push(command.to_owned());
+        let words: Vec<&str> = command.split(' ').collect();
+        let reason = |usual: &str| {
+            Some(words[2..].join(" ")).filter(|it| !it.is_empty()).unwrap_or(usual.into())
+        };
+        match words[..] {
+            ["repeat", count, text] => text.repeat(count.parse().unwrap()),
+            ["wait"] => "Waited".into(),
+            ["list"] => "There are 1 of a max of 20 players online: Alex".into(),
+            ["list", "uuids"] => format!("There are 1 of a max of 20 players online: Alex ({ALEX_UUID})"),
+            ["say", _, ..] | ["gamemode", "survival", "Alex"] => String::new(),
+            ["kick", "Alex", ..] => format!("Kicked Alex: {}", reason("Kicked by an operator")),
+            ["ban", name, ..] if self.banned.insert(name.into()) => {
+                format!("Banned {name}: {}", reason("Banned by an operator."))
+            }
+            ["ban", _, ..] => "Nothing changed. The player is already banned".into(),
+            ["pardon", name] if self.banned.remove(name) => format!("Unbanned {name}"),
+            ["pardon", _] => "Nothing changed. The player isn't banned".into(),
+            ["op", name] => format!("Made {name} a server operator"),
+            ["deop", name] => format!("Made {name} no longer a server operator"),
+            ["whitelist", "add", name] => format!("Added {name} to the whitelist"),
+            ["whitelist", "remove", name] => format!("Removed {name} from the whitelist"),
+            ["gamemode", "creative", "Alex"] => "Set Alex's game mode to Creative Mode".into(),
+            ["tp", "Alex", _] => "No entity was found".into(),
+            ["tp", "Alex", x, y, z] | ["execute", "in", _, "run", "tp", "Alex", x, y, z] => {
+                let [x, y, z] = [x, y, z].map(|it| it.parse::<f64>().unwrap());
+                format!("Teleported Alex to {x:.6}, {y:.6}, {z:.6}")
+            }
+            ["give", "Alex", "minecraft:diamond_sword", count] => format!("Gave {count} [Diamond Sword] to Alex"),
+            ["kick", _, ..] | ["give", _, "minecraft:diamond_sword", _] => "No player was found".into(),
+            ["time", "query", "gametime"] => format!("The time is {}", 1000 + self.commands.len()),
+            ["save-all", "flush"] if self.disk_is_full => {
+                "Saving the game (this may take a moment!)Unable to save the game (is there enough disk space?)".into()
+            }
+            ["save-all", "flush"] => {
+                self.on_flush.iter_mut().for_each(|write| write());
+                "Saving the game (this may take a moment!)Saved the game".into()
+            }
+            _ => format!("Unknown or incomplete command, see below for error{command}<--[HERE]"),
+        }
+    }
+}
