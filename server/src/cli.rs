@@ -56,6 +56,16 @@ enum Command {
 }
 
 impl Cli {
+    /// Reads the arguments, the environment and `.env.local`.
+    pub fn read() -> Result<Self> {
+        // An agent starts the adapter in its own project, whose `.env.local` is not about us.
+        let is_adapter = matches!(Self::parse().command, Some(Command::Mcp));
+        if !is_adapter || environment::variable("BLOCKDECK_TOKEN")?.is_none() {
+            environment::load_env_file()?;
+        }
+        Ok(Self::parse())
+    }
+
     pub async fn run(self) -> Result<()> {
         let Self { options, command } = self;
         match command.unwrap_or(Command::Serve) {

@@ -9,7 +9,6 @@ mod web;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use clap::Parser;
 use tracing::Level;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
@@ -29,8 +28,7 @@ fn main() -> ExitCode {
 
 fn run() -> anyhow::Result<()> {
     // Before there are threads, since it changes the environment.
-    cli::environment::load_env_file()?;
-    let cli = cli::Cli::parse();
+    let cli = cli::Cli::read()?;
     // The MCP library logs every message, which would drown the panel's own few lines.
     let levels = Targets::new().with_default(Level::INFO).with_target("rmcp", LevelFilter::OFF);
     tracing_subscriber::fmt()

@@ -35,6 +35,9 @@ impl Action for ListPlayers {
     }
 }
 
+/// Picks one of a player's yes-or-no fields.
+type Flag = fn(&mut Player) -> &mut bool;
+
 fn merge(online: OnlinePlayers, dir: Option<&ServerDir>) -> PlayerList {
     let mut warnings = Vec::new();
     if online.players.len() < online.count {
@@ -45,14 +48,14 @@ fn merge(online: OnlinePlayers, dir: Option<&ServerDir>) -> PlayerList {
         ));
     }
     let mut players = BTreeMap::new();
-    let mut mark = |name: String, uuid, flag: fn(&mut Player) -> &mut bool| {
+    let mut mark = |name: String, uuid, flag: Flag| {
         let new = || Player { name: name.clone(), uuid, ..Player::default() };
         *flag(players.entry(name.to_lowercase()).or_insert_with(new)) = true;
     };
     for (name, uuid) in online.players {
         mark(name, Some(uuid), |player| &mut player.online);
     }
-    let lists: [(_, fn(&mut Player) -> &mut bool); 3] = [
+    let lists: [(_, Flag); 3] = [
         (PlayerListFile::Ops, |player| &mut player.op),
         (PlayerListFile::Whitelist, |player| &mut player.whitelisted),
         (PlayerListFile::Bans, |player| &mut player.banned),

@@ -50,7 +50,8 @@ pub fn load_env_file() -> Result<()> {
 
 fn loses_a_dollar(line: &str) -> bool {
     line.split_once('=').is_some_and(|(name, value)| {
-        let is_password = name.trim_end().ends_with("_PASSWORD") && !name.contains('#');
+        let name = name.trim().trim_start_matches("export ");
+        let is_password = matches!(name, "RCON_PASSWORD" | "BLOCKDECK_PASSWORD");
         let value = value.trim_start();
         is_password
             && !value.starts_with('\'')

@@ -148,31 +148,37 @@ async fn browse_the_panel(seat: &Seat, panel: &Panel) {
 }
 
 #[tokio::test]
+#[cfg_attr(not(has_programs), ignore = "needs vim, htop and lynx; use scripts/test")]
 async fn on_a_computer() {
     use_everything(Kind::Advanced, false, "51x18").await;
 }
 
 #[tokio::test]
+#[cfg_attr(not(has_programs), ignore = "needs vim, htop and lynx; use scripts/test")]
 async fn on_a_grey_computer() {
     use_everything(Kind::Normal, false, "51x18").await;
 }
 
 #[tokio::test]
+#[cfg_attr(not(has_programs), ignore = "needs vim, htop and lynx; use scripts/test")]
 async fn on_a_turtle() {
     use_everything(Kind::Turtle, false, "39x12").await;
 }
 
 #[tokio::test]
+#[cfg_attr(not(has_programs), ignore = "needs vim, htop and lynx; use scripts/test")]
 async fn on_a_pocket_computer() {
     use_everything(Kind::Pocket, false, "26x19").await;
 }
 
 #[tokio::test]
+#[cfg_attr(not(has_programs), ignore = "needs vim, htop and lynx; use scripts/test")]
 async fn on_a_wall() {
     use_everything(Kind::Advanced, true, "100x38").await;
 }
 
 #[tokio::test]
+#[cfg_attr(not(has_programs), ignore = "needs vim, htop and lynx; use scripts/test")]
 async fn an_admin_can_give_an_item_from_lynx() {
     let game = Game::start().await;
     let panel = Panel::beside(&game).await;

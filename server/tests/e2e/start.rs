@@ -118,6 +118,9 @@ async fn an_env_file_that_would_be_misread_is_refused_without_printing_the_secre
         let printed = launch.run(&["token", "list"]).await;
         assert_contains(printed.stderr.to_lowercase(), "line 2 of .env.local");
         assert!(!printed.succeeded && !printed.stderr.contains("hunter"));
+
+        let adapter = launch.env("BLOCKDECK_TOKEN", "set").env("BLOCKDECK_URL", "nonsense");
+        assert_contains(adapter.run(&["mcp"]).await.stderr, "BLOCKDECK_URL must be");
     }
 }
 

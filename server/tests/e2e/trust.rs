@@ -98,6 +98,7 @@ async fn the_bridge_has_only_the_routes_that_computers_need() {
 }
 
 #[tokio::test]
+#[cfg_attr(not(has_programs), ignore = "needs vim, htop and lynx; use scripts/test")]
 async fn a_browser_terminal_leads_to_no_shell_and_no_file() {
     let panel = Panel::alone().await;
     let computer =
