@@ -14,11 +14,12 @@ local STARTUP = "/startup/zz_blockdeck.lua"
 
 local function add_startup()
     if fs.exists("/startup") and not fs.isDir("/startup") then
-        -- The folder needs this name. The program keeps running at boot under its new one.
-        fs.move("/startup", "/.blockdeck/startup")
-        fs.makeDir("/startup")
-        fs.move("/.blockdeck/startup", "/startup/00_startup.lua")
-        print("Your /startup is now /startup/00_startup.lua.")
+        -- The folder needs this name. CraftOS runs /startup.lua just the same, and from the same
+        -- folder, so what it requires is still found. It has been ignoring any that is there.
+        local aside = "/startup.lua"
+        while fs.exists(aside) do aside = aside .. ".unused" end
+        if aside ~= "/startup.lua" then fs.move("/startup.lua", aside) end
+        fs.move("/startup", "/startup.lua")
     end
     fs.makeDir("/startup")
     return state.replace_file(STARTUP, ("shell.run(%q)\n"):format(PROGRAM))

@@ -14,6 +14,9 @@ local MAX_QUEUED = 128
 
 local attempts = 0
 
+-- The URLs of links that were closed while they were still opening.
+local abandoned = {}
+
 --- Makes a link that is not yet connected.
 -- @tparam string path The socket's route.
 -- @treturn table The link. Close it when done: a computer has only four sockets.
@@ -53,9 +56,13 @@ end
 -- @treturn string Why it closed.
 -- @treturn number|nil The close code, if the panel gave one.
 function link:serve(on_message)
-    local started, problem = pcall(http.websocketAsync, self.url, panel.headers())
-    while started do
+    if not pcall(http.websocketAsync, self.url, panel.headers()) then
+        return "This computer has too many sockets open, or the server has switched them off."
+    end
+    self.is_opening = true
+    while true do
         local event, value, code = next_event(self)
+        self.is_opening = self.is_opening and event == "silence"
         if event == "websocket_message" then
             on_message(value)
         elseif event == "websocket_success" then
@@ -66,13 +73,24 @@ function link:serve(on_message)
             return value ~= "" and value or "The connection was lost.", code
         end
     end
-    return problem
 end
 
---- Closes the socket, if it is open.
+--- Closes the socket, now or as soon as it has opened.
 function link:close()
     if self.socket then pcall(self.socket.close) end
-    self.socket = nil
+    if self.is_opening then abandoned[self.url] = true end
+    self.socket, self.is_opening = nil, false
+end
+
+--- Closes the sockets that open after their link was closed. Never returns.
+function link.reap()
+    while true do
+        local event, url, socket = os.pullEvent()
+        if abandoned[url] then
+            abandoned[url] = nil
+            if event == "websocket_success" then socket.close() end
+        end
+    end
 end
 
 return link

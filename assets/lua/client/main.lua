@@ -1,6 +1,7 @@
 --- The program: pair if need be, then stay on the chosen terminal through whatever happens.
 
 local install = require("install")
+local link = require("link")
 local menu = require("menu")
 local panel = require("panel")
 local remote = require("remote")
@@ -56,8 +57,8 @@ local function chosen(roster)
 end
 
 -- Runs until the player leaves. Gives the program to go on with, if there has been an update.
-local function stay_connected(may_be_outdated)
-    local retry = 0
+local function stay_connected()
+    local retry, may_be_outdated = 0, false
     while true do
         local update = may_be_outdated and install.update()
         if update then return update end
@@ -110,9 +111,11 @@ function main.run(url, code, command, argument)
     end
 
     local update
-    local tasks = { function() update = stay_connected(command ~= "updated") end }
-    if turtle then table.insert(tasks, remote.serve) end
-    local ok, problem = pcall(parallel.waitForAny, table.unpack(tasks))
+    local tasks = { function() update = stay_connected() end, link.reap, turtle and remote.serve }
+    local ok, problem = pcall(function()
+        update = command ~= "updated" and install.update()
+        if not update then parallel.waitForAny(table.unpack(tasks)) end
+    end)
     remote.close()
     if update then return update("updated") end
 

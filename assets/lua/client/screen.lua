@@ -15,6 +15,13 @@ function screen.clear(target)
     target.setCursorPos(1, 1)
 end
 
+--- Blanks a screen, and gives it the game's own palette.
+-- @tparam table target A terminal or a monitor.
+function screen.reset(target)
+    for slot = 0, 15 do target.setPaletteColour(2 ^ slot, term.nativePaletteColour(2 ^ slot)) end
+    screen.clear(target)
+end
+
 --- Notes a screen's palette, which frames redefine.
 -- @tparam table target A terminal or a monitor.
 -- @treturn function Blanks the screen and puts its palette back.

@@ -34,8 +34,8 @@ function state.replace_file(path, contents)
 end
 
 --- Reads a value.
--- @tparam string key "token", "terminal" or "wall".
--- @treturn string|nil The value, if it is set.
+-- @tparam string key "token", "terminal", "wall" or "scale".
+-- @treturn string|number|nil The value, if it is set.
 function state.get(key)
     values = values or load_values()
     return values[key]
@@ -43,7 +43,7 @@ end
 
 --- Sets a value.
 -- @tparam string key Which one.
--- @tparam string|nil value The value, or nil to forget it.
+-- @tparam string|number|nil value The value, or nil to forget it.
 -- @treturn boolean Whether it was saved.
 function state.set(key, value)
     if state.get(key) == value then return true end

@@ -2,6 +2,7 @@
 
 local link = require("link")
 local screen = require("screen")
+local state = require("state")
 
 local wall = {}
 wall.__index = wall
@@ -10,15 +11,19 @@ local SMALLEST_SCALE, LARGEST_SCALE = 0.5, 5
 local RETRY_SECONDS = 2
 local LEAD_SECONDS = 10
 
+local function area_of(name)
+    local width, height = peripheral.call(name, "getSize")
+    return width * height * peripheral.call(name, "getTextScale") ^ 2
+end
+
 --- Finds the monitor with the most blocks.
 -- @treturn string|nil Its name, if there is one.
 function wall.find()
     local best, best_area = nil, 0
     for _, name in ipairs(peripheral.getNames()) do
         if peripheral.getType(name) == "monitor" then
-            local width, height = peripheral.call(name, "getSize")
-            local area = width * height * peripheral.call(name, "getTextScale") ^ 2
-            if area > best_area then best, best_area = name, area end
+            local is_there, area = pcall(area_of, name)
+            if is_there and area > best_area then best, best_area = name, area end
         end
     end
     return best
@@ -49,9 +54,13 @@ end
 -- Shows the terminal on one monitor, until anything about the monitors changes.
 local function show_on(self, name)
     local monitor = peripheral.wrap(name)
-    local scale, give_back = monitor.getTextScale(), screen.borrow(monitor)
+    -- A monitor keeps our scale through a reboot, so its own is noted on disk.
+    local scale = state.get("scale") or monitor.getTextScale()
+    state.set("scale", scale)
+    screen.clear(monitor)
     self.give_back = function()
-        give_back()
+        state.set("scale", nil)
+        screen.reset(monitor)
         monitor.setTextScale(scale)
     end
     local columns, rows, left, top = lay_out(self, monitor)

@@ -170,6 +170,9 @@ async fn a_monitor_mirrors_or_leads_and_can_come_and_go() {
     computer.call::<()>("attach_monitor", ("left", 5, 3, true));
     computer.shows_that("left", |text| text.contains(" 42\n")).await;
 
+    // What the monitor was like is not forgotten in a reboot.
+    computer.boot();
+    computer.shows("\n42\n").await;
     computer.press("leftShift f12");
     computer.shows("Monitor: mirror").await;
     assert_eq!(
@@ -324,4 +327,32 @@ async fn with_the_datapack_a_new_computer_offers_once_and_a_used_one_never() {
     new.shows("F12 Esc").await;
     new.enter("echo $((6 * 7))th").await;
     new.shows("42th").await;
+}
+
+#[tokio::test]
+async fn leaving_a_terminal_before_it_has_opened_leaks_no_socket() {
+    let panel = Panel::alone().await;
+    let computer = Computer::paired(Kind::Advanced, &panel, json!({ "sessions": ["dev1"] })).await;
+    for _ in 0..3 {
+        computer.natives.state().slow_sockets = true;
+        computer.press("enter");
+        computer.shows("F12 Esc").await;
+        computer.press("leftShift f12");
+        computer.shows("Pick a terminal").await;
+        assert_eq!(computer.natives.state().open_sockets(), 1);
+        computer.natives.state().slow_sockets = false;
+        // The panel would also close it in the end, for never having said its size.
+        eventually(async || computer.natives.state().open_sockets(), |open| *open == 0).await;
+        assert_eq!(computer.natives.state().closed_by_panel, 0);
+    }
+}
+
+#[tokio::test]
+async fn ctrl_s_does_not_freeze_a_shell() {
+    let panel = Panel::alone().await;
+    let computer = Computer::in_shell(Kind::Advanced, &panel).await;
+    computer.enter("clear; echo $((6 * 7)); cat -v").await;
+    computer.shows("42\n").await;
+    computer.press("leftCtrl s");
+    computer.shows("^S").await;
 }

@@ -6,10 +6,14 @@ use model::{TerminalKind, TerminalName};
 
 use super::Tmux;
 
+/// Holding Ctrl+S switches a computer off, but the key arrives first, and would freeze the terminal.
+const LOGIN_SHELL: &str = r#"stty -ixon; exec "$0" -l"#;
+
 /// Runs its arguments again and again. Quitting lynx so starts it afresh, with every login
 /// forgotten, and a failure stays on the screen.
 const BROWSER_LOOP: &str = r#"
 trap : INT
+stty -ixon
 while :; do
     clear
     "$@" || { echo 'Press Enter to try again.'; read -r _ || sleep 1; }
@@ -31,8 +35,10 @@ impl Tmux {
                 prefixed("BLOCKDECK_BIN=", folder.bin()),
                 "-e".into(),
                 prefixed("PROMPT_COMMAND=", KEEP_LAUNCHER_ON_PATH),
+                "/bin/sh".into(),
+                "-c".into(),
+                LOGIN_SHELL.into(),
                 user.shell.clone().into(),
-                "-l".into(),
             ],
             TerminalKind::Browser => {
                 let mut arguments =

@@ -56,6 +56,10 @@ pub struct Natives {
 pub struct State {
     /// Handles no events, as when another program hogs the Lua thread.
     pub stalled: bool,
+    /// Keeps sockets from opening.
+    pub slow_sockets: bool,
+    /// How many sockets have ended with a close frame.
+    pub closed_by_panel: usize,
     /// How many of the next socket messages get lost.
     pub messages_to_lose: usize,
     /// Cuts downloads of the program to so many bytes.
@@ -177,6 +181,9 @@ impl Natives {
         let Some(target) = self.permitted(url) else {
             return failure("Domain not permitted".into());
         };
+        while self.state.lock().slow_sockets {
+            tokio::task::yield_now().await;
+        }
         let mut request = target.as_str().into_client_request().unwrap();
         request.headers_mut().extend(headers);
         let mut socket = match tokio_tungstenite::connect_async(request).await {
@@ -200,6 +207,7 @@ impl Natives {
             match message {
                 Some(Ok(Message::Ping(_) | Message::Pong(_))) => {}
                 Some(Ok(Message::Close(Some(it)))) => {
+                    self.state.lock().closed_by_panel += 1;
                     return event(
                         "websocket_closed",
                         text(it.reason),

@@ -78,6 +78,10 @@ function screen:make_api()
         local r, g, b = channels(self.palette[slot_of(colour)])
         return r / 255, g / 255, b / 255
     end
+    function api.nativePaletteColour(colour)
+        local r, g, b = channels(DEFAULT_PALETTE[slot_of(colour)])
+        return r / 255, g / 255, b / 255
+    end
     function api.clear() self:resize(self.width, self.height) end
     function api.getSize() return self.width, self.height end
     function api.isColour() return self.is_colour end
