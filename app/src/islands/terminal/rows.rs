@@ -47,12 +47,17 @@ fn run(run: &Run) -> impl IntoView + use<> {
     class.extend(
         effects.iter().filter(|(letter, _)| run.style.contains(*letter)).map(|&(_, it)| it),
     );
-    let dot = |bit: u8| {
-        let (x, y) = (100 * (bit % 2), 50 * (bit / 2));
-        format!("linear-gradient(currentcolor 0 0) {x}% {y}% / 51% 34% no-repeat,")
+    // Each row of dots reaches past the cell, or rounding would leave hairlines between cells.
+    let row_of_dots = |(row, dots): (u8, u8)| {
+        let [left, right] = [0, 1].map(|side| match dots >> (2 * row + side) & 1 {
+            1 => "currentcolor",
+            _ => "transparent",
+        });
+        let place = format!("-1px {}% / calc(100% + 2px) 35% no-repeat", 50 * row);
+        format!("linear-gradient(90deg, {left} 50%, {right} 0) {place},")
     };
-    let lit = (0..6).filter(|bit| run.mosaic.unwrap_or(0) >> bit & 1 == 1);
-    let background = lit.map(dot).chain([format!("#{:06x}", run.bg)]).collect::<String>();
+    let dots = run.mosaic.into_iter().flat_map(|dots| [0, 1, 2].map(|row| (row, dots)));
+    let background = dots.map(row_of_dots).chain([format!("#{:06x}", run.bg)]).collect::<String>();
     let text = if run.mosaic.is_some() { " ".to_owned() } else { run.text.clone() };
     view! {
         <span
