@@ -4,5 +4,6 @@
 #![allow(missing_docs)]
 
 pub mod catalog;
-pub mod console;
+pub mod command_line;
+pub mod log;
 pub mod terminal;

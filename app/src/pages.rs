@@ -8,17 +8,19 @@ mod layout;
 mod overview;
 mod parts;
 mod players;
+mod settings;
 mod terminals;
 
-use model::{IssuedToken, Reply, Result, Role, Status, TokenId, TurtleReport, UnixTime};
+use model::{IssuedToken, Login, Reply, Result, Role, Status, TokenId, TurtleReport, UnixTime};
 
 pub use self::agents::agents;
-pub use self::audit::audit;
+pub use self::audit::{AuditQuery, audit};
 pub use self::console::{console, console_frame};
 pub use self::items::items;
 pub use self::layout::error;
 pub use self::overview::overview;
 pub use self::players::players;
+pub use self::settings::settings;
 pub use self::terminals::{GameAddress, terminal, terminals, turtle};
 
 /// What every page needs to know about the visit.
@@ -40,6 +42,8 @@ pub struct Visit {
     pub status: Status,
     /// The time, for saying how long ago things were.
     pub now: UnixTime,
+    /// Writes a time as the panel's clock shows it.
+    pub local_time: fn(UnixTime) -> String,
     /// The path under which the style sheet and the scripts are served.
     pub assets: &'static str,
     /// Whether this build has the islands' wasm.
@@ -82,6 +86,8 @@ pub enum Notice {
     Done(String),
     /// A new pairing code.
     PairingCode(String),
+    /// A login that has just been set.
+    Login(Login),
     /// A new token.
     Token(IssuedToken<TokenId>),
     /// A turtle's report.

@@ -78,6 +78,9 @@ pub fn message(tone: Tone, heading: &'static str, text: &str) -> impl IntoView +
 /// The game's own words, or why there are none.
 pub fn answer(answer: &Result<Reply>) -> impl IntoView + use<> {
     match answer {
+        Ok(Reply { reply, outcome: Outcome::Done }) if reply.is_empty() => {
+            message(Tone::Good, "Done.", "")
+        }
         Ok(Reply { reply, outcome }) => {
             message(Tone::of(*outcome), "Server:", Reply::or_silence(reply))
         }

@@ -1,5 +1,6 @@
 //! The commands.
 
+mod doctor;
 pub mod environment;
 mod options;
 mod serve;
@@ -9,7 +10,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
-use model::TerminalName;
+use model::{Login, TerminalName};
 use panel::{Action, Caller, InstallDatapack, MakeDatapack, Panel};
 
 pub use self::options::Options;
@@ -31,6 +32,8 @@ enum Command {
     Serve,
     /// Serve MCP on stdio, forwarding to the panel at BLOCKDECK_URL with BLOCKDECK_TOKEN
     Mcp,
+    /// Check each outside part, and print the fix for what is wrong
+    Doctor,
     /// Reset the admin's password: to BLOCKDECK_PASSWORD if that is set, or else to a new one
     Password,
     /// Make, list and revoke agents' tokens
@@ -71,6 +74,7 @@ impl Cli {
         match command.unwrap_or(Command::Serve) {
             Command::Serve => serve::run(&options).await,
             Command::Mcp => crate::mcp::adapter::run().await,
+            Command::Doctor => doctor::run(&options).await,
             Command::Password => password(&options).await,
             Command::Token(command) => command.run(&options).await,
             Command::Datapack { output, install } => datapack(&options, output, install).await,
@@ -90,13 +94,11 @@ async fn run_alone<A: Action>(settings: panel::Settings, action: A) -> Result<A:
 }
 
 async fn password(options: &Options) -> Result<()> {
-    let login = environment::admin_login()?;
-    let was_given = login.password.is_some();
-    let (name, password) = run_alone(options.data_only()?, login).await?;
-    if was_given {
-        println!("The password of {name} is now the one in BLOCKDECK_PASSWORD.");
-    } else {
-        println!("User      {name}\nPassword  {password}");
+    let Login { name, password, .. } =
+        run_alone(options.data_only()?, environment::admin_login()?).await?;
+    match password {
+        Some(password) => println!("User      {name}\nPassword  {password}"),
+        None => println!("The password of {name} is now the one in BLOCKDECK_PASSWORD."),
     }
     Ok(())
 }

@@ -5,6 +5,7 @@ pub mod api;
 mod assets;
 mod auth;
 mod blocks;
+mod clock;
 mod error;
 mod forms;
 mod guard;

@@ -57,8 +57,17 @@ pub struct AuditEntry {
 }
 
 /// Asks for one page of the audit log, newest first.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct ListAudit {
+    /// Lists only entries whose actor's name holds this, in any letter case.
+    pub actor: String,
+    /// Lists only entries whose action's name holds this, in any letter case.
+    pub action: String,
+    /// Lists only entries from this time on.
+    pub since: Option<UnixTime>,
+    /// Lists only entries from before this time.
+    pub until: Option<UnixTime>,
     /// Lists only entries older than the one with this id.
     pub before: Option<i64>,
 }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use crate::Outcome;
 use crate::text::word_enum;
+use crate::{Outcome, formatting};
 
 /// Asks the game to run one command, as typed into its console.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -60,11 +60,11 @@ pub struct ConsoleLine {
     pub id: LineId,
     /// What it is.
     pub kind: LineKind,
-    /// The local time of day, or empty where a log line continues the one before.
+    /// The local time of day, or empty where this continues the entry before.
     pub time: String,
     /// The thread that logged it, or who sent the command.
     pub source: String,
-    /// The text, with any `§` codes still in it.
+    /// The text, with its stack trace on further lines, and any `§` codes still in it.
     pub text: String,
 }
 
@@ -75,4 +75,111 @@ pub struct ConsoleBatch {
     pub gap: bool,
     /// The lines, oldest first.
     pub lines: Vec<ConsoleLine>,
+}
+
+word_enum!(
+    /// Which kind of console lines to show.
+    #[derive(Default)]
+    Show, "a console filter" {
+        /// All of them.
+        #[default]
+        All = "all",
+        /// Warnings and errors.
+        Warnings = "warnings",
+        /// Only errors.
+        Errors = "errors",
+        /// What players and the server say.
+        Chat = "chat",
+        /// What was sent through the panel, and the replies.
+        Commands = "commands",
+    }
+);
+
+/// Which console lines to show.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ConsoleFilter {
+    /// Text that an entry must hold, in any letter case.
+    pub q: String,
+    /// The kind that it must be of.
+    pub show: Show,
+}
+
+impl ConsoleFilter {
+    /// Whether every line passes.
+    pub fn is_empty(&self) -> bool {
+        self.show == Show::All && self.q.trim().is_empty()
+    }
+
+    /// A test of an entry's kind and text.
+    pub fn matcher(&self) -> impl Fn(LineKind, &str) -> bool + Send + Sync + use<> {
+        let (show, wanted) = (self.show, self.q.trim().to_lowercase());
+        move |kind, text| {
+            let is_of_kind = match show {
+                Show::All => true,
+                Show::Warnings => matches!(kind, LineKind::Warn | LineKind::Error),
+                Show::Errors => kind == LineKind::Error,
+                Show::Chat => kind == LineKind::Info && is_chat(text),
+                Show::Commands => kind >= LineKind::Command,
+            };
+            is_of_kind
+                && (wanted.is_empty() || formatting::plain(text).to_lowercase().contains(&wanted))
+        }
+    }
+}
+
+fn is_chat(text: &str) -> bool {
+    // Fabric in development and NeoForge put the logger's name first.
+    let after_logger = [("(", ") "), ("[", "]: ")]
+        .into_iter()
+        .find_map(|(open, close)| text.strip_prefix(open)?.split_once(close))
+        .filter(|(logger, _)| !logger.contains([' ', ']']));
+    let text = after_logger.map_or(text, |(_, rest)| rest);
+    let text = text.strip_prefix("[Not Secure] ").unwrap_or(text);
+    text.starts_with('<') && text.contains("> ")
+        || ["[Rcon] ", "[Server] ", "* "].iter().any(|start| text.starts_with(start))
+}
+
+/// Asks what the last word of a half-typed command could be.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CompleteCommand {
+    /// The command so far.
+    pub line: String,
+}
+
+/// What the last word of a command could be.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Completions {
+    /// The command, with as much added as all the candidates agree on.
+    pub line: String,
+    /// The first few candidates, if there are several.
+    pub candidates: Vec<String>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chat_is_told_from_other_lines_in_every_format() {
+        for chat in [
+            "<Bo> hi",
+            "[Not Secure] <Bo> a]: b",
+            "[Rcon] hi",
+            "[minecraft/Server]: <Bo> hi",
+            "(Minecraft) <Bo> hi",
+        ] {
+            assert!(is_chat(chat), "{chat}");
+        }
+        for other in ["Bo joined the game", "[Rcon: Saved the game]", "[Plugin] loaded <x> ok"] {
+            assert!(!is_chat(other), "{other}");
+        }
+    }
+
+    #[test]
+    fn a_search_sees_through_colour_codes_and_letter_case() {
+        let matches = ConsoleFilter { q: " Red Door ".into(), show: Show::Warnings }.matcher();
+        assert!(matches(LineKind::Error, "the §cred§r door"));
+        assert!(!matches(LineKind::Info, "the red door"));
+    }
 }

@@ -5,6 +5,7 @@
 //! included.
 
 mod access;
+mod account;
 mod audit;
 mod blocks;
 mod console;
@@ -14,12 +15,14 @@ mod item;
 mod player;
 mod player_action;
 pub mod screen;
+mod server;
 mod status;
 mod terminal;
 mod text;
 mod turtle;
 
 pub use access::*;
+pub use account::*;
 pub use audit::*;
 pub use blocks::*;
 pub use console::*;
@@ -27,6 +30,7 @@ pub use error::*;
 pub use item::*;
 pub use player::*;
 pub use player_action::*;
+pub use server::*;
 pub use status::*;
 pub use terminal::*;
 pub use text::*;

@@ -178,7 +178,7 @@ word_enum!(
 );
 
 checked_string!(
-    /// One line that tells a player why, and that the game will show as it stands.
+    /// One line for players to read, such as why they are banned, and that the game will show as it stands.
     Reason,
     check_reason
 );
@@ -190,7 +190,7 @@ fn check_reason(text: &str) -> Result<String> {
     let text = text.trim();
     if text.encode_utf16().count() > MAX_REASON_LENGTH || text.contains(char::is_control) {
         return Err(Error::invalid(format!(
-            "A reason takes at most {MAX_REASON_LENGTH} characters, on one line."
+            "A reason or a message takes at most {MAX_REASON_LENGTH} characters, on one line."
         )));
     }
     // The game expands selectors in a message, even the `@e` of `me@example.org`, and has no

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::Error;
+use crate::{Error, GameVersion};
 
 /// What the panel is attached to, and what is wrong where it is not.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -9,6 +9,8 @@ pub struct Status {
     pub version: String,
     /// The RCON link.
     pub minecraft: LinkStatus,
+    /// The version that last saved the world, where that can be read.
+    pub game_version: Option<GameVersion>,
     /// The folder of the saved world.
     pub world: Part,
     /// The game's log file.
@@ -48,4 +50,26 @@ impl From<crate::Result<std::path::PathBuf>> for Part {
             Err(problem) => Self { path: None, problem: Some(problem) },
         }
     }
+}
+
+/// What `blockdeck doctor` found of one outside part.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Finding {
+    /// The part.
+    pub part: &'static str,
+    /// How it is.
+    pub health: Health,
+    /// What was found, and the fix if it needs one.
+    pub text: String,
+}
+
+/// How an outside part is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Health {
+    /// It works.
+    Good,
+    /// It works, or is not needed, but the admin should know something.
+    Note,
+    /// It does not work.
+    Broken,
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use model::{Arguments, Error, ErrorCode, PlayerAction, PlayerVerb, Result};
+use model::{Arguments, Error, ErrorCode, PlayerAction, PlayerVerb, Result, ServerAction};
 
 /// The game reads one packet of at most 1,460 bytes, 14 of which are framing.
 const MAX_COMMAND_BYTES: usize = 1446;
@@ -59,6 +59,22 @@ impl Command {
             }
             Arguments::Items(item, count) => format!("{verb} {player} {item} {count}"),
         })
+    }
+
+    /// The command that carries out a quick action.
+    pub fn for_server(action: &ServerAction) -> Self {
+        Self(match action {
+            ServerAction::Save => "save-all".to_owned(),
+            ServerAction::Time(time) => format!("time set {time}"),
+            ServerAction::Weather(weather) => format!("weather {weather}"),
+            ServerAction::Difficulty(difficulty) => format!("difficulty {difficulty}"),
+            ServerAction::Broadcast(message) => format!("say {message}"),
+        })
+    }
+
+    /// Asks how long ticks take.
+    pub fn query_tick() -> Self {
+        Self("tick query".to_owned())
     }
 
     /// Asks who is online. Plain `list` would show team prefixes and nicknames.

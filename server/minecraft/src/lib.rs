@@ -4,6 +4,7 @@
 //! Invariant: a command is sent at most once.
 
 mod command;
+pub mod http_rules;
 mod lists;
 pub mod log;
 mod properties;

@@ -1,7 +1,8 @@
 //! The game's `logs/latest.log`.
 
+mod entry;
 mod line;
 mod tail;
 
-pub use line::LogLine;
+pub use entry::{Gatherer, LogEntry, search};
 pub use tail::LogTail;

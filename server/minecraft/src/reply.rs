@@ -1,7 +1,7 @@
 //! Reads the game's replies, which are plain text with no status.
 
 use model::formatting::plain;
-use model::{Outcome, PlayerVerb};
+use model::{Outcome, PlayerVerb, ServerAction};
 
 /// How the game's refusals begin, whatever the command.
 const REFUSALS: &[&str] = &[
@@ -44,6 +44,17 @@ pub fn player_outcome(verb: PlayerVerb, reply: &str) -> Outcome {
     if plain(reply).starts_with(success) { Outcome::Done } else { outcome(reply) }
 }
 
+/// What the reply to a quick action means.
+pub fn server_outcome(action: &ServerAction, reply: &str) -> Outcome {
+    let is_done = match action {
+        ServerAction::Save => is_saved(reply),
+        ServerAction::Time(_) | ServerAction::Weather(_) => plain(reply).starts_with("Set "),
+        ServerAction::Difficulty(_) => plain(reply).starts_with("The difficulty has been set"),
+        ServerAction::Broadcast(_) => reply.is_empty(),
+    };
+    if is_done { Outcome::Done } else { outcome(reply) }
+}
+
 /// Whether the reply to a flush says that the world is on disk.
 pub fn is_saved(reply: &str) -> bool {
     reply.contains("Saved the game")
@@ -54,6 +65,14 @@ pub fn game_time(reply: &str) -> Option<u64> {
     let reply = plain(reply);
     let rest = ["The time is ", "The game time is "].iter().find_map(|s| reply.strip_prefix(s))?;
     rest.split_whitespace().next()?.parse().ok()
+}
+
+/// The mean milliseconds per tick in the reply to `tick query`.
+pub fn tick_time(reply: &str) -> Option<f64> {
+    let reply = plain(reply);
+    let (number, _) = reply.split_once("Average time per tick: ")?.1.split_once("ms")?;
+    // The decimal mark is that of the JVM's locale.
+    number.replace(',', ".").parse().ok().filter(|ms: &f64| ms.is_finite())
 }
 
 /// The reply to `list uuids`.
@@ -121,6 +140,15 @@ mod tests {
         assert_eq!(game_time("The time is 1234"), Some(1234));
         assert_eq!(game_time("The game time is 99 tick(s)"), Some(99));
         assert_eq!(game_time("Unknown command 5"), None);
+    }
+
+    #[test]
+    fn the_tick_time_is_read_with_either_decimal_mark() {
+        let reply = "The game is frozenTarget tick rate: 20,0 per second.\nAverage time per tick: 1,5ms (Target: 50,0ms)";
+        assert_eq!(
+            [reply, &reply.replace(',', "."), "Unknown"].map(tick_time),
+            [Some(1.5), Some(1.5), None]
+        );
     }
 
     proptest! {

@@ -37,7 +37,8 @@ impl ServerDir {
         Ok(self.0.join(properties.trimmed("level-name").unwrap_or("world")))
     }
 
-    pub(crate) fn properties_file(&self) -> PathBuf {
+    /// The server's settings.
+    pub fn properties_file(&self) -> PathBuf {
         self.0.join("server.properties")
     }
 

@@ -1,6 +1,9 @@
 //! The people who sign in.
 
-use model::{Error, Permission, Result, Role, quoted};
+use model::{
+    Account, AccountId, AccountName, CreateAccount, Error, ErrorCode, Login, NewPassword, NewRole,
+    Outcome, Permission, Result, Role, UnixTime,
+};
 use sqlx::SqlitePool;
 
 use crate::action::Permit;
@@ -8,137 +11,217 @@ use crate::auth::secret;
 use crate::caller::Actor;
 use crate::{Action, OrInternal, Panel};
 
-const DEFAULT_ADMIN: &str = "admin";
-const MAX_NAME_CHARS: usize = 64;
+const MAX_ACCOUNTS: i64 = 200;
 const MAX_PASSWORD_BYTES: usize = 1024;
 
 pub(crate) async fn find(db: &SqlitePool, name: &str) -> Result<Option<Actor>> {
+    let row = sqlx::query_as("SELECT id, name, role, password_hash FROM accounts WHERE name = ?");
     let row: Option<(i64, String, String, String)> =
-        sqlx::query_as("SELECT id, name, role, password_hash FROM accounts WHERE name = ?")
-            .bind(name)
-            .fetch_optional(db)
-            .await
-            .or_internal()?;
+        row.bind(name).fetch_optional(db).await.or_internal()?;
     row.map(|(id, name, role, password_hash)| {
-        Ok(Actor::Account { id, name, role: role.parse()?, password_hash })
+        Ok(Actor::Account { id: AccountId(id), name, role: role.parse()?, password_hash })
     })
     .transpose()
 }
 
-/// What a start found of the first admin.
-pub enum FirstAdmin {
-    /// The account is there, and takes the password that was given, if one was.
-    Ready {
-        /// Its name.
-        name: String,
-    },
-    /// The account has just been made, with a password that nobody knows yet.
-    Generated {
-        /// Its name.
-        name: String,
-        /// The password. This is the only time that it can be shown.
-        password: String,
-    },
-    /// The login that was given is not the one that is stored, and was not used.
-    Mismatch {
-        /// The name that is stored.
-        name: String,
-    },
-}
-
 impl Panel {
-    /// Makes the first admin, unless there is one.
-    pub async fn ensure_admin(&self, login: ResetAdminPassword) -> Result<FirstAdmin> {
-        let Some((name, hash)) = self.first_admin().await? else {
-            let was_given = login.password.is_some();
-            let (name, password) = self.set_admin_login(login).await?;
-            return Ok(if was_given {
-                FirstAdmin::Ready { name }
-            } else {
-                FirstAdmin::Generated { name, password }
-            });
-        };
-        let name_fits = login.name.is_none_or(|given| given.eq_ignore_ascii_case(&name));
-        let password_fits = match login.password {
-            Some(given) => self.auth.passwords.check(&given, &hash).await?,
-            None => true,
-        };
-        Ok(if name_fits && password_fits {
-            FirstAdmin::Ready { name }
-        } else {
-            FirstAdmin::Mismatch { name }
-        })
+    /// The hash of the password that was `chosen`, or else a new password and its hash.
+    pub(crate) async fn new_password(
+        &self,
+        chosen: Option<String>,
+    ) -> Result<(Option<String>, String)> {
+        let made = chosen.is_none().then(secret::new_password);
+        let password = chosen.or(made.clone()).unwrap_or_default();
+        if !(1..=MAX_PASSWORD_BYTES).contains(&password.len()) || secret::is_token(&password) {
+            return Err(Error::invalid(format!(
+                "A password takes 1 to {MAX_PASSWORD_BYTES} bytes, and must not be a token."
+            )));
+        }
+        Ok((made, self.auth.passwords.hash(password).await?))
     }
 
-    async fn first_admin(&self) -> Result<Option<(String, String)>> {
-        sqlx::query_as(
-            "SELECT name, password_hash FROM accounts WHERE role = ? ORDER BY id LIMIT 1",
-        )
-        .bind(Role::Admin.as_str())
-        .fetch_optional(&self.db)
-        .await
-        .or_internal()
+    pub(crate) async fn create_account(&self, new: CreateAccount) -> Result<Login> {
+        let (password, hash) = self.new_password(new.password).await?;
+        let insert = sqlx::query_scalar(
+            "INSERT INTO accounts (name, role, password_hash)
+             SELECT ?, ?, ? WHERE (SELECT count(*) FROM accounts) < ? RETURNING id",
+        );
+        let insert =
+            insert.bind(new.name.as_str()).bind(new.role.as_str()).bind(hash).bind(MAX_ACCOUNTS);
+        let id =
+            named_uniquely(insert.fetch_optional(&self.db).await, &new.name)?.ok_or_else(|| {
+                ErrorCode::TooLarge
+                    .because(format!("There are {MAX_ACCOUNTS} accounts. Remove one first."))
+            })?;
+        Ok(Login { id: AccountId(id), name: new.name.to_string(), password })
     }
 
-    async fn set_admin_login(&self, login: ResetAdminPassword) -> Result<(String, String)> {
-        let stored = self.first_admin().await?.map(|(name, _)| name);
-        let name = login.name.or(stored.clone()).unwrap_or_else(|| DEFAULT_ADMIN.to_owned());
-        let password = login.password.unwrap_or_else(secret::new_password);
-        check_login(&name, &password)?;
-        let hash = self.auth.passwords.hash(password.clone()).await?;
-        let query = match stored {
-            Some(stored) => {
-                sqlx::query("UPDATE accounts SET name = ?2, password_hash = ?3 WHERE name = ?1")
-                    .bind(stored)
-            }
-            None => {
-                sqlx::query("INSERT INTO accounts (role, name, password_hash) VALUES (?, ?, ?)")
-                    .bind(Role::Admin.as_str())
-            }
-        };
-        query.bind(&name).bind(hash).execute(&self.db).await.or_internal()?;
-        Ok((name, password))
+    async fn account_name(&self, AccountId(id): AccountId) -> Result<String> {
+        let name = sqlx::query_scalar("SELECT name FROM accounts WHERE id = ?").bind(id);
+        let missing =
+            || ErrorCode::NotFound.because(format!("There is no account with the id {id}."));
+        name.fetch_optional(&self.db).await.or_internal()?.ok_or_else(missing)
+    }
+
+    /// Runs `change` on the account `?1`, and undoes it if that leaves no admin.
+    async fn change_account(
+        &self,
+        id: AccountId,
+        change: &'static str,
+        value: &str,
+    ) -> Result<String> {
+        let name = self.account_name(id).await?;
+        let mut transaction = self.db.begin_with("BEGIN IMMEDIATE").await.or_internal()?;
+        sqlx::query(change)
+            .bind(id.0)
+            .bind(value)
+            .execute(&mut *transaction)
+            .await
+            .or_internal()?;
+        let admins = sqlx::query_scalar("SELECT count(*) FROM accounts WHERE role = ?")
+            .bind(Role::Admin.as_str());
+        if admins.fetch_one(&mut *transaction).await.or_internal().map(|count: i64| count == 0)? {
+            return Err(Error::invalid(format!(
+                "{name} is the only admin. Make another one first."
+            )));
+        }
+        transaction.commit().await.or_internal()?;
+        self.auth.rights_changed.notify_waiters();
+        Ok(name)
     }
 }
 
-fn check_login(name: &str, password: &str) -> Result<()> {
-    // Basic Auth ends the name at its first colon.
-    let is_plain = !name.contains(|c: char| c == ':' || c.is_whitespace() || c.is_control());
-    if !is_plain || !(1..=MAX_NAME_CHARS).contains(&name.chars().count()) {
-        return Err(Error::invalid(format!(
-            "{} cannot name an account. Use 1 to {MAX_NAME_CHARS} characters, with no colon or \
-             space.",
-            quoted(name)
-        )));
+/// Tells a name that is taken from a fault of the database.
+pub(crate) fn named_uniquely<T>(written: sqlx::Result<T>, name: &AccountName) -> Result<T> {
+    match written {
+        Err(sqlx::Error::Database(cause)) if cause.is_unique_violation() => {
+            Err(Error::invalid(format!("There is already an account called {name}.")))
+        }
+        other => other.or_internal(),
     }
-    if !(1..=MAX_PASSWORD_BYTES).contains(&password.len()) || secret::is_token(password) {
-        return Err(Error::invalid(format!(
-            "A password takes 1 to {MAX_PASSWORD_BYTES} bytes, and must not be a token."
-        )));
-    }
-    Ok(())
 }
 
-/// Gives the first admin a new password. Gives back the name and the password.
-pub struct ResetAdminPassword {
-    /// A new name as well.
-    pub name: Option<String>,
-    /// The password. Without one, the panel makes one.
-    pub password: Option<String>,
-}
-
-impl Action for ResetAdminPassword {
-    type Output = (String, String);
+impl Action for CreateAccount {
+    type Output = Login;
 
     fn permission(&self) -> Permission {
         Permission::Administer
     }
 
     fn audit(&self) -> Option<(String, String)> {
-        Some(("account.password".into(), "the first admin".into()))
+        Some(("account.create".into(), format!("{}, as {}", self.name, self.role)))
     }
 
-    async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<Self::Output> {
-        panel.set_admin_login(self).await.inspect(|_| panel.auth.rights_changed.notify_waiters())
+    async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<Login> {
+        panel.create_account(self).await
+    }
+}
+
+/// Lists the accounts: all of them for an admin, and their own for anyone else.
+pub struct ListAccounts;
+
+impl Action for ListAccounts {
+    type Output = Vec<Account>;
+
+    fn permission(&self) -> Permission {
+        Permission::View
+    }
+
+    async fn perform(self, Permit { panel, caller }: Permit<'_>) -> Result<Self::Output> {
+        type Row = (i64, String, String, i64);
+        let rows = sqlx::query_as("SELECT id, name, role, created_at FROM accounts ORDER BY id");
+        let rows: Vec<Row> = rows.fetch_all(&panel.db).await.or_internal()?;
+        let account = |(id, name, role, created_at): Row| {
+            Ok(Account {
+                id: AccountId(id),
+                name,
+                role: role.parse()?,
+                created_at: UnixTime(created_at),
+            })
+        };
+        let visible =
+            rows.into_iter().filter(|(id, ..)| caller.require_owner(AccountId(*id)).is_ok());
+        visible.map(account).collect()
+    }
+}
+
+/// Gives an account another role. Its open sockets close at once. Gives back its name.
+pub struct SetRole(pub AccountId, pub NewRole);
+
+impl Action for SetRole {
+    type Output = String;
+
+    fn permission(&self) -> Permission {
+        Permission::Administer
+    }
+
+    fn audit(&self) -> Option<(String, String)> {
+        Some(("account.role".into(), format!("account {}, to {}", self.0.0, self.1.role)))
+    }
+
+    fn outcome(name: &String) -> (Outcome, &str) {
+        (Outcome::Done, name)
+    }
+
+    async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<String> {
+        panel
+            .change_account(
+                self.0,
+                "UPDATE accounts SET role = ?2 WHERE id = ?1",
+                self.1.role.as_str(),
+            )
+            .await
+    }
+}
+
+/// Gives an account another password. Anyone may do this to their own.
+pub struct SetPassword(pub AccountId, pub NewPassword);
+
+impl Action for SetPassword {
+    type Output = Login;
+
+    fn permission(&self) -> Permission {
+        Permission::View
+    }
+
+    fn audit(&self) -> Option<(String, String)> {
+        Some(("account.password".into(), format!("account {}", self.0.0)))
+    }
+
+    fn outcome(login: &Login) -> (Outcome, &str) {
+        (Outcome::Done, &login.name)
+    }
+
+    async fn perform(self, Permit { panel, caller }: Permit<'_>) -> Result<Login> {
+        let Self(id, NewPassword { password }) = self;
+        caller.require_owner(id)?;
+        let (password, hash) = panel.new_password(password).await?;
+        let name = panel
+            .change_account(id, "UPDATE accounts SET password_hash = ?2 WHERE id = ?1", &hash)
+            .await?;
+        Ok(Login { id, name, password })
+    }
+}
+
+/// Removes an account. Its open sockets close at once. Gives back its name.
+pub struct RemoveAccount(pub AccountId);
+
+impl Action for RemoveAccount {
+    type Output = String;
+
+    fn permission(&self) -> Permission {
+        Permission::Administer
+    }
+
+    fn audit(&self) -> Option<(String, String)> {
+        Some(("account.remove".into(), format!("account {}", self.0.0)))
+    }
+
+    fn outcome(name: &String) -> (Outcome, &str) {
+        (Outcome::Done, name)
+    }
+
+    async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<String> {
+        panel.change_account(self.0, "DELETE FROM accounts WHERE id = ?1", "").await
     }
 }

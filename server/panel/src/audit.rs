@@ -60,9 +60,15 @@ impl Action for ListAudit {
         type Row = (i64, i64, String, String, String, String, String, String);
         let rows: Vec<Row> = sqlx::query_as(
             "SELECT id, at, actor, door, action, detail, outcome, result FROM audit
-             WHERE id < ? ORDER BY id DESC LIMIT ?",
+             WHERE id < ? AND at >= ? AND at < ?
+                 AND instr(lower(actor), lower(?)) AND instr(lower(action), lower(?))
+             ORDER BY id DESC LIMIT ?",
         )
         .bind(self.before.unwrap_or(i64::MAX))
+        .bind(self.since.map_or(i64::MIN, |since| since.0))
+        .bind(self.until.map_or(i64::MAX, |until| until.0))
+        .bind(self.actor.trim())
+        .bind(self.action.trim())
         .bind(Self::PAGE_SIZE as i64)
         .fetch_all(&panel.db)
         .await

@@ -1,8 +1,8 @@
 use std::fmt;
 
 use model::{
-    Access, AgentRole, ComputerId, Door, ErrorCode, Grants, Permission, Result, Role, TerminalName,
-    TokenId,
+    Access, AccountId, AgentRole, ComputerId, Door, ErrorCode, Grants, Permission, Result, Role,
+    TerminalName, TokenId,
 };
 
 use crate::auth::secret;
@@ -18,7 +18,7 @@ pub struct Caller {
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) enum Actor {
     Account {
-        id: i64,
+        id: AccountId,
         name: String,
         role: Role,
         password_hash: String,
@@ -89,6 +89,14 @@ impl Caller {
         };
         Err(ErrorCode::Forbidden
             .because(format!("This takes {needed}; you are signed in as: {who}.")))
+    }
+
+    /// Refuses a caller who is neither that account nor an admin.
+    pub(crate) fn require_owner(&self, account: AccountId) -> Result<()> {
+        match self.actor {
+            Actor::Account { id, .. } if id == account => Ok(()),
+            _ => self.require(Permission::Administer),
+        }
     }
 
     /// What the caller may do in `terminal`.

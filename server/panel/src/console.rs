@@ -5,12 +5,14 @@ use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use minecraft::log::{LogLine, LogTail};
-use model::{ConsoleBatch, ConsoleLine, LineId, LineKind, Permission, Result, shortened};
-use tokio::sync::watch;
+use minecraft::log::{self, Gatherer, LogEntry, LogTail};
+use model::{
+    ConsoleBatch, ConsoleFilter, ConsoleLine, LineId, LineKind, Permission, Result, Show, shortened,
+};
+use tokio::sync::{Semaphore, watch};
 
-use crate::Action;
 use crate::action::Permit;
+use crate::{Action, OrInternal, blocking};
 
 /// The console keeps its newest lines, up to both of these.
 const MAX_LINES: usize = 2000;
@@ -22,14 +24,18 @@ const MAX_LINE_CHARS: usize = 16 * 1024;
 /// Polling also works on Docker's and WSL's mounts, where change events do not.
 const LOG_POLL_INTERVAL: Duration = Duration::from_millis(100);
 
+/// How many lines a search or a page starts with.
+const FIRST_LINES: usize = 200;
+
+/// The game runs on the same machine, so searching takes one core at most.
+static SEARCHER: Semaphore = Semaphore::const_new(1);
+
 pub(crate) struct Console(watch::Sender<Backlog>);
 
 struct Backlog {
     lines: VecDeque<ConsoleLine>,
     bytes: usize,
     next_id: u64,
-    /// The level of the last log entry, which its stack trace shares.
-    log_kind: LineKind,
 }
 
 impl Console {
@@ -37,15 +43,14 @@ impl Console {
     pub fn start(log: Option<PathBuf>) -> Arc<Self> {
         // Counting from the clock keeps ids growing across restarts, so a reader can resume.
         let next_id = jiff::Timestamp::now().as_microsecond().unsigned_abs();
-        let backlog =
-            Backlog { lines: VecDeque::new(), bytes: 0, next_id, log_kind: LineKind::Info };
+        let backlog = Backlog { lines: VecDeque::new(), bytes: 0, next_id };
         let console = Arc::new(Self(watch::Sender::new(backlog)));
         if let Some(log) = log {
-            let mut tail = LogTail::new(log);
+            let (mut tail, mut gatherer) = (LogTail::new(log), Gatherer::default());
             // At once, so that the first page to be served has the log in it.
-            console.read_log(&mut tail);
+            console.read_log(&mut tail, &mut gatherer);
             let console = Arc::downgrade(&console);
-            std::thread::spawn(move || follow(&console, tail));
+            std::thread::spawn(move || follow(&console, tail, gatherer));
         }
         console
     }
@@ -56,27 +61,23 @@ impl Console {
         self.0.send_modify(|backlog| backlog.push(kind, &time, source, text.trim_end()));
     }
 
-    fn read_log(&self, tail: &mut LogTail) {
+    fn read_log(&self, tail: &mut LogTail, gatherer: &mut Gatherer) {
         // The status says when the log cannot be read, and the next poll tries again.
         let lines = tail.read_new_lines().unwrap_or_default();
+        let mut entries: Vec<_> = lines.iter().filter_map(|line| gatherer.push(line)).collect();
+        entries.extend(gatherer.finish());
         self.0.send_if_modified(|backlog| {
-            for line in lines.iter().filter(|line| !line.trim().is_empty()) {
-                match LogLine::parse(line) {
-                    Some(LogLine { time, thread, kind, text }) => {
-                        backlog.log_kind = kind;
-                        backlog.push(kind, time, thread, text);
-                    }
-                    None => backlog.push(backlog.log_kind, "", "", line),
-                }
+            for LogEntry { time, thread, kind, text } in &entries {
+                backlog.push(*kind, time, thread, text);
             }
-            !lines.is_empty()
+            !entries.is_empty()
         });
     }
 }
 
-fn follow(console: &Weak<Console>, mut tail: LogTail) {
+fn follow(console: &Weak<Console>, mut tail: LogTail, mut gatherer: Gatherer) {
     while let Some(console) = console.upgrade() {
-        console.read_log(&mut tail);
+        console.read_log(&mut tail, &mut gatherer);
         std::thread::sleep(LOG_POLL_INTERVAL);
     }
 }
@@ -94,43 +95,51 @@ impl Backlog {
         }
     }
 
-    /// The last `limit` of the lines after `seen`.
-    fn after(&self, seen: Option<LineId>, limit: usize) -> ConsoleBatch {
+    fn last_id(&self) -> LineId {
+        LineId(self.next_id - 1)
+    }
+
+    /// The last `limit` of the lines after `seen` that pass `filter`.
+    fn after(&self, seen: Option<LineId>, filter: &ConsoleFilter, limit: usize) -> ConsoleBatch {
         // An id from the future is from before the clock was set back, and says nothing.
-        let unseen = seen.and_then(|LineId(seen)| (self.next_id - 1).checked_sub(seen));
-        let count =
-            unseen.map_or(usize::MAX, |unseen| unseen as usize).min(limit).min(self.lines.len());
-        ConsoleBatch {
-            gap: seen.is_some() && unseen != Some(count as u64),
-            lines: self.lines.range(self.lines.len() - count..).cloned().collect(),
-        }
+        let unseen = seen.and_then(|seen| self.last_id().0.checked_sub(seen.0));
+        let kept = unseen.map_or(usize::MAX, |unseen| unseen as usize).min(self.lines.len());
+        let matches = filter.matcher();
+        let mut newest_first =
+            self.lines.iter().rev().take(kept).filter(|it| matches(it.kind, &it.text));
+        let mut lines: Vec<_> = newest_first.by_ref().take(limit).cloned().collect();
+        lines.reverse();
+        let is_whole = unseen == Some(kept as u64) && newest_first.next().is_none();
+        ConsoleBatch { gap: seen.is_some() && !is_whole, lines }
     }
 }
 
-/// Asks to read the console.
+/// Asks to follow the console.
+#[derive(Default)]
 pub struct ReadConsole {
     /// The last line that the reader has. Without one, it starts with the newest lines.
     pub after: Option<LineId>,
+    /// Which lines it wants.
+    pub filter: ConsoleFilter,
 }
 
 /// A place in the console. A slow reader costs nothing: it skips what has been dropped.
 pub struct ConsoleReader {
     backlog: watch::Receiver<Backlog>,
     seen: Option<LineId>,
+    filter: ConsoleFilter,
 }
 
 impl ConsoleReader {
-    /// The last `limit` of the lines that have not been read. May be none.
-    pub fn take(&mut self, limit: usize) -> ConsoleBatch {
-        let batch = self.backlog.borrow_and_update().after(self.seen, limit);
-        self.seen = batch.lines.last().map(|line| line.id).or(self.seen);
-        batch
+    fn take(&mut self, limit: usize) -> ConsoleBatch {
+        let backlog = self.backlog.borrow_and_update();
+        backlog.after(self.seen.replace(backlog.last_id()), &self.filter, limit)
     }
 
-    /// Waits for lines that have not been read. Safe to cancel.
-    pub async fn next(&mut self) -> Option<ConsoleBatch> {
+    /// Waits for lines that have not been read, and gives the last `limit`. Safe to cancel.
+    pub async fn next(&mut self, limit: usize) -> Option<ConsoleBatch> {
         loop {
-            let batch = self.take(MAX_LINES);
+            let batch = self.take(limit);
             if !batch.lines.is_empty() {
                 return Some(batch);
             }
@@ -147,7 +156,48 @@ impl Action for ReadConsole {
     }
 
     async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<ConsoleReader> {
-        Ok(ConsoleReader { backlog: panel.game.console.0.subscribe(), seen: self.after })
+        let backlog = panel.game.console.0.subscribe();
+        Ok(ConsoleReader { backlog, seen: self.after, filter: self.filter })
+    }
+}
+
+/// Asks for the newest lines that pass a filter. Gives them, and the place to follow on from.
+///
+/// Spam soon pushes a crash out of the console's memory, so a filter reads the log file itself.
+pub struct SearchConsole(pub ConsoleFilter);
+
+impl Action for SearchConsole {
+    type Output = (Vec<ConsoleLine>, LineId);
+
+    fn permission(&self) -> Permission {
+        Permission::ReadConsole
+    }
+
+    async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<Self::Output> {
+        let Self(filter) = self;
+        let (remembered, seen) = {
+            let backlog = panel.game.console.0.borrow();
+            (backlog.after(None, &filter, FIRST_LINES).lines, backlog.last_id())
+        };
+        let Some(dir) =
+            panel.game.dir().ok().filter(|_| !filter.is_empty() && filter.show != Show::Commands)
+        else {
+            return Ok((remembered, seen));
+        };
+        let turn = SEARCHER.acquire().await.or_internal()?;
+        let (path, matches) = (dir.log_file(), filter.matcher());
+        let search =
+            move || (log::search(&path, FIRST_LINES, |it| matches(it.kind, &it.text)), turn);
+        let (Ok(found), _) = blocking(search).await? else { return Ok((remembered, seen)) };
+        // These have no place in the console, and get ids from before any that do.
+        let line = |(id, LogEntry { time, thread, kind, text })| ConsoleLine {
+            id: LineId(id),
+            kind,
+            time,
+            source: thread,
+            text,
+        };
+        Ok(((0..).zip(found).map(line).collect(), seen))
     }
 }
 
@@ -156,7 +206,11 @@ mod tests {
     use super::*;
 
     fn reader_of(console: &Console) -> ConsoleReader {
-        ConsoleReader { backlog: console.0.subscribe(), seen: None }
+        ConsoleReader {
+            backlog: console.0.subscribe(),
+            seen: None,
+            filter: ConsoleFilter::default(),
+        }
     }
 
     #[test]

@@ -3,13 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::SystemTime;
 
 use minecraft::{Command, Rcon, RconOverrides, ServerDir, reply};
-use model::{ErrorCode, LineKind, Outcome, Permission, Reply, Result, RunCommand};
+use model::{
+    ErrorCode, GameVersion, LineKind, Outcome, Permission, Reply, Result, RunCommand, ServerAction,
+};
+use parking_lot::Mutex;
 
 use crate::action::Permit;
 use crate::console::Console;
-use crate::{Action, Caller};
+use crate::{Action, Caller, blocking};
 
 pub(crate) struct Game {
     /// For the panel's own queries. What someone asked for goes through [`Game::command`].
@@ -17,12 +21,20 @@ pub(crate) struct Game {
     pub console: Arc<Console>,
     dir: Option<ServerDir>,
     changes: AtomicU64,
+    /// The version in `level.dat`, and when that file was written.
+    version: Mutex<Option<(SystemTime, GameVersion)>>,
 }
 
 impl Game {
     pub fn start(dir: Option<ServerDir>, overrides: RconOverrides) -> Self {
         let console = Console::start(dir.as_ref().map(ServerDir::log_file));
-        Self { rcon: Rcon::start(dir.clone(), overrides), console, dir, changes: AtomicU64::new(0) }
+        Self {
+            rcon: Rcon::start(dir.clone(), overrides),
+            console,
+            dir,
+            changes: AtomicU64::new(0),
+            version: Mutex::default(),
+        }
     }
 
     pub fn dir(&self) -> Result<&ServerDir> {
@@ -44,6 +56,19 @@ impl Game {
             ))
         })?;
         Ok(world)
+    }
+
+    /// Every page asks, so the file is only decoded when the game has written it anew.
+    pub async fn version(&self) -> Option<GameVersion> {
+        let world = self.world_dir().ok()?;
+        let written = world.join("level.dat").metadata().and_then(|file| file.modified()).ok()?;
+        let known = self.version.lock().clone().filter(|(then, _)| *then == written);
+        if let Some((_, version)) = known {
+            return Some(version);
+        }
+        let version = blocking(move || world::version(&world)).await.ok()??;
+        *self.version.lock() = Some((written, version.clone()));
+        Some(version)
     }
 
     /// Runs a command for `caller`, and shows it and its reply in the console.
@@ -82,5 +107,26 @@ impl Action for RunCommand {
     async fn perform(self, Permit { panel, caller }: Permit<'_>) -> Result<Reply> {
         let reply = panel.game.command(caller, Command::typed(&self.command)?).await?;
         Ok(Reply { outcome: reply::outcome(&reply), reply })
+    }
+}
+
+impl Action for ServerAction {
+    type Output = Reply;
+
+    fn permission(&self) -> Permission {
+        self.permission()
+    }
+
+    fn audit(&self) -> Option<(String, String)> {
+        Some(("server".into(), Command::for_server(self).to_string()))
+    }
+
+    fn outcome(reply: &Reply) -> (Outcome, &str) {
+        (reply.outcome, &reply.reply)
+    }
+
+    async fn perform(self, Permit { panel, caller }: Permit<'_>) -> Result<Reply> {
+        let reply = panel.game.command(caller, Command::for_server(&self)).await?;
+        Ok(Reply { outcome: reply::server_outcome(&self, &reply), reply })
     }
 }

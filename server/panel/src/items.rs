@@ -48,6 +48,10 @@ impl Catalog {
         Ok(Self(items.into_iter().map(entry).collect()))
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|entry| entry.item.id.as_str())
+    }
+
     fn search(&self, query: &str) -> Vec<&Item> {
         if query.trim().is_empty() {
             return self.0.iter().map(|entry| &entry.item).collect();

@@ -29,6 +29,7 @@ impl Action for GetStatus {
         Ok(Status {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             minecraft: panel.game.rcon.status().await,
+            game_version: panel.game.version().await,
             world: panel.game.world_dir().into(),
             log: log.into(),
             terminals: tmux.map_err(Clone::clone).and_then(|tmux| tmux.socket()).into(),

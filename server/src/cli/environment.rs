@@ -83,7 +83,7 @@ pub fn rcon_overrides() -> Result<RconOverrides> {
 
 pub fn admin_login() -> Result<ResetAdminPassword> {
     Ok(ResetAdminPassword {
-        name: variable("BLOCKDECK_USER")?,
+        name: variable("BLOCKDECK_USER")?.map(|name| name.parse()).transpose()?,
         password: variable("BLOCKDECK_PASSWORD")?,
     })
 }

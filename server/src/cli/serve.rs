@@ -45,6 +45,7 @@ pub async fn run(options: &Options) -> Result<()> {
 
     let stop = CancellationToken::new();
     let app = App::new(panel.clone(), addresses, options.max_tool_output, stop.clone());
+    tokio::spawn(stop.clone().run_until_cancelled_owned(panel.clone().keep_history()));
     let mut servers = JoinSet::new();
     servers.spawn(serve(listener, web::router(&app), stop.clone()));
     println!("Blockdeck {} is listening on {url}", env!("CARGO_PKG_VERSION"));
@@ -105,20 +106,17 @@ async fn serve(
     axum::serve(listener, router).with_graceful_shutdown(stop.cancelled_owned()).await
 }
 
-fn report_login(admin: FirstAdmin) {
-    match admin {
-        FirstAdmin::Ready { name } => println!("  User       {name}"),
-        FirstAdmin::Generated { name, password } => {
-            println!("  User       {name}\n  Password   {password}");
-            println!("             This is shown only once. `blockdeck password` makes a new one.");
-        }
-        FirstAdmin::Mismatch { name } => {
-            println!("  User       {name}");
-            println!(
-                "             The stored login differs from BLOCKDECK_USER or BLOCKDECK_PASSWORD, \
-                 which only set the first. `blockdeck password` applies them."
-            );
-        }
+fn report_login(FirstAdmin { login, differs }: FirstAdmin) {
+    println!("  User       {}", login.name);
+    if let Some(password) = login.password {
+        println!("  Password   {password}");
+        println!("             This is shown only once. `blockdeck password` makes a new one.");
+    }
+    if differs {
+        println!(
+            "             The stored login differs from BLOCKDECK_USER or BLOCKDECK_PASSWORD, \
+             which only set the first. `blockdeck password` applies them."
+        );
     }
 }
 

@@ -1,6 +1,7 @@
 //! The JSON API.
 
 use std::convert::Infallible;
+use std::str::FromStr;
 
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Path, Query, Request};
@@ -11,13 +12,14 @@ use axum::routing::{delete, get, post, put};
 use axum::{Json, Router};
 use futures_util::{StreamExt, stream};
 use model::{
-    ComputerId, CreateToken, Error, ErrorCode, Grants, LineId, ListAudit, PairComputer,
-    PlayerAction, RunCommand, SearchItems, TokenId, TurtleOrder,
+    CompleteCommand, ComputerId, ConsoleFilter, CreateAccount, CreateToken, Error, ErrorCode,
+    GetHistory, Grants, LineId, ListAudit, PairComputer, PlayerAction, RunCommand, SearchItems,
+    ServerAction, ServerValue, TokenId, TurtleOrder,
 };
 use panel::{
-    Action, CommandTurtle, CreatePairingCode, FetchSetup, GetStatus, ListComputers, ListPlayers,
-    ListTerminals, ListTokens, MakeDatapack, ReadConsole, RestartTerminal, RevokeComputer,
-    RevokeToken, SetGrants,
+    Action, CommandTurtle, CreatePairingCode, FetchSetup, GetStatus, ListAccounts, ListComputers,
+    ListPlayers, ListTerminals, ListTokens, MakeDatapack, ReadConsole, RemoveAccount,
+    RestartTerminal, RevokeComputer, RevokeToken, SearchConsole, SetGrants, SetPassword, SetRole,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -32,6 +34,32 @@ pub fn routes() -> Router<App> {
         .route("/api/status", get(|session| answer(session, GetStatus)))
         .route("/api/command", post(from_body::<RunCommand>))
         .route("/api/console/stream", get(console_stream))
+        .route("/api/console/search", get(search_console))
+        .route(
+            "/api/console/completions",
+            get(|session, Query::<CompleteCommand>(line)| answer(session, line)),
+        )
+        .route(
+            "/api/history",
+            get(|session, Query::<GetHistory>(which)| list(session, "points", which)),
+        )
+        .route("/api/server/{action}", post(server_action))
+        .route(
+            "/api/accounts",
+            get(|session| list(session, "accounts", ListAccounts)).post(from_body::<CreateAccount>),
+        )
+        .route(
+            "/api/accounts/{id}",
+            delete(|session, Path(id)| confirm(session, RemoveAccount(id))),
+        )
+        .route(
+            "/api/accounts/{id}/role",
+            put(|session, Path(id), Body(role)| confirm(session, SetRole(id, role))),
+        )
+        .route(
+            "/api/accounts/{id}/password",
+            post(|session, Path(id), Body(new)| answer(session, SetPassword(id, new))),
+        )
         .route("/api/players", get(|session| answer(session, ListPlayers)))
         .route("/api/players/{name}/{action}", post(player_action))
         .route("/api/items", get(|session, Query::<SearchItems>(search)| answer(session, search)))
@@ -100,6 +128,11 @@ pub fn from_json<T: DeserializeOwned>(fields: Value) -> model::Result<T> {
     serde_path_to_error::deserialize(fields).map_err(|cause| invalid(&cause))
 }
 
+/// Reads one of a few words in a path, where any other is a route that does not exist.
+pub fn in_path<T: FromStr<Err = Error>>(word: &str) -> model::Result<T> {
+    word.parse().map_err(|error: Error| ErrorCode::NotFound.because(error.message))
+}
+
 /// serde quotes the value that it refuses, however long.
 pub fn invalid(cause: &impl ToString) -> Error {
     Error::invalid(model::shortened(&cause.to_string(), 400))
@@ -128,7 +161,7 @@ async fn list<A: Action<Output: Serialize>>(
     Ok(Json(json!({ key: session.run(action).await? })))
 }
 
-async fn confirm(session: Session, action: impl Action<Output = ()>) -> ApiResult<StatusCode> {
+async fn confirm(session: Session, action: impl Action) -> ApiResult<StatusCode> {
     session.run(action).await?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -138,12 +171,28 @@ async fn player_action(
     Path((name, verb)): Path<(String, String)>,
     Body(fields): Body<Value>,
 ) -> ApiResult<impl IntoResponse> {
-    let verb = verb.parse().map_err(|error: Error| ErrorCode::NotFound.because(error.message))?;
+    let verb = in_path(&verb)?;
     answer(
         session,
         PlayerAction::read(name.parse()?, verb, fields).map_err(|cause| invalid(&cause))?,
     )
     .await
+}
+
+async fn server_action(
+    session: Session,
+    Path(verb): Path<String>,
+    Body(value): Body<ServerValue>,
+) -> ApiResult<impl IntoResponse> {
+    answer(session, ServerAction::new(in_path(&verb)?, value)?).await
+}
+
+async fn search_console(
+    session: Session,
+    Query(filter): Query<ConsoleFilter>,
+) -> ApiResult<Json<Value>> {
+    let (lines, seen) = session.run(SearchConsole(filter)).await?;
+    Ok(Json(json!({ "lines": lines, "seen": seen })))
 }
 
 async fn set_grants(
@@ -167,7 +216,7 @@ async fn restart_terminal(
     Path(name): Path<String>,
     _: Body<Value>,
 ) -> ApiResult<StatusCode> {
-    confirm(session, RestartTerminal(super::sockets::terminal_name(&name)?)).await
+    confirm(session, RestartTerminal(in_path(&name)?)).await
 }
 
 async fn setup(session: Session, headers: HeaderMap) -> ApiResult<String> {
@@ -184,13 +233,17 @@ async fn datapack(session: Session) -> ApiResult<impl IntoResponse> {
     Ok((headers, zip))
 }
 
-async fn console_stream(session: Session, headers: HeaderMap) -> ApiResult<impl IntoResponse> {
+async fn console_stream(
+    session: Session,
+    Query(filter): Query<ConsoleFilter>,
+    headers: HeaderMap,
+) -> ApiResult<impl IntoResponse> {
     let after =
         headers.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok()).map(LineId);
-    let reader = session.run(ReadConsole { after }).await?;
+    let reader = session.run(ReadConsole { after, filter }).await?;
     let seat = session.take_seat()?;
     let events = stream::unfold(reader, |mut reader| async {
-        let batch = reader.next().await?;
+        let batch = reader.next(usize::MAX).await?;
         let event =
             Event::default().id(batch.lines.last()?.id.0.to_string()).json_data(&batch).ok()?;
         Some((Ok::<_, Infallible>(event), reader))

@@ -10,12 +10,12 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::post;
 use axum::{Form, Router};
 use model::{
-    Access, ComputerId, CreateToken, ErrorCode, Grants, PlayerAction, PlayerVerb, Result,
-    RunCommand, TerminalName, TokenId,
+    Access, AccountId, ComputerId, CreateAccount, CreateToken, ErrorCode, Grants, PlayerAction,
+    PlayerVerb, Result, RunCommand, ServerAction, ServerVerb, TerminalName, TokenId,
 };
 use panel::{
-    Action, CommandTurtle, CreatePairingCode, RestartTerminal, RevokeComputer, RevokeToken,
-    SetGrants,
+    Action, CommandTurtle, CreatePairingCode, RemoveAccount, RestartTerminal, RevokeComputer,
+    RevokeToken, SetGrants, SetPassword, SetRole,
 };
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -34,6 +34,11 @@ pub fn routes() -> Router<App> {
     Router::new()
         .route("/forms/command", post(command))
         .route("/forms/players/{verb}", post(player_action))
+        .route("/forms/server/{verb}", post(server_action))
+        .route("/forms/accounts", post(create_account))
+        .route("/forms/accounts/{id}/role", post(set_role))
+        .route("/forms/accounts/{id}/password", post(set_password))
+        .route("/forms/accounts/{id}/remove", post(remove_account))
         .route("/forms/tokens", post(create_token))
         .route("/forms/tokens/{id}/revoke", post(revoke_token))
         .route("/forms/pairing-codes", post(create_pairing_code))
@@ -148,6 +153,30 @@ async fn player_action(Path(verb): Path<PlayerVerb>, mut form: Submission) -> Re
     });
     form.query.insert("player".to_owned(), name);
     form.run(action, reply_notice).await
+}
+
+async fn server_action(Path(verb): Path<ServerVerb>, form: Submission) -> Redirect {
+    let action = form.read().and_then(|value| ServerAction::new(verb, value));
+    form.run(action, reply_notice).await
+}
+
+async fn create_account(form: Submission) -> Redirect {
+    let create = form.read::<CreateAccount>();
+    form.run(create, Notice::Login).await
+}
+
+async fn set_role(Path(id): Path<AccountId>, form: Submission) -> Redirect {
+    let change = form.read().map(|role| SetRole(id, role));
+    form.run(change, |name| Notice::Done(format!("The new role of {name} is in force."))).await
+}
+
+async fn set_password(Path(id): Path<AccountId>, form: Submission) -> Redirect {
+    let change = form.read().map(|password| SetPassword(id, password));
+    form.run(change, Notice::Login).await
+}
+
+async fn remove_account(Path(id): Path<AccountId>, form: Submission) -> Redirect {
+    form.run(Ok(RemoveAccount(id)), |name| Notice::Done(format!("{name} is removed."))).await
 }
 
 async fn create_token(form: Submission) -> Redirect {

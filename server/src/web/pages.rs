@@ -1,6 +1,6 @@
 //! Gathers what each page shows.
 
-use app::pages::{self, Notice, Theme, Visit};
+use app::pages::{self, AuditQuery, Notice, Theme, Visit};
 use axum::Router;
 use axum::extract::{FromRequestParts, Path, Query, Request, State};
 use axum::http::StatusCode;
@@ -9,29 +9,27 @@ use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use headers::{Cookie, HeaderMapExt};
 use model::{
-    ComputerId, Door, ErrorCode, ListAudit, Permission, PlayerList, Result, Role, SearchItems,
-    TurtleOrder, TurtleVerb,
+    ComputerId, ConsoleFilter, ConsoleLine, Door, ErrorCode, GetHistory, LineId, ListAudit,
+    Permission, PlayerList, Result, Role, SearchItems, TurtleOrder, TurtleVerb,
 };
 use panel::{
-    CommandTurtle, GetStatus, ListComputers, ListPlayers, ListTerminals, ListTokens, ReadConsole,
+    CommandTurtle, GetStatus, ListAccounts, ListComputers, ListPlayers, ListTerminals, ListTokens,
+    SearchConsole,
 };
 use serde::Deserialize;
 
+use super::api::in_path;
 use super::auth::Session;
 use super::error::{ApiError, ApiResult, status_of};
-use super::sockets::terminal_name;
-use super::{App, assets};
+use super::{App, assets, clock};
 
 pub const THEME_COOKIE: &str = "blockdeck-theme";
-
-/// How many lines a console page starts with.
-const CONSOLE_LINES: usize = 200;
 
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/", get(overview))
-        .route("/console", get(|page| console(page, pages::console)))
-        .route("/console/frame", get(|page| console(page, pages::console_frame)))
+        .route("/console", get(|page, filter| console(page, filter, pages::console)))
+        .route("/console/frame", get(|page, filter| console(page, filter, pages::console_frame)))
         .route("/players", get(players))
         .route("/items", get(items))
         .route("/terminals", get(terminals))
@@ -39,6 +37,7 @@ pub fn routes() -> Router<App> {
         .route("/turtles/{id}", get(turtle))
         .route("/agents", get(agents))
         .route("/audit", get(audit))
+        .route("/settings", get(settings))
 }
 
 /// A person at the dashboard.
@@ -98,6 +97,7 @@ impl FromRequestParts<App> for Page {
                 .unwrap_or_default(),
             status: session.run(GetStatus).await?,
             now: panel::now(),
+            local_time: clock::show,
             assets: assets::PATH,
             has_islands: cfg!(has_islands),
         };
@@ -136,13 +136,21 @@ pub async fn not_found(State(app): State<App>, request: Request) -> Response {
     }
 }
 
-async fn overview(page: Page) -> Html<String> {
-    Html(pages::overview(&page.visit, page.players().await.ok().as_ref()))
+async fn overview(page: Page, Query(which): Query<GetHistory>) -> Response {
+    let (players, history) = (page.players().await.ok(), page.session.run(which).await);
+    page.show(
+        history
+            .map(|history| pages::overview(&page.visit, players.as_ref(), which.period, &history)),
+    )
 }
 
-async fn console(page: Page, render: fn(&Visit, Vec<model::ConsoleLine>) -> String) -> Response {
-    let reader = page.session.run(ReadConsole { after: None }).await;
-    page.show(reader.map(|mut reader| render(&page.visit, reader.take(CONSOLE_LINES).lines)))
+async fn console(
+    page: Page,
+    Query(filter): Query<ConsoleFilter>,
+    render: fn(&Visit, ConsoleFilter, Vec<ConsoleLine>, LineId) -> String,
+) -> Response {
+    let found = page.session.run(SearchConsole(filter.clone())).await;
+    page.show(found.map(|(lines, seen)| render(&page.visit, filter, lines, seen)))
 }
 
 async fn players(page: Page) -> Html<String> {
@@ -179,8 +187,7 @@ async fn terminal(
     Path(name): Path<String>,
     Query(view): Query<TerminalView>,
 ) -> Response {
-    let name =
-        page.session.caller.require(Permission::UseTerminals).and_then(|()| terminal_name(&name));
+    let name = page.session.caller.require(Permission::UseTerminals).and_then(|()| in_path(&name));
     page.show(name.map(|name| pages::terminal(&page.visit, name, view.game)))
 }
 
@@ -209,6 +216,26 @@ async fn agents(page: Page) -> Response {
     )
 }
 
-async fn audit(page: Page, Query(which): Query<ListAudit>) -> Response {
-    page.show(page.session.run(which).await.map(|entries| pages::audit(&page.visit, &entries)))
+async fn audit(page: Page, Query(query): Query<AuditQuery>) -> Response {
+    let html = async {
+        let AuditQuery { actor, action, from, to, before } = query.clone();
+        let which = ListAudit {
+            actor,
+            action,
+            since: clock::read(&from)?,
+            until: clock::read(&to)?,
+            before,
+        };
+        Ok(pages::audit(&page.visit, &query, &page.session.run(which).await?))
+    };
+    page.show(html.await)
+}
+
+async fn settings(page: Page) -> Response {
+    page.show(
+        page.session
+            .run(ListAccounts)
+            .await
+            .map(|accounts| pages::settings(&page.visit, &accounts)),
+    )
 }

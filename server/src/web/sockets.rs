@@ -15,7 +15,7 @@ use axum::response::Response;
 use axum::routing::get;
 use futures_util::future::BoxFuture;
 use futures_util::{Stream, StreamExt};
-use model::{Error, ErrorCode, Result, TerminalName};
+use model::{Error, ErrorCode, Result};
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
@@ -48,10 +48,6 @@ pub fn computer_routes() -> Router<App> {
         .route("/session/{name}", get(ttyd::open))
         .route("/screen/{name}", get(screen::open))
         .route("/api/turtle", get(turtle::open))
-}
-
-pub fn terminal_name(name: &str) -> Result<TerminalName> {
-    name.parse().map_err(|error: Error| ErrorCode::NotFound.because(error.message))
 }
 
 /// How many each caller has open.

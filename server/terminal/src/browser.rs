@@ -4,10 +4,10 @@
 //! file that its user can read. So the kernel is told to hide all but the files that lynx needs.
 
 use std::convert::Infallible;
-use std::fs;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fs, thread};
 
 use model::{Result, TerminalName};
 
@@ -20,12 +20,27 @@ const RESTRICTIONS: &str = "bookmark,bookmark_exec,change_exec_perms,chdir,compi
     mail,multibook,news_post,option_save,outside_ftp,outside_news,outside_rlogin,outside_telnet,\
     print,shell,suspend,telnet_port,useragent";
 
+const CANNOT_CONFINE: &str = "This system cannot keep lynx away from local files: that takes Linux \
+    5.13 or later with Landlock. The admin can accept the risk with --unconfined-browser.";
+
+fn find() -> Result<PathBuf> {
+    which::which("lynx").ok().and_then(|lynx| lynx.canonicalize().ok()).ok_or_else(|| {
+        unavailable("lynx is not installed. The admin can install it with: sudo apt install lynx")
+    })
+}
+
+/// Where lynx is, provided that [`exec`] would run it.
+pub fn check(unconfined: bool) -> Result<PathBuf> {
+    let lynx = find()?;
+    // Landlock binds only the thread that asks for it.
+    let try_it = || confine(&lynx, &[], Path::new("/dev/null"));
+    let can_confine = thread::scope(|scope| scope.spawn(try_it).join().unwrap_or(false));
+    if can_confine || unconfined { Ok(lynx) } else { Err(unavailable(CANNOT_CONFINE)) }
+}
+
 /// Replaces this process with lynx. `folder` is the terminals' folder.
 pub fn exec(folder: &Path, terminal: TerminalName, unconfined: bool) -> Result<Infallible> {
-    let lynx = which::which("lynx").ok().and_then(|lynx| lynx.canonicalize().ok());
-    let lynx = lynx.ok_or_else(|| {
-        unavailable("lynx is not installed. The admin can install it with: sudo apt install lynx")
-    })?;
+    let lynx = find()?;
     // A home of its own hides the user's `.lynxrc` and `.mailcap`, and other browsers' pages.
     let home = folder.join("browser").join(terminal.as_str());
     fs::create_dir_all(&home).map_err(unavailable)?;
@@ -33,10 +48,7 @@ pub fn exec(folder: &Path, terminal: TerminalName, unconfined: bool) -> Result<I
         &["lynx.cfg", "lynx.lss", "start.html"].map(|name| folder.join(name));
 
     if !confine(&lynx, own_files, &home) && !unconfined {
-        return Err(unavailable(
-            "This system cannot keep lynx away from local files: that takes Linux 5.13 or later \
-             with Landlock. The admin can accept the risk with --unconfined-browser.",
-        ));
+        return Err(unavailable(CANNOT_CONFINE));
     }
     let cause = Command::new(&lynx)
         .args(["-cfg".as_ref(), config.as_os_str(), "-lss".as_ref(), style.as_os_str()])
@@ -50,7 +62,7 @@ pub fn exec(folder: &Path, terminal: TerminalName, unconfined: bool) -> Result<I
 
 /// Whether this process, and all that it starts, is now held to lynx's own files.
 #[cfg(target_os = "linux")]
-fn confine(lynx: &Path, own_files: &[std::path::PathBuf], home: &Path) -> bool {
+fn confine(lynx: &Path, own_files: &[PathBuf], home: &Path) -> bool {
     use landlock::{
         ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus,
         path_beneath_rules as rules,
@@ -81,6 +93,6 @@ fn confine(lynx: &Path, own_files: &[std::path::PathBuf], home: &Path) -> bool {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn confine(_lynx: &Path, _own_files: &[std::path::PathBuf], _home: &Path) -> bool {
+fn confine(_lynx: &Path, _own_files: &[PathBuf], _home: &Path) -> bool {
     false
 }

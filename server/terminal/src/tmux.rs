@@ -78,6 +78,17 @@ impl Tmux {
         executable().map(|_| self.folder.socket())
     }
 
+    /// The version of tmux, provided that the session user can run it and it is recent enough.
+    pub async fn version(&self) -> Result<String> {
+        let version = self.require(["-V"]).await?;
+        let mut numbers =
+            version.split(|c: char| !c.is_ascii_digit()).filter_map(|n| n.parse::<u32>().ok());
+        if numbers.next().zip(numbers.next()).is_some_and(|found| found < (3, 2)) {
+            return Err(unavailable(format!("This is {version}. Install tmux 3.2 or later.")));
+        }
+        Ok(version)
+    }
+
     /// The token that `blockdeck mcp` uses in the shells, if it has been given one.
     pub fn agent_token(&self) -> Option<String> {
         self.folder.agent_token()

@@ -80,7 +80,7 @@ async fn each_sample_of_a_series_has_its_own_flush_and_tick() {
     assert_eq!(first_ids(&answer), ["minecraft:b1", "minecraft:b2", "minecraft:b3"]);
     assert_contains(
         answer.header("x-blockdeck-note"),
-        "Game tick of each sample: 1001, 1003, 1005.",
+        "Game tick of each sample: 1001, 1002, 1003.",
     );
 }
 

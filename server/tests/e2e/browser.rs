@@ -1,5 +1,6 @@
 //! The dashboard in Chromium.
 
+use fantoccini::Locator;
 use fantoccini::key::Key;
 use serde_json::json;
 
@@ -162,5 +163,66 @@ async fn an_admin_drives_a_turtle_and_makes_a_token() {
     browser.page.refresh().await.unwrap();
     eventually(async || browser.page.source().await.unwrap().contains(&token), |shown| !shown)
         .await;
+    assert_eq!(browser.complaints().await, NO_COMPLAINTS);
+}
+
+#[tokio::test]
+#[cfg_attr(not(has_browser), ignore = "needs Chromium and the wasm target; use scripts/test")]
+async fn an_admin_finds_a_crash_amid_spam_and_reads_back_while_more_comes() {
+    let game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    let browser = Chromium::log_in(&panel, Scripts::On).await;
+    browser.press("Console").await;
+    browser.sees(".log-state", "Live").await;
+    game.crash_amid_spam();
+    browser.sees(".log .line:last-child", "spam 29999").await;
+    assert!(browser.page.find_all(Locator::Css(".line")).await.unwrap().len() <= 600);
+
+    browser
+        .page
+        .execute("document.querySelector('div.log').scrollTop = -500", vec![])
+        .await
+        .unwrap();
+    browser.sees(".log-state", "Paused").await;
+    game.log("while paused");
+    eventually(
+        async || panel.admin().get("/console").await.text.contains("while paused"),
+        |is| *is,
+    )
+    .await;
+    browser.sees(".log .line:last-child", "spam 29999").await;
+    browser.press("Paused. Resume").await;
+    browser.sees(".log .line:last-child", "while paused").await;
+
+    browser.fill("[name=command]", &format!("give A{}", Key::Tab)).await;
+    let typed = async || browser.find("[name=command]").await.prop("value").await.unwrap();
+    eventually(typed, |line| line.as_deref() == Some("give Alex ")).await;
+
+    browser.find("[name=show]").await.select_by_value("errors").await.unwrap();
+    browser.press("Filter").await;
+    assert_contains(browser.sees(".log .error", "OutOfMemoryError").await, "a.Tick.run");
+    assert_eq!(browser.complaints().await, NO_COMPLAINTS);
+}
+
+#[tokio::test]
+#[cfg_attr(not(has_browser), ignore = "needs Chromium and the wasm target; use scripts/test")]
+async fn an_admin_gives_a_moderator_access_and_takes_it_away() {
+    let game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    let browser = Chromium::log_in(&panel, Scripts::On).await;
+    browser.press("Settings").await;
+    browser.fill("[name=name]", &format!("<b>sam</b>{}", Key::Enter)).await;
+    browser.sees("main h2", "The login of <b>sam</b>").await;
+    let sam = panel.anonymous().basic("<b>sam</b>", &browser.sees(".snippet", "-").await);
+    assert_eq!(sam.post("/api/players/Alex/kick", json!({})).await.field("outcome"), "done");
+
+    browser.find("tr:last-child td:last-child summary").await.click().await.unwrap();
+    browser.find("tr:last-child td:last-child button").await.click().await.unwrap();
+    browser.sees(".message", "<b>sam</b> is removed").await;
+    assert_eq!(sam.get("/").await.status, 401);
+
+    browser.press("Audit").await;
+    browser.fill("[name=actor]", &format!("sam{}", Key::Enter)).await;
+    browser.sees("tbody tr:only-child", "kick Alex").await;
     assert_eq!(browser.complaints().await, NO_COMPLAINTS);
 }

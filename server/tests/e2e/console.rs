@@ -98,3 +98,45 @@ async fn every_entry_of_real_logs_gets_its_time_and_thread() {
         assert_eq!(with_thread, text.lines().filter(is_entry).count(), "{path:?}");
     }
 }
+
+#[tokio::test]
+async fn a_search_finds_what_spam_has_pushed_out_and_a_filtered_stream_passes_only_its_kind() {
+    let game = Game::start().await;
+    game.crash_amid_spam();
+    let panel = Panel::beside(&game).await;
+    let found = async |query: &str| {
+        let answer = panel.admin().get(&format!("/api/console/search?{query}")).await.json();
+        brief(answer["lines"].as_array().unwrap())
+    };
+    assert!(found("").await.iter().all(|line| line.contains("spam")));
+    let crash = [
+        "error|Server thread|Encountered an unexpected exception\njava.lang.OutOfMemoryError\n\tat a.Tick.run",
+    ];
+    assert_eq!(found("show=errors").await, crash);
+    assert_eq!(found("q=outofmemory").await, crash);
+
+    let response = panel.admin().request(Method::GET, "/api/console/stream?show=chat").send().await;
+    let mut chat = Stream { response: response.unwrap(), last_id: String::new() };
+    game.log("Bo joined the game");
+    game.log("<Bo> hello");
+    assert_eq!(brief(&chat.until("hello").await), ["info|Server thread|<Bo> hello"]);
+}
+
+#[tokio::test]
+async fn commands_players_and_items_are_completed() {
+    let game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    for (typed, line, candidates) in [
+        ("/whi", "/whitelist ", 0),
+        ("pa", "par", 3),
+        ("give+a", "give Alex ", 0),
+        ("give+Alex+diamond_sw", "give Alex diamond_sword ", 0),
+        ("give+Alex+computercraft:turtle", "give Alex computercraft:turtle_", 2),
+    ] {
+        let found = panel.admin().get(&format!("/api/console/completions?line={typed}")).await;
+        assert_eq!(
+            (&*found.field("line"), found.json()["candidates"].as_array().unwrap().len()),
+            (line, candidates)
+        );
+    }
+}

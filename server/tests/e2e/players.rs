@@ -57,7 +57,8 @@ async fn each_action_sends_one_command_and_is_audited_with_the_real_outcome() {
     ] {
         let answer = panel.admin().post(&format!("/api/players/{route}"), fields).await;
         assert_eq!(answer.field("outcome"), outcome, "{route}");
-        assert_eq!(std::mem::take(&mut game.state().commands), [command]);
+        assert_eq!(game.commands(), [command]);
+        game.state().commands.clear();
         let verb = route.split_once('/').unwrap().1;
         assert_eq!(
             panel.audit().await.pop().unwrap(),

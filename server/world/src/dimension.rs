@@ -1,3 +1,4 @@
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use model::{ErrorCode, ResourceId, Result};
@@ -32,6 +33,18 @@ impl Dimension {
                 "The world has no saved regions for the dimension {id}. Either nobody has been \
                  there, or the id is wrong: the game's own are minecraft:overworld, \
                  minecraft:the_nether and minecraft:the_end."
+            ))
+        })
+    }
+
+    /// Whether the panel's user may list the regions, and open one.
+    pub fn check_readable(&self) -> Result<()> {
+        let dir = self.blocks_dir();
+        let open_one = || dir.read_dir()?.next().map(|entry| File::open(entry?.path())).transpose();
+        open_one().map(drop).map_err(|cause| {
+            ErrorCode::NoServer.because(format!(
+                "Cannot read the regions in {}: {cause}. Give the panel's user leave to read them.",
+                dir.display()
             ))
         })
     }

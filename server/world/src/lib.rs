@@ -8,6 +8,7 @@ mod chunk;
 mod dimension;
 mod entity;
 pub mod format;
+mod level;
 mod region;
 mod sample;
 #[cfg(test)]
@@ -15,4 +16,5 @@ mod tests;
 
 pub use chunk::{ChunkPos, Unknown};
 pub use dimension::Dimension;
+pub use level::version;
 pub use sample::Sample;

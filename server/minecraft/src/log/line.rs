@@ -2,7 +2,7 @@ use model::LineKind;
 
 /// A log line that starts an entry. Stack traces and mod lists go on in lines that do not.
 #[derive(Debug, PartialEq, Eq)]
-pub struct LogLine<'a> {
+pub(super) struct LogLine<'a> {
     /// The local time of day, as `12:34:56`.
     pub time: &'a str,
     /// The thread that wrote it.

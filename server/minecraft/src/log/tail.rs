@@ -7,7 +7,7 @@ use std::path::PathBuf;
 const MAX_BACKLOG_BYTES: u64 = 1024 * 1024;
 
 /// The rest of a longer line is dropped.
-const MAX_LINE_BYTES: usize = 16 * 1024;
+pub(super) const MAX_LINE_BYTES: usize = 16 * 1024;
 
 /// How much of what was last read is compared, to notice a file that was written anew.
 const WITNESS_BYTES: usize = 64;
@@ -41,6 +41,10 @@ impl LogTail {
         }
         Ok(lines)
     }
+}
+
+pub(super) fn text_of(line: &[u8]) -> String {
+    encoding_rs::UTF_8.decode_with_bom_removal(line).0.trim_end_matches(['\r', '\n']).to_owned()
 }
 
 #[derive(Debug)]
@@ -84,8 +88,7 @@ impl Reader {
             if piece.ends_with(b"\n")
                 && let Some(line) = self.line.replace(Vec::new())
             {
-                let (text, _) = encoding_rs::UTF_8.decode_with_bom_removal(&line);
-                lines.push(text.trim_end_matches(['\r', '\n']).to_owned());
+                lines.push(text_of(&line));
             }
         }
         Ok(())

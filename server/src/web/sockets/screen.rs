@@ -9,7 +9,8 @@ use model::screen::{CLOSE_ENDED, FromViewer};
 use panel::{Frame, OpenTerminal, OrInternal, TerminalPass};
 use tokio::time::timeout;
 
-use super::{OPENING_TIMEOUT, no_opening, parse, receive, terminal_name};
+use super::{OPENING_TIMEOUT, no_opening, parse, receive};
+use crate::web::api::in_path;
 use crate::web::auth::Session;
 use crate::web::error::ApiResult;
 
@@ -18,7 +19,7 @@ pub async fn open(
     Path(name): Path<String>,
     upgrade: WebSocketUpgrade,
 ) -> ApiResult<Response> {
-    let pass = session.run(OpenTerminal(terminal_name(&name)?)).await?;
+    let pass = session.run(OpenTerminal(in_path(&name)?)).await?;
     Ok(session.take_seat()?.serve(upgrade, pass, |socket, pass| relay(socket, pass).boxed()))
 }
 

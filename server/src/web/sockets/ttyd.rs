@@ -11,7 +11,8 @@ use serde::Deserialize;
 use tokio::sync::watch;
 use tokio::time::{interval, timeout};
 
-use super::{OPENING_TIMEOUT, PING_INTERVAL, no_opening, parse, receive, terminal_name};
+use super::{OPENING_TIMEOUT, PING_INTERVAL, no_opening, parse, receive};
+use crate::web::api::in_path;
 use crate::web::auth::Session;
 use crate::web::error::ApiResult;
 
@@ -32,7 +33,7 @@ pub async fn open(
     Path(name): Path<String>,
     upgrade: WebSocketUpgrade,
 ) -> ApiResult<Response> {
-    let pass = session.run(OpenTerminal(terminal_name(&name)?)).await?;
+    let pass = session.run(OpenTerminal(in_path(&name)?)).await?;
     Ok(session
         .take_seat()?
         .serve(upgrade.protocols(["tty"]), pass, |socket, pass| relay(socket, pass).boxed()))

@@ -72,6 +72,15 @@ impl Game {
         fs::write(self.dir().join("server.properties"), text).unwrap();
     }
 
+    /// Logs a crash with its stack trace, and then 30,000 lines.
+    pub fn crash_amid_spam(&self) {
+        let crash = "[12:34:56] [Server thread/ERROR]: Encountered an unexpected exception\n\
+            java.lang.OutOfMemoryError\n\tat a.Tick.run";
+        let spam: Vec<_> =
+            (0..30_000).map(|n| format!("[12:34:56] [Server thread/WARN]: spam {n}")).collect();
+        self.log(&format!("Running\n{crash}\n{}", spam.join("\n")));
+    }
+
     pub fn log(&self, text: &str) {
         let file =
             File::options().create(true).append(true).open(self.dir().join("logs/latest.log"));
@@ -85,7 +94,7 @@ impl Game {
     /// The commands that have run, but for the panel's own queries.
     pub fn commands(&self) -> Vec<String> {
         let is_query =
-            |command: &&String| command.starts_with("list") || command.starts_with("time query");
+            |command: &&String| command.starts_with("list") || command.contains(" query");
         self.state().commands.iter().filter(|command| !is_query(command)).cloned().collect()
     }
 
@@ -188,11 +197,18 @@ impl State {
             }
             ["give", "Alex", "minecraft:diamond_sword", count] => format!("Gave {count} [Diamond Sword] to Alex"),
             ["kick", _, ..] | ["give", _, "minecraft:diamond_sword", _] => "No player was found".into(),
-            ["time", "query", "gametime"] => format!("The time is {}", 1000 + self.commands.len()),
+            ["time", "query", "gametime"] => {
+                format!("The time is {}", 1000 + self.commands.iter().filter(|it| *it == command).count())
+            }
+            ["tick", "query"] => "The game is running normallyTarget tick rate: 20.0 per second.\n\
+                Average time per tick: 12.5ms (Target: 50.0ms)Percentiles: P50: 1.0ms P95: 2.0ms P99: 3.0ms, sample: 100".into(),
+            ["time", "set", "noon"] => "Set the time to 6000".into(),
+            ["weather", "rain"] => "Set the weather to rain".into(),
+            ["difficulty", "hard"] => "The difficulty has been set to Hard".into(),
             ["save-all", "flush"] if self.disk_is_full => {
                 "Saving the game (this may take a moment!)Unable to save the game (is there enough disk space?)".into()
             }
-            ["save-all", "flush"] => {
+            ["save-all"] | ["save-all", "flush"] => {
                 self.on_flush.iter_mut().for_each(|write| write());
                 "Saving the game (this may take a moment!)Saved the game".into()
             }

@@ -160,13 +160,10 @@ impl Panel {
         (paired.json()["id"].clone(), self.anonymous().basic("computer", &paired.field("token")))
     }
 
-    /// Adds an account with the admin's password, straight into the database.
+    /// Adds an account that is named for its role.
     pub async fn account(&self, role: &str) -> Client {
-        let path = self.launch.dir.path().join("data/blockdeck.db");
-        let db = sqlx::SqlitePool::connect(path.to_str().unwrap()).await.unwrap();
-        let copy = "INSERT INTO accounts (name, role, password_hash) SELECT ?1, ?1, password_hash FROM accounts LIMIT 1";
-        sqlx::query(copy).bind(role).execute(&db).await.unwrap();
-        db.close().await;
+        let account = json!({ "name": role, "role": role, "password": PASSWORD });
+        self.admin().post("/api/accounts", account).await.json();
         self.anonymous().basic(role, PASSWORD)
     }
 

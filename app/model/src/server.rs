@@ -1,0 +1,137 @@
+//! The Minecraft server as a whole: its history, and the everyday commands.
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::word_enum;
+use crate::{Error, Permission, Reason, Result, UnixTime};
+
+/// The version that last saved the world.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameVersion {
+    /// As players know it, such as `1.21.1`.
+    pub name: String,
+    /// The number of its save format, which only grows.
+    pub data_version: i32,
+}
+
+word_enum!(
+    /// How far back a chart goes.
+    #[derive(Default)]
+    Period, "a period" {
+        /// A point for each minute.
+        #[default]
+        Hour = "hour",
+        /// A point for each 15 minutes.
+        Day = "day",
+        /// A point for each hour.
+        Week = "week",
+    }
+);
+
+impl Period {
+    /// Its length, and the length of one of its points, in seconds.
+    pub fn seconds(self) -> (i64, i64) {
+        match self {
+            Self::Hour => (3600, 60),
+            Self::Day => (86_400, 900),
+            Self::Week => (7 * 86_400, 3600),
+        }
+    }
+}
+
+/// Asks how the server has been doing.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct GetHistory {
+    /// Over how long.
+    #[serde(default)]
+    pub period: Period,
+}
+
+/// One stretch of time in which the game answered. There is no point for one in which it did not.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct HistoryPoint {
+    /// When the stretch began.
+    pub at: UnixTime,
+    /// The mean time per tick, in milliseconds. Games before 1.20.3 do not tell.
+    pub tick_ms: Option<f64>,
+    /// The most players who were online.
+    pub players: u32,
+}
+
+word_enum!(
+    /// The last word of `/api/server/{action}`.
+    #[expect(missing_docs, reason = "each names a `ServerAction`")]
+    ServerVerb, "a server action" {
+        Save = "save",
+        Time = "time",
+        Weather = "weather",
+        Difficulty = "difficulty",
+        Broadcast = "broadcast",
+    }
+);
+
+/// What a quick action is done with.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ServerValue {
+    /// The time, the weather, the difficulty or the message. A save takes none.
+    #[serde(default)]
+    pub value: String,
+}
+
+/// One of the quick actions.
+#[derive(Debug, Clone)]
+pub enum ServerAction {
+    /// Starts a save, without blocking the game.
+    Save,
+    /// Sets the time of day.
+    Time(TimeOfDay),
+    /// Sets the weather.
+    Weather(Weather),
+    /// Sets the difficulty.
+    Difficulty(Difficulty),
+    /// Says something to everyone.
+    Broadcast(Reason),
+}
+
+impl ServerAction {
+    /// The action for `verb`, if the value fits it.
+    pub fn new(verb: ServerVerb, ServerValue { value }: ServerValue) -> Result<Self> {
+        Ok(match verb {
+            ServerVerb::Save => Self::Save,
+            ServerVerb::Time => Self::Time(value.parse()?),
+            ServerVerb::Weather => Self::Weather(value.parse()?),
+            ServerVerb::Difficulty => Self::Difficulty(value.parse()?),
+            ServerVerb::Broadcast if value.trim().is_empty() => {
+                return Err(Error::invalid("The message is empty."));
+            }
+            ServerVerb::Broadcast => Self::Broadcast(value.parse()?),
+        })
+    }
+
+    /// What it takes to do this.
+    pub fn permission(&self) -> Permission {
+        match self {
+            Self::Broadcast(_) => Permission::Moderate,
+            _ => Permission::Administer,
+        }
+    }
+}
+
+word_enum!(
+    /// A time of day that the game has a name for.
+    #[expect(missing_docs, reason = "each name says it all")]
+    TimeOfDay, "a time of day" { Day = "day", Noon = "noon", Night = "night", Midnight = "midnight", }
+);
+
+word_enum!(
+    /// A kind of weather.
+    #[expect(missing_docs, reason = "each name says it all")]
+    Weather, "a kind of weather" { Clear = "clear", Rain = "rain", Thunder = "thunder", }
+);
+
+word_enum!(
+    /// How hard the game is.
+    #[expect(missing_docs, reason = "each name says it all")]
+    Difficulty, "a difficulty" { Peaceful = "peaceful", Easy = "easy", Normal = "normal", Hard = "hard", }
+);

@@ -1,0 +1,114 @@
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use leptos::{ev, html};
+use model::{CompleteCommand, Completions, Reply, RunCommand};
+use web_sys::HtmlInputElement;
+
+use crate::browser;
+use crate::widgets::{self, FormPass};
+
+const MAX_HISTORY: usize = 100;
+
+/// The command line. The reply arrives in the log, like everyone else's.
+#[island]
+pub fn CommandLine(pass: FormPass, history: Vec<String>, autofocus: bool) -> impl IntoView {
+    let input = NodeRef::<html::Input>::new();
+    let failure = RwSignal::new(None);
+    let candidates = RwSignal::new(Vec::new());
+    let history = StoredValue::new(History::of(history));
+
+    let send = move |event: ev::SubmitEvent| {
+        event.prevent_default();
+        let Some(input) = input.get() else { return };
+        let request = RunCommand { command: input.value() };
+        input.set_value("");
+        candidates.set(Vec::new());
+        history.update_value(|history| history.push(&request.command));
+        spawn_local(async move {
+            let error = browser::post::<Reply>("/api/command", &request).await.err();
+            if error.is_some() && input.value().is_empty() {
+                input.set_value(&request.command);
+            }
+            failure.set(error);
+        });
+    };
+    let on_key = move |event: ev::KeyboardEvent| {
+        let Some(input) = input.get() else { return };
+        match event.key().as_str() {
+            key @ ("ArrowUp" | "ArrowDown") => {
+                input.set_value(&history.write_value().step(key == "ArrowUp", input.value()));
+            }
+            // On an empty line, and with Shift, Tab moves the focus as usual.
+            "Tab" if !event.shift_key() && !input.value().is_empty() => {
+                spawn_local(complete(input, candidates));
+            }
+            _ => return,
+        }
+        event.prevent_default();
+    };
+
+    view! {
+        <div class="candidates mono muted" class:shown=move || !candidates.read().is_empty() aria-live="polite">{move || candidates.read().join("  ")}</div>
+        <form class="row" method="post" action="/forms/command" on:submit=send>
+            {pass.fields()}
+            <input
+                node_ref=input
+                on:keydown=on_key
+                class="grow mono"
+                name="command"
+                aria-label="Command"
+                placeholder="Type a command. Tab completes, ↑ recalls"
+                autocomplete="off"
+                autocapitalize="none"
+                spellcheck="false"
+                autofocus=autofocus
+                required
+            />
+            " "
+            <button type="submit" class="primary">"Run"</button>
+        </form>
+        {move || failure.get().map(|error| widgets::answer(&Err(error)))}
+    }
+}
+
+async fn complete(input: HtmlInputElement, candidates: RwSignal<Vec<String>>) {
+    let request = CompleteCommand { line: input.value() };
+    let query = serde_urlencoded::to_string(&request).unwrap_or_default();
+    let found = browser::get::<Completions>(&format!("/api/console/completions?{query}")).await;
+    // Whatever has been typed meanwhile is not overwritten.
+    if let Some(found) = found.ok().filter(|_| input.value() == request.line) {
+        input.set_value(&found.line);
+        candidates.set(found.candidates);
+    }
+}
+
+/// The visitor's recent commands, oldest first, and then the line being typed.
+struct History {
+    entries: Vec<String>,
+    shown: usize,
+}
+
+impl History {
+    fn of(mut entries: Vec<String>) -> Self {
+        entries.push(String::new());
+        entries.dedup();
+        Self { shown: entries.len() - 1, entries }
+    }
+
+    fn push(&mut self, command: &str) {
+        self.entries.pop();
+        self.entries.extend([command.to_owned(), String::new()]);
+        self.entries.dedup();
+        self.entries.drain(..self.entries.len().saturating_sub(MAX_HISTORY));
+        self.shown = self.entries.len() - 1;
+    }
+
+    fn step(&mut self, older: bool, typed: String) -> String {
+        let newest = self.entries.len() - 1;
+        if self.shown == newest {
+            self.entries[newest] = typed;
+        }
+        self.shown = if older { self.shown.saturating_sub(1) } else { newest.min(self.shown + 1) };
+        self.entries[self.shown].clone()
+    }
+}

@@ -1,0 +1,25 @@
+use anyhow::{Result, ensure};
+use model::{Finding, Health};
+use panel::Diagnose;
+
+use super::{Options, run_alone};
+
+pub async fn run(options: &Options) -> Result<()> {
+    let address = options.addresses(options.bind, options.bridge_bind).game();
+    let settings = options.settings()?;
+    let unconfined_browser = settings.unconfined_browser;
+    let diagnose =
+        Diagnose { game_host: address.host, game_port: address.port, unconfined_browser };
+    let findings = run_alone(settings, diagnose).await?;
+    for Finding { part, health, text } in &findings {
+        let mark = match health {
+            Health::Good => "ok",
+            Health::Note => "note",
+            Health::Broken => "FIX",
+        };
+        println!("{mark:<5} {part:<11} {}", text.replace('\n', &format!("\n{:18}", "")));
+    }
+    let broken = findings.iter().filter(|finding| finding.health == Health::Broken).count();
+    ensure!(broken == 0, "{broken} of {} parts need a fix.", findings.len());
+    Ok(())
+}
