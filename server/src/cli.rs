@@ -6,10 +6,11 @@ mod options;
 mod serve;
 mod token;
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use model::{Login, TerminalName};
 use panel::{Action, Caller, InstallDatapack, MakeDatapack, Panel};
 
@@ -62,11 +63,20 @@ impl Cli {
     /// Reads the arguments, the environment and `.env.local`.
     pub fn read() -> Result<Self> {
         // An agent starts the adapter in its own project, whose `.env.local` is not about us.
-        let is_adapter = matches!(Self::parse().command, Some(Command::Mcp));
+        let is_adapter = matches!(Self::parse_now().command, Some(Command::Mcp));
         if !is_adapter || environment::variable("BLOCKDECK_TOKEN")?.is_none() {
             environment::load_env_file()?;
         }
-        Ok(Self::parse())
+        Ok(Self::parse_now())
+    }
+
+    /// As in a file of settings that are yet to be filled in, an empty variable counts as unset.
+    fn parse_now() -> Self {
+        let is_empty = |name: &OsStr| std::env::var_os(name).is_some_and(|value| value.is_empty());
+        let unset =
+            |flag: Arg| if flag.get_env().is_some_and(is_empty) { flag.env(None) } else { flag };
+        Self::from_arg_matches(&Self::command().mut_args(unset).get_matches())
+            .unwrap_or_else(|error| error.exit())
     }
 
     pub async fn run(self) -> Result<()> {
@@ -87,6 +97,13 @@ impl Cli {
 
 /// Runs one action on the data folder, whether or not a panel is serving it.
 async fn run_alone<A: Action>(settings: panel::Settings, action: A) -> Result<A::Output> {
+    if !settings.data_dir.join(panel::DATABASE_FILE).exists() {
+        eprintln!(
+            "Warning: no panel has run on {} yet. If yours keeps its data elsewhere, run this as \
+             the panel's user, or give --data-dir.",
+            settings.data_dir.display()
+        );
+    }
     let panel = Panel::open(settings).await?;
     let output = panel.run(&Caller::operator(), action).await;
     panel.close().await;
@@ -104,7 +121,7 @@ async fn password(options: &Options) -> Result<()> {
 }
 
 async fn datapack(options: &Options, output: PathBuf, install: bool) -> Result<()> {
-    let url = options.addresses(options.bind, options.bridge_bind).game().url;
+    let url = options.game_address()?.url;
     let make = MakeDatapack { url: url.clone() };
     if install {
         let settings =

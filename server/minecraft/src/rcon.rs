@@ -7,6 +7,7 @@ mod checked_stream;
 mod connection;
 mod target;
 
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use model::{Error, ErrorCode, LinkStatus, Result};
@@ -37,6 +38,8 @@ pub struct Rcon {
 #[derive(Debug)]
 struct Request {
     command: Command,
+    /// Dead once nobody wants the command any more.
+    wanted: Weak<()>,
     reply: oneshot::Sender<Result<String>>,
 }
 
@@ -54,8 +57,14 @@ impl Rcon {
     /// Never retried: if the link drops mid-call, `give` may already have run. A call that is
     /// dropped while it waits for its turn is not sent at all.
     pub async fn execute(&self, command: Command) -> Result<String> {
+        let waiting = Arc::new(());
+        self.execute_while(command, Arc::downgrade(&waiting)).await
+    }
+
+    /// The same for a call that outlives its caller: it is only sent while `wanted` is alive.
+    pub async fn execute_while(&self, command: Command, wanted: Weak<()>) -> Result<String> {
         let (reply, answer) = oneshot::channel();
-        self.requests.try_send(Request { command, reply }).map_err(|_| {
+        self.requests.try_send(Request { command, wanted, reply }).map_err(|_| {
             ErrorCode::Busy.because(format!(
                 "{MAX_QUEUED_COMMANDS} commands are already waiting for the game, so this one \
                  was not sent. Try again when it has caught up."
@@ -143,8 +152,11 @@ impl Link {
                     request = self.queue.recv() => request,
                 },
             };
-            let Some(Request { command, reply }) = request else { return };
-            if reply.is_closed() {
+            let Some(Request { command, wanted, reply }) = request else { return };
+            if wanted.strong_count() == 0 {
+                let withdrawn =
+                    "The caller left while the command waited for its turn, so it was not sent.";
+                _ = reply.send(Err(ErrorCode::Busy.because(withdrawn)));
                 continue;
             }
             let answer = connection.execute(&command).await.map_err(outcome_unknown);

@@ -127,7 +127,7 @@ impl Action for ListAccounts {
         Permission::View
     }
 
-    async fn perform(self, Permit { panel, caller }: Permit<'_>) -> Result<Self::Output> {
+    async fn perform(self, Permit { panel, caller, .. }: Permit<'_>) -> Result<Self::Output> {
         type Row = (i64, String, String, i64);
         let rows = sqlx::query_as("SELECT id, name, role, created_at FROM accounts ORDER BY id");
         let rows: Vec<Row> = rows.fetch_all(&panel.db).await.or_internal()?;
@@ -192,7 +192,7 @@ impl Action for SetPassword {
         (Outcome::Done, &login.name)
     }
 
-    async fn perform(self, Permit { panel, caller }: Permit<'_>) -> Result<Login> {
+    async fn perform(self, Permit { panel, caller, .. }: Permit<'_>) -> Result<Login> {
         let Self(id, NewPassword { password }) = self;
         caller.require_owner(id)?;
         let (password, hash) = panel.new_password(password).await?;

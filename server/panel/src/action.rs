@@ -1,3 +1,5 @@
+use std::sync::{Arc, Weak};
+
 use model::{ErrorCode, Outcome, Permission, Result};
 
 use crate::{Caller, OrInternal, Panel, audit};
@@ -29,24 +31,37 @@ pub trait Action: Send + Sized + 'static {
 pub struct Permit<'a> {
     pub(crate) panel: &'a Panel,
     pub(crate) caller: &'a Caller,
+    /// Alive for as long as the caller waits for the result.
+    pub(crate) waiting: &'a Weak<()>,
 }
 
 impl Panel {
     /// Checks that `caller` may do `action`, records it, and does it.
     ///
     /// An audited action runs to its end even if the caller stops waiting, so that its record is
-    /// complete. It does not start if it cannot be recorded.
+    /// complete, though a game command that is still queued is then not sent. It does not
+    /// start if it cannot be recorded.
     pub async fn run<A: Action>(&self, caller: &Caller, action: A) -> Result<A::Output> {
         let permitted = caller.require(action.permission());
+        let presence = Arc::new(());
+        let waiting = Arc::downgrade(&presence);
         let Some((name, detail)) = action.audit() else {
             permitted?;
-            return action.perform(Permit { panel: self, caller }).await;
+            return action.perform(Permit { panel: self, caller, waiting: &waiting }).await;
         };
+        // Players hold computers' tokens, and must not be able to push history out of the log.
+        if permitted.is_err() || caller.require(Permission::ReadWorld).is_err() {
+            self.auth.ration(caller).map_err(|busy| permitted.clone().err().unwrap_or(busy))?;
+        }
         let (panel, caller) = (self.clone(), caller.clone());
         let audited = async move {
             let entry = audit::begin(&panel.db, &caller, &name, &detail).await?;
             let result = match permitted {
-                Ok(()) => action.perform(Permit { panel: &panel, caller: &caller }).await,
+                Ok(()) => {
+                    action
+                        .perform(Permit { panel: &panel, caller: &caller, waiting: &waiting })
+                        .await
+                }
                 Err(denial) => Err(denial),
             };
             let (outcome, text) = match &result {

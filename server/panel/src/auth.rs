@@ -4,14 +4,16 @@ mod passwords;
 pub(crate) mod secret;
 mod throttle;
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use model::{Door, ErrorCode, Result};
+use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::time::timeout;
 
 use self::passwords::Passwords;
-use self::throttle::Throttle;
+use self::throttle::{Guesses, Throttle};
 use crate::caller::Actor;
 use crate::{Caller, Panel, accounts, computers, tokens};
 
@@ -36,9 +38,17 @@ pub enum Credentials {
 #[derive(Default)]
 pub(crate) struct Auth {
     pub passwords: Passwords,
-    code_guesses: Throttle,
+    code_guesses: Guesses,
+    rations: Mutex<HashMap<String, Throttle<200>>>,
     /// Wakes open sockets, to check that their callers are still welcome.
     pub rights_changed: Notify,
+}
+
+impl Auth {
+    /// Takes leave for `caller` to add one more entry to the audit log.
+    pub fn ration(&self, caller: &Caller) -> Result<()> {
+        self.rations.lock().entry(caller.to_string()).or_default().take()
+    }
 }
 
 impl Panel {
@@ -93,12 +103,11 @@ impl Panel {
 
     async fn code_holder(&self, typed: &str) -> Result<Option<Actor>> {
         let Some(code) = secret::pairing_code(typed) else { return Ok(None) };
-        self.auth.code_guesses.take()?;
-        let is_live = computers::is_live_code(&self.db, &code).await?;
-        if is_live {
-            self.auth.code_guesses.give_back();
+        // A right code always passes, or any player could stop all pairing by guessing.
+        if computers::is_live_code(&self.db, &code).await? {
+            return Ok(Some(Actor::PairingCode { code }));
         }
-        Ok(is_live.then_some(Actor::PairingCode { code }))
+        self.auth.code_guesses.take().map(|()| None)
     }
 
     async fn account_or_code_holder(

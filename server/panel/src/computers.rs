@@ -112,7 +112,7 @@ impl Action for PairComputer {
         ))
     }
 
-    async fn perform(self, Permit { panel, caller }: Permit<'_>) -> Result<Self::Output> {
+    async fn perform(self, Permit { panel, caller, .. }: Permit<'_>) -> Result<Self::Output> {
         let spent = || ErrorCode::Unauthorized.because("That pairing code has just been used.");
         let Actor::PairingCode { code } = &caller.actor else { return Err(spent()) };
         let label =

@@ -13,10 +13,10 @@ use parking_lot::Mutex;
 
 use crate::action::Permit;
 use crate::console::Console;
-use crate::{Action, Caller, blocking};
+use crate::{Action, blocking};
 
 pub(crate) struct Game {
-    /// For the panel's own queries. What someone asked for goes through [`Game::command`].
+    /// For the panel's own queries. What someone asked for goes through [`Permit::command`].
     pub rcon: Rcon,
     pub console: Arc<Console>,
     dir: Option<ServerDir>,
@@ -71,21 +71,24 @@ impl Game {
         Some(version)
     }
 
-    /// Runs a command for `caller`, and shows it and its reply in the console.
-    pub async fn command(&self, caller: &Caller, command: Command) -> Result<String> {
-        self.console.say(LineKind::Command, &caller.to_string(), command.as_str());
-        let answer = self.rcon.execute(command).await;
-        self.changes.fetch_add(1, Ordering::Relaxed);
-        match &answer {
-            Ok(reply) => self.console.say(LineKind::Reply, "", Reply::or_silence(reply)),
-            Err(error) => self.console.say(LineKind::Failure, "", &error.message),
-        }
-        answer
-    }
-
     /// Grows with every command that may have changed the world.
     pub fn changes(&self) -> u64 {
         self.changes.load(Ordering::Relaxed)
+    }
+}
+
+impl Permit<'_> {
+    /// Runs a command for the caller, and shows it and its reply in the console.
+    pub(crate) async fn command(self, command: Command) -> Result<String> {
+        let game = &self.panel.game;
+        game.console.say(LineKind::Command, &self.caller.to_string(), command.as_str());
+        let answer = game.rcon.execute_while(command, self.waiting.clone()).await;
+        game.changes.fetch_add(1, Ordering::Relaxed);
+        match &answer {
+            Ok(reply) => game.console.say(LineKind::Reply, "", Reply::or_silence(reply)),
+            Err(error) => game.console.say(LineKind::Failure, "", &error.message),
+        }
+        answer
     }
 }
 
@@ -104,8 +107,8 @@ impl Action for RunCommand {
         (reply.outcome, &reply.reply)
     }
 
-    async fn perform(self, Permit { panel, caller }: Permit<'_>) -> Result<Reply> {
-        let reply = panel.game.command(caller, Command::typed(&self.command)?).await?;
+    async fn perform(self, permit: Permit<'_>) -> Result<Reply> {
+        let reply = permit.command(Command::typed(&self.command)?).await?;
         Ok(Reply { outcome: reply::outcome(&reply), reply })
     }
 }
@@ -125,8 +128,8 @@ impl Action for ServerAction {
         (reply.outcome, &reply.reply)
     }
 
-    async fn perform(self, Permit { panel, caller }: Permit<'_>) -> Result<Reply> {
-        let reply = panel.game.command(caller, Command::for_server(&self)).await?;
+    async fn perform(self, permit: Permit<'_>) -> Result<Reply> {
+        let reply = permit.command(Command::for_server(&self)).await?;
         Ok(Reply { outcome: reply::server_outcome(&self, &reply), reply })
     }
 }

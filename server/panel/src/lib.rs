@@ -34,7 +34,7 @@ pub use minecraft::{RconOverrides, ServerDir};
 use model::{Error, ErrorCode, Result, UnixTime};
 use sqlx::SqlitePool;
 use terminal::Terminals;
-pub use terminal::{Client, ClientInput, Frame, Viewer, browser};
+pub use terminal::{Client, Frame, StreamInput, Viewer, browser};
 
 pub use crate::accounts::{ListAccounts, RemoveAccount, SetPassword, SetRole};
 pub use crate::action::Action;
@@ -49,6 +49,7 @@ pub use crate::first_admin::{FirstAdmin, ResetAdminPassword};
 pub use crate::players::ListPlayers;
 pub use crate::setup::FetchSetup;
 pub use crate::status::GetStatus;
+pub use crate::store::DATABASE_FILE;
 pub use crate::terminals::{ListTerminals, OpenTerminal, RestartTerminal, TerminalPass};
 pub use crate::tokens::{ListTokens, RevokeToken};
 pub use crate::turtles::{CommandTurtle, PendingOrder, ServeAsTurtle, TurtleLink};

@@ -89,8 +89,8 @@ impl Action for PlayerAction {
         (reply.outcome, &reply.reply)
     }
 
-    async fn perform(self, Permit { panel, caller }: Permit<'_>) -> Result<Reply> {
-        let reply = panel.game.command(caller, Command::for_player(&self)).await?;
+    async fn perform(self, permit: Permit<'_>) -> Result<Reply> {
+        let reply = permit.command(Command::for_player(&self)).await?;
         Ok(Reply { outcome: reply::player_outcome(self.verb, &reply), reply })
     }
 }

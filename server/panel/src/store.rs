@@ -10,6 +10,9 @@ use sqlx::SqlitePool;
 use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 
+/// The database's name in the data folder.
+pub const DATABASE_FILE: &str = "blockdeck.db";
+
 /// Each connection is a thread, and SQLite has one writer at a time.
 const MAX_CONNECTIONS: u32 = 4;
 
@@ -27,7 +30,7 @@ pub(crate) async fn open(data_dir: &Path) -> Result<(PathBuf, SqlitePool)> {
         .map_err(|cause| unusable(&cause))?;
 
     let options = SqliteConnectOptions::new()
-        .filename(path.join("blockdeck.db"))
+        .filename(path.join(DATABASE_FILE))
         .create_if_missing(true)
         .journal_mode(SqliteJournalMode::Wal)
         // In WAL mode this survives any crash of the panel, without a disk flush for each command.

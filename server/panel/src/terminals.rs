@@ -6,7 +6,7 @@ use model::screen::{Size, View};
 use model::{
     Access, AgentRole, CreateToken, ErrorCode, Permission, Result, RosterEntry, TerminalName,
 };
-use terminal::{Client, ClientInput, Terminals, Viewer};
+use terminal::{Client, StreamInput, Terminals, Viewer};
 
 use crate::action::Permit;
 use crate::{Action, Caller, Panel};
@@ -39,7 +39,7 @@ impl Action for ListTerminals {
         Permission::UseTerminals
     }
 
-    async fn perform(self, Permit { panel, caller }: Permit<'_>) -> Result<Self::Output> {
+    async fn perform(self, Permit { panel, caller, .. }: Permit<'_>) -> Result<Self::Output> {
         let running = panel.terminals.clone()?.tmux().running().await?;
         let entry = |&name: &TerminalName| {
             let access = caller.access_to(name)?;
@@ -66,13 +66,13 @@ impl TerminalPass {
     }
 
     /// Opens it as a stream of bytes.
-    pub async fn attach(&self, size: Size) -> Result<(Client, ClientInput)> {
+    pub async fn attach(&self, size: Size) -> Result<(Client, StreamInput)> {
         self.terminals.attach(self.name, self.access, size).await
     }
 
     /// Opens it as a stream of frames.
-    pub fn view(&self, view: View) -> Result<Viewer> {
-        self.terminals.view(self.name, self.access, view)
+    pub async fn view(&self, view: View) -> Result<Viewer> {
+        self.terminals.view(self.name, self.access, view).await
     }
 }
 
@@ -87,7 +87,7 @@ impl Action for OpenTerminal {
         Some(("terminal.open".into(), self.0.to_string()))
     }
 
-    async fn perform(self, Permit { panel, caller }: Permit<'_>) -> Result<TerminalPass> {
+    async fn perform(self, Permit { panel, caller, .. }: Permit<'_>) -> Result<TerminalPass> {
         let Self(name) = self;
         let access = caller.access_to(name).ok_or_else(|| {
             ErrorCode::Forbidden.because(format!(

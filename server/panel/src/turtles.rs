@@ -64,7 +64,7 @@ impl Action for ServeAsTurtle {
         Permission::ServeAsTurtle
     }
 
-    async fn perform(self, Permit { panel, caller }: Permit<'_>) -> Result<TurtleLink> {
+    async fn perform(self, Permit { panel, caller, .. }: Permit<'_>) -> Result<TurtleLink> {
         let (orders, link) = mpsc::channel(MAX_QUEUED_ORDERS);
         if let Actor::Computer { id, .. } = caller.actor {
             let mut turtles = panel.turtles.0.lock();

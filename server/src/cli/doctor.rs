@@ -5,7 +5,7 @@ use panel::Diagnose;
 use super::{Options, run_alone};
 
 pub async fn run(options: &Options) -> Result<()> {
-    let address = options.addresses(options.bind, options.bridge_bind).game();
+    let address = options.game_address()?;
     let settings = options.settings()?;
     let unconfined_browser = settings.unconfined_browser;
     let diagnose =

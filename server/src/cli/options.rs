@@ -1,13 +1,20 @@
+use std::fs;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use app::pages::GameAddress;
 use clap::Args;
 use clap::builder::BoolishValueParser;
 use panel::{ServerDir, Settings};
 use url::Url;
 
 use crate::web::Addresses;
+
+const DEFAULT_BIND: &str = "127.0.0.1:3000";
+
+/// Holds the game's address for the panel, as of its last start.
+const GAME_URL_FILE: &str = "game-url";
 
 /// The flags. Each goes before or after the command.
 #[derive(Args)]
@@ -18,7 +25,7 @@ pub struct Options {
 
     /// Where the panel listens
     #[arg(long, global = true, env = "BLOCKDECK_BIND", value_name = "ADDR")]
-    #[arg(default_value = "127.0.0.1:3000", value_parser = socket_address)]
+    #[arg(default_value = DEFAULT_BIND, value_parser = socket_address)]
     pub bind: SocketAddr,
 
     /// Where the database is kept [default: the platform's data folder]
@@ -83,6 +90,24 @@ impl Options {
             dir.display()
         );
         Ok(Some(ServerDir::new(std::path::absolute(dir)?)))
+    }
+
+    /// Notes the address for later commands, which are seldom given the panel's flags again.
+    pub fn remember_game_address(&self, address: &GameAddress) -> Result<()> {
+        Ok(fs::write(self.data_only()?.data_dir.join(GAME_URL_FILE), &address.url)?)
+    }
+
+    /// The address that the flags give, or without any, the one that the panel last served.
+    pub fn game_address(&self) -> Result<GameAddress> {
+        let mut addresses = self.addresses(self.bind, self.bridge_bind);
+        if self.game_url.is_none()
+            && self.bridge_bind.is_none()
+            && self.bind.to_string() == DEFAULT_BIND
+        {
+            let remembered = fs::read_to_string(self.data_only()?.data_dir.join(GAME_URL_FILE));
+            addresses.game_url = remembered.ok().and_then(|url| origin(&url).ok());
+        }
+        Ok(addresses.game())
     }
 
     /// The panel's addresses, given where it really listens.

@@ -37,6 +37,7 @@ pub async fn run(options: &Options) -> Result<()> {
 
     let panel = Panel::open(settings).await?;
     let _lock = lock(&data_dir)?;
+    options.remember_game_address(&addresses.game())?;
     let admin = panel.ensure_admin(environment::admin_login()?).await?;
     let url = addresses.local_url();
     if let Err(problem) = panel.connect_shells(&url).await {

@@ -122,10 +122,23 @@ impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
 
 /// Reads the fields of a request, and names the one that is wrong.
 pub fn from_json<T: DeserializeOwned>(fields: Value) -> model::Result<T> {
-    if !fields.is_object() {
+    let Value::Object(mut fields) = fields else {
         return Err(Error::invalid("Send a JSON object."));
-    }
+    };
+    // Models write null for "the default", and JSON Schema counts 64.0 as an integer.
+    fields.retain(|_, value| !value.is_null());
+    fields.values_mut().for_each(make_integers);
+    let fields = Value::Object(fields);
     serde_path_to_error::deserialize(fields).map_err(|cause| invalid(&cause))
+}
+
+fn make_integers(value: &mut Value) {
+    let whole = value.as_f64().filter(|number| *number == f64::from(*number as i32));
+    match (value, whole) {
+        (Value::Array(items), _) => items.iter_mut().for_each(make_integers),
+        (value, Some(whole)) => *value = (whole as i32).into(),
+        _ => {}
+    }
 }
 
 /// Reads one of a few words in a path, where any other is a route that does not exist.

@@ -85,10 +85,6 @@ impl Emulator {
         Size { columns: self.term.columns() as u16, rows: self.term.screen_lines() as u16 }
     }
 
-    pub fn wants_bracketed_paste(&self) -> bool {
-        self.term.mode().contains(TermMode::BRACKETED_PASTE)
-    }
-
     fn cursor(&self) -> Point {
         let cursor = self.term.grid().cursor.point;
         Point { x: cursor.column.0 as u16, y: cursor.line.0 as u16 }

@@ -56,11 +56,11 @@ fn control_code(character: char) -> Option<char> {
     }
 }
 
-/// Pasted text. It holds no control codes, so it cannot end its own bracket and type commands.
-pub(crate) fn paste(text: &str, bracketed: bool) -> String {
-    let mut text = text.replace("\r\n", "\r").replace('\n', "\r");
-    text.retain(|character| !character.is_control() || matches!(character, '\r' | '\t'));
-    if bracketed { format!("\x1b[200~{text}\x1b[201~") } else { text }
+/// Text that is fit to paste: with no control codes, it cannot end its own bracket and type commands.
+pub(crate) fn pasteable(text: &str) -> String {
+    let mut text = text.replace("\r\n", "\n");
+    text.retain(|character| !character.is_control() || matches!(character, '\r' | '\n' | '\t'));
+    text
 }
 
 /// An SGR mouse report, from a viewer whose window is at `origin`.
@@ -108,7 +108,7 @@ mod tests {
 
     #[test]
     fn a_paste_cannot_leave_its_bracket() {
-        assert_eq!(paste("a\r\nb\x1b[201~\n", true), "\x1b[200~a\rb[201~\r\x1b[201~");
+        assert_eq!(pasteable("a\r\nb\x1b[201~\n"), "a\nb[201~\n");
     }
 
     #[test]

@@ -10,7 +10,9 @@ mod emulator;
 mod input;
 #[cfg(test)]
 mod replay;
+mod room;
 mod screen;
+mod stream;
 mod text_frame;
 mod theme;
 mod tmux;
@@ -22,20 +24,27 @@ use model::screen::{Size, View};
 use model::{Access, Result, TerminalName};
 use parking_lot::Mutex;
 
+use crate::room::Room;
 use crate::screen::SharedScreen;
 pub use crate::screen::{Frame, Viewer};
-pub use crate::tmux::{Client, ClientInput, Settings, Tmux};
+pub use crate::stream::StreamInput;
+pub use crate::tmux::{Client, Settings, Tmux};
 
 /// The terminals of one data folder.
 pub struct Terminals {
     tmux: Arc<Tmux>,
+    rooms: Mutex<HashMap<TerminalName, Arc<Room>>>,
     screens: Mutex<HashMap<TerminalName, Weak<SharedScreen>>>,
 }
 
 impl Terminals {
     /// Finds the session user and its folder. Starts nothing.
     pub fn new(settings: &Settings) -> Result<Self> {
-        Ok(Self { tmux: Arc::new(Tmux::new(settings)?), screens: Mutex::default() })
+        Ok(Self {
+            tmux: Arc::new(Tmux::new(settings)?),
+            rooms: Mutex::default(),
+            screens: Mutex::default(),
+        })
     }
 
     /// The tmux server behind the terminals.
@@ -49,16 +58,25 @@ impl Terminals {
         name: TerminalName,
         access: Access,
         size: Size,
-    ) -> Result<(Client, ClientInput)> {
-        self.tmux.attach(name, access, size).await
+    ) -> Result<(Client, StreamInput)> {
+        stream::open(&self.room(name), access, size).await
     }
 
     /// Adds a viewer to the terminal's emulated screen.
-    pub fn view(&self, name: TerminalName, access: Access, view: View) -> Result<Viewer> {
-        let mut screens = self.screens.lock();
-        let live = screens.get(&name).and_then(Weak::upgrade).filter(|screen| !screen.has_ended());
-        let screen = live.unwrap_or_else(|| SharedScreen::start(self.tmux.clone(), name));
-        screens.insert(name, Arc::downgrade(&screen));
-        Viewer::new(screen, access, view)
+    pub async fn view(&self, name: TerminalName, access: Access, view: View) -> Result<Viewer> {
+        let room = self.room(name);
+        Viewer::join(&room, access, view, |first_size| {
+            let mut screens = self.screens.lock();
+            let live =
+                screens.get(&name).and_then(Weak::upgrade).filter(|screen| !screen.has_ended());
+            let screen = live.unwrap_or_else(|| SharedScreen::start(room.clone(), first_size));
+            screens.insert(name, Arc::downgrade(&screen));
+            screen
+        })
+        .await
+    }
+
+    fn room(&self, name: TerminalName) -> Arc<Room> {
+        self.rooms.lock().entry(name).or_insert_with(|| Room::new(self.tmux.clone(), name)).clone()
     }
 }

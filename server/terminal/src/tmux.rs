@@ -12,18 +12,22 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use model::screen::Size;
-use model::{Access, Error, ErrorCode, Result, TerminalName};
+use model::{Error, ErrorCode, Result, TerminalName};
+use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 use tokio::sync::{Mutex, OnceCell};
 use tokio::time::timeout;
 
-pub use self::client::{Client, ClientInput};
+pub use self::client::Client;
+pub(crate) use self::client::{ClientInput, MAX_SIZE};
 use self::folder::Folder;
 use self::user::SessionUser;
 
 /// tmux answers in milliseconds, unless someone with a shell has stopped it.
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(10);
 const NO_ANSWER: &str = "tmux does not answer. End its server, and try again.";
+
+const USUAL_SIZE: Size = Size { columns: 80, rows: 24 };
 
 /// What the terminals need to know of the panel.
 #[derive(Debug, Clone)]
@@ -104,14 +108,14 @@ impl Tmux {
         if !self.socket()?.exists() {
             return Ok(Vec::new());
         }
-        let names = self.run(["list-sessions", "-F", "#{session_name}"]).await?;
+        let names = self.run(["list-sessions", "-F", "#{session_name}"], b"").await?;
         Ok(names.unwrap_or_default().lines().filter_map(|name| name.parse().ok()).collect())
     }
 
     /// Ends whatever runs in the terminal, and starts its program anew. Viewers stay attached.
     pub async fn restart(&self, name: TerminalName) -> Result<()> {
         if !self.running().await?.contains(&name) {
-            return self.ensure_running(name, Size { columns: 80, rows: 24 }).await;
+            return self.ensure_running(name, USUAL_SIZE).await;
         }
         self.install().await?;
         let pane = format!("={name}:");
@@ -120,33 +124,57 @@ impl Tmux {
         self.require(["clear-history", "-t", &pane]).await.map(drop)
     }
 
+    pub(crate) async fn size_of(&self, name: TerminalName) -> Result<Size> {
+        let format = "#{window_width} #{window_height}";
+        let size = self.require(["display", "-p", "-t", &format!("={name}:"), format]).await?;
+        let read = || {
+            size.split_once(' ')
+                .and_then(|(x, y)| Some(Size { columns: x.parse().ok()?, rows: y.parse().ok()? }))
+        };
+        read().unwrap_or(USUAL_SIZE).within(MAX_SIZE)
+    }
+
+    /// This also stops tmux from sizing the terminal by its clients.
+    pub(crate) async fn resize(&self, name: TerminalName, size: Size) -> Result<()> {
+        let (columns, rows) = (size.columns.to_string(), size.rows.to_string());
+        self.require(["resize-window", "-t", &format!("={name}:"), "-x", &columns, "-y", &rows])
+            .await
+            .map(drop)
+    }
+
+    /// Only tmux knows whether the program wants a paste bracketed, above all while scrolled back.
+    pub(crate) async fn paste(&self, name: TerminalName, text: &str) -> Result<()> {
+        let text = crate::input::pasteable(text);
+        if !text.is_empty() {
+            let script = format!(
+                "copy-mode -q -t ={name}: ; load-buffer -b {name} - ; paste-buffer -dp -b {name} -t ={name}:"
+            );
+            self.run(script.split(' '), text.as_bytes()).await?.map_err(unavailable)?;
+        }
+        Ok(())
+    }
+
     pub(crate) async fn attach(
         &self,
         name: TerminalName,
-        access: Access,
         size: Size,
     ) -> Result<(Client, ClientInput)> {
-        let size = size.within(client::MAX_SIZE)?;
-        self.ensure_running(name, size).await?;
         let mut command = pty_process::Command::new(executable()?)
             .args(self.global_arguments())
             .args(["attach-session", "-t", &format!("={name}")])
             .env_clear()
             .envs(self.environment())
             .current_dir("/");
-        if access == Access::Watch {
-            command = command.args(["-f", "ignore-size"]);
-        }
         if self.user.is_other() {
             command = command.uid(self.user.uid.as_raw()).gid(self.user.gid.as_raw());
         }
-        timeout(COMMAND_TIMEOUT, Client::spawn(command, access, size))
+        timeout(COMMAND_TIMEOUT, Client::spawn(command, size))
             .await
             .map_err(|_| unavailable(NO_ANSWER))?
             .map_err(|cause| unavailable(format!("Cannot attach to {name}: {cause}")))
     }
 
-    async fn ensure_running(&self, name: TerminalName, size: Size) -> Result<()> {
+    pub(crate) async fn ensure_running(&self, name: TerminalName, size: Size) -> Result<()> {
         self.install().await?;
         let _starting = self.starting.lock().await;
         if !self.running().await?.contains(&name) {
@@ -186,26 +214,34 @@ impl Tmux {
     /// Runs a command that has to succeed.
     async fn require(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<String> {
         let refused = |why| unavailable(format!("tmux (3.2 or later is needed) says: {why}"));
-        self.run(args).await?.map_err(refused)
+        self.run(args, b"").await?.map_err(refused)
     }
 
     /// Runs a command, and gives its output or its complaint.
     async fn run(
         &self,
         args: impl IntoIterator<Item: AsRef<OsStr>>,
+        input: &[u8],
     ) -> Result<Result<String, String>> {
         let mut command = Command::new(executable()?);
         command.args(self.global_arguments()).args(args).env_clear().envs(self.environment());
-        command.current_dir("/").stdin(Stdio::null()).kill_on_drop(true);
+        command.current_dir("/").kill_on_drop(true);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if self.user.is_other() {
             command.uid(self.user.uid.as_raw()).gid(self.user.gid.as_raw());
         }
-        let output = timeout(COMMAND_TIMEOUT, command.output())
-            .await
-            .map_err(|_| unavailable(NO_ANSWER))?
-            .map_err(|cause| {
-                unavailable(format!("Cannot run tmux as {}: {cause}.", self.user.name))
-            })?;
+        let converse = async {
+            let mut process = command.spawn()?;
+            if let Some(mut stdin) = process.stdin.take() {
+                // A tmux that will not read this says why in its output.
+                _ = stdin.write_all(input).await;
+            }
+            process.wait_with_output().await
+        };
+        let output =
+            timeout(COMMAND_TIMEOUT, converse).await.map_err(|_| unavailable(NO_ANSWER))?.map_err(
+                |cause| unavailable(format!("Cannot run tmux as {}: {cause}.", self.user.name)),
+            )?;
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
         Ok(if output.status.success() {
             Ok(text(&output.stdout))

@@ -215,7 +215,7 @@ async fn guesses_are_throttled_and_whoever_is_signed_in_stays_in() {
         join_all((0..20).map(async |_| panel.admin().get("/api/status").await.status));
     assert_eq!(first_visit.await, [200; 20]);
 
-    for (user, guess) in [("admin", "wrong password "), ("", "abcde")] {
+    for (user, guess) in [("admin", "wrong password "), ("", "abcdefghj")] {
         let guess = async |n: u32| {
             let ending = format!("{}", 222 + n / 8 * 10 + n % 8);
             panel
@@ -229,6 +229,7 @@ async fn guesses_are_throttled_and_whoever_is_signed_in_stays_in() {
         assert!(statuses.contains(&401) && statuses.contains(&429) && !statuses.contains(&200));
     }
     assert_eq!(panel.admin().get("/api/status").await.status, 200);
+    panel.pair(json!({})).await;
 }
 
 #[tokio::test]

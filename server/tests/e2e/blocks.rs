@@ -42,7 +42,7 @@ fn first_ids(answer: &Answer) -> Vec<String> {
 async fn a_read_flushes_first_and_again_after_the_panel_has_changed_something() {
     let game = changing_game().await;
     let panel = Panel::beside(&game).await;
-    let answer = read(&panel, json!({})).await;
+    let answer = read(&panel, json!({ "pos1": [0.0, 0, 0], "count": null })).await;
     assert_eq!(answer.text, r#"[[["minecraft:b1",[0,0,0],{}]]]"#);
     assert_eq!(
         (answer.header("x-blockdeck-source"), answer.header("x-blockdeck-flushed")),

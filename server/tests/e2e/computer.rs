@@ -153,8 +153,17 @@ async fn the_wheel_scrolls_back_until_the_next_key() {
     assert!(!computer.shows("line 40\n$").await.contains("line 22\n"));
     computer.event(("mouse_scroll", -1, 5, 5));
     computer.shows("line 22\n").await;
-    computer.press("q");
-    computer.shows("line 40\n$").await;
+    computer.enter("echo $((6 * 7))").await;
+    computer.shows("$ echo $((6 * 7))\n42\n$").await;
+
+    // Were it not bracketed, the tab would complete.
+    computer.event(("mouse_scroll", -1, 5, 5));
+    computer.shows_that("term", |text| !text.contains("42")).await;
+    computer.paste("echo 'a\tb' | wc -c");
+    computer.shows("| wc -c").await;
+    computer.press("leftShift enter");
+    computer.enter("echo $((2 + 3))").await;
+    computer.shows("\n4\n5\n$").await;
 }
 
 #[tokio::test]
@@ -282,9 +291,12 @@ async fn with_the_datapack_a_new_computer_offers_once_and_a_used_one_never() {
     let server = tempfile::tempdir().unwrap();
     std::fs::create_dir(server.path().join("world")).unwrap();
     let launch = Launch::new().flag("--server-dir", server.path());
-    let panel = launch.flag("--bridge-bind", "127.0.0.1:0").start().await;
+    let panel = launch.env("BLOCKDECK_BRIDGE_BIND", "127.0.0.1:0").start().await;
     let bridge = after(&panel.banner, "Bridge ").unwrap();
-    assert!(panel.launch.run(&["datapack", "--install", "--game-url", bridge]).await.succeeded);
+    // The command is not told the panel's address again.
+    let mut install = panel.launch.command();
+    install.args(["datapack", "--install"]).env_remove("BLOCKDECK_BRIDGE_BIND");
+    assert!(install.output().await.unwrap().status.success());
     let zip = std::fs::read(server.path().join("world/datapacks/blockdeck.zip")).unwrap();
     let download =
         panel.admin().request(reqwest::Method::GET, "/api/datapack").send().await.unwrap();

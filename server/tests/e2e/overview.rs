@@ -36,7 +36,10 @@ async fn history_is_polled_with_queries_alone_and_kept_for_a_week() {
     );
     assert_eq!(points(&panel, "day").await[0]["players"], 1);
     let too_old = async || {
-        sqlx::query_scalar("SELECT count(*) FROM history WHERE players = 9").fetch_one(&db).await
+        sqlx::query_scalar("SELECT count(*) FROM history WHERE players = 9")
+            .fetch_one(&db)
+            .await
+            .unwrap()
     };
     eventually(too_old, |count: &i64| *count == 0).await;
 }

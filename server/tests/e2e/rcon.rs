@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use tokio::io::AsyncWriteExt;
-use tokio::net::TcpListener;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
 
 use crate::support::game::Game;
 use crate::support::panel::Panel;
@@ -142,4 +142,29 @@ async fn the_longest_command_is_sent_and_one_byte_more_is_not() {
         "1,446",
     );
     assert_eq!(game.commands(), [longest]);
+}
+
+#[tokio::test]
+async fn a_command_whose_caller_leaves_while_it_is_queued_is_never_sent() {
+    let game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    let leave_while_queued = async {
+        eventually(async || game.commands(), |commands| !commands.is_empty()).await;
+        let mut stream = TcpStream::connect(&panel.url["http://".len()..]).await.unwrap();
+        let login = panel.admin().headers["authorization"].to_str().unwrap().to_owned();
+        let request = format!(
+            "POST /api/command HTTP/1.1\r\nhost: localhost\r\nauthorization: {login}\r\n\
+             content-type: application/json\r\ncontent-length: 19\r\n\r\n{{\"command\":\"op Bo\"}}"
+        );
+        stream.write_all(request.as_bytes()).await.unwrap();
+        eventually(async || panel.audit().await, |log| log.last().unwrap().contains("op Bo")).await;
+        // The panel closes its own end once it has seen the caller go.
+        stream.shutdown().await.unwrap();
+        _ = stream.read_to_end(&mut Vec::new()).await;
+        game.release();
+    };
+    tokio::join!(panel.command("wait"), leave_while_queued);
+    eventually(async || panel.audit().await, |log| log.last().unwrap().ends_with("op Bo: failed"))
+        .await;
+    assert_eq!(game.commands(), ["wait"]);
 }

@@ -101,7 +101,7 @@ async fn an_env_file_saved_on_windows_is_read_and_the_real_environment_wins() {
     let game = Game::start().await;
     let launch = Launch::new();
     let file = format!(
-        "\u{feff}RCON_PORT = {}\r\n\r\n# note\r\nRCON_PASSWORD='s3cret:é='\r\nBLOCKDECK_USER=sam\r\nBLOCKDECK_PASSWORD=no\r\n",
+        "\u{feff}RCON_PORT = {}\r\n\r\n# note\r\nBLOCKDECK_SERVER_DIR=\r\nRCON_PASSWORD='s3cret:é='\r\nBLOCKDECK_USER=sam\r\nBLOCKDECK_PASSWORD=no\r\n",
         game.port
     );
     fs::write(launch.dir.path().join(".env.local"), file).unwrap();

@@ -50,6 +50,13 @@ async fn the_panel_drops_a_watchers_input_and_size_whatever_its_client_does() {
 
     assert_eq!(typist.ask_shell("echo ${seen-nothing} $(stty size)").await, "nothing 24 80");
     bytes.output_until("nothing 24 80").await;
+
+    drop(typist);
+    eventually(async || panel.tmux(&["list-clients"]).lines().count(), |clients| *clients == 2)
+        .await;
+    bytes.send(r#"1{"columns":2,"rows":1}"#).await;
+    bytes.sent_so_far().await;
+    assert_eq!(panel.size_of("dev1"), "80x24");
 }
 
 #[tokio::test]
@@ -141,4 +148,17 @@ async fn a_browser_terminal_leads_to_no_shell_and_no_file() {
     // Quitting, or Ctrl+C, starts lynx again rather than a shell.
     computer.press("leftCtrl c");
     computer.shows("Minecraft Wiki").await;
+}
+
+#[tokio::test]
+async fn a_computer_cannot_flood_the_audit_log() {
+    let panel = Panel::alone().await;
+    let (_, computer) = panel.pair(json!({})).await;
+    let started = std::time::Instant::now();
+    for _ in 0..400 {
+        computer.post("/api/command", json!({ "command": "op Bo" })).await.error(403, "forbidden");
+    }
+    let entries =
+        panel.admin().get("/api/audit").await.json()["entries"][0]["id"].as_u64().unwrap();
+    assert!((200..=205 + started.elapsed().as_secs()).contains(&entries), "{entries}");
 }

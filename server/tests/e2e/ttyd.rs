@@ -150,3 +150,23 @@ async fn a_session_user_is_honoured_and_an_unknown_one_costs_only_the_terminals(
     );
     assert_eq!(panel.admin().get("/terminals").await.status, 200);
 }
+
+#[tokio::test]
+async fn a_client_that_is_paused_through_a_flood_is_still_read_and_gets_a_fresh_screen() {
+    let panel = Panel::alone().await;
+    let mut paused = panel.admin().ttyd("dev1", 200, 50).await;
+    paused.send("2").await;
+    paused.sent_so_far().await;
+
+    // tmux counts what it has queued for a client, which is far more than a PTY holds.
+    paused.send("0yes $(seq 50)\r").await;
+    let written =
+        async || panel.tmux(&["list-clients", "-F", "#{client_written}"]).parse::<u64>().unwrap();
+    eventually(written, |bytes| *bytes > 4_000_000).await;
+    paused.send("0\x03clear; echo $((6 * 7))th\r").await;
+    eventually(async || panel.tmux(&["capture-pane", "-p"]), |screen| screen.contains("42th"))
+        .await;
+
+    paused.send("3").await;
+    assert!(paused.output_until("42th").await.len() < 1_000_000);
+}

@@ -6,6 +6,8 @@ use std::path::PathBuf;
 /// A reader further behind than this skips ahead, so a huge log opens at once.
 const MAX_BACKLOG_BYTES: u64 = 1024 * 1024;
 
+const SKIP_NOTE: &str = "(The log grew too fast to follow, so lines are left out here.)";
+
 /// The rest of a longer line is dropped.
 pub(super) const MAX_LINE_BYTES: usize = 16 * 1024;
 
@@ -33,6 +35,7 @@ impl LogTail {
             // A rotated file is read to its end first: its last lines often tell of a crash.
             reader.read(&mut lines)?;
             if current.as_ref().is_ok_and(|&inode| inode != reader.inode) {
+                lines.extend(reader.line.as_deref().filter(|last| !last.is_empty()).map(text_of));
                 self.reader = None;
             }
         }
@@ -74,6 +77,9 @@ impl Reader {
             return Ok(());
         }
         if length - self.offset > MAX_BACKLOG_BYTES {
+            if self.offset > 0 {
+                lines.push(SKIP_NOTE.to_owned());
+            }
             (self.offset, self.line) = (length - MAX_BACKLOG_BYTES, None);
         }
         let mut bytes = vec![0; (length - self.offset) as usize];
@@ -147,7 +153,7 @@ mod tests {
         let mut log = Log::new();
         log.write("one\n");
         log.read();
-        log.write("last words\n");
+        log.write("last words");
         fs::rename(&log.tail.path, log.dir.path().join("old.log")).unwrap();
         log.write("fresh\n");
         assert_eq!(log.read(), ["last words", "fresh"]);
@@ -168,6 +174,8 @@ mod tests {
         File::create(&log.tail.path).unwrap().set_len(600 << 20).unwrap();
         log.write("half\nwhole\n");
         assert_eq!(log.read(), ["whole"]);
+        log.write(format!("{}\nlater\n", "x".repeat(2 << 20)));
+        assert_eq!(log.read(), [SKIP_NOTE, "later"]);
     }
 
     #[test]

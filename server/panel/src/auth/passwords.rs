@@ -8,7 +8,7 @@ use model::Result;
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
-use super::throttle::Throttle;
+use super::throttle::Guesses;
 use crate::{OrInternal, blocking};
 
 /// How many right passwords are remembered, and apart from them, how many wrong ones.
@@ -25,7 +25,7 @@ pub(crate) struct Passwords {
     key: [u8; 32],
     right: Mutex<VecDeque<Fingerprint>>,
     wrong: Mutex<VecDeque<Fingerprint>>,
-    guesses: Throttle,
+    guesses: Guesses,
     /// Argon2 takes 19 MiB, so only one runs at a time.
     turn: Arc<tokio::sync::Mutex<()>>,
 }
@@ -36,7 +36,7 @@ impl Default for Passwords {
             key: rand::random(),
             right: Mutex::default(),
             wrong: Mutex::default(),
-            guesses: Throttle::default(),
+            guesses: Guesses::default(),
             turn: Arc::default(),
         }
     }

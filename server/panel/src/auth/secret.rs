@@ -11,8 +11,8 @@ const TOKEN_BYTES: usize = 24;
 /// No two of these look alike, in the game's font either.
 const ALPHABET: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
 
-/// About 40 bits, for a code that is throttled and lasts ten minutes.
-const CODE_LENGTH: usize = 8;
+/// About 59 bits: too many to guess in a code's ten minutes, at any speed.
+const CODE_LENGTH: usize = 12;
 
 pub fn new_token(prefix: &str) -> String {
     format!("{prefix}{}", hex::encode(rand::random::<[u8; TOKEN_BYTES]>()))

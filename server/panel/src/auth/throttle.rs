@@ -4,27 +4,27 @@ use model::{ErrorCode, Result};
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-const BURST: u32 = 10;
-const TIME_PER_GUESS: Duration = Duration::from_secs(2);
+/// Wrong guesses count for all callers together: every player's computer has the admin's address.
+pub(super) type Guesses = Throttle<10>;
 
-/// Allows a burst of wrong guesses, and then one every two seconds.
-///
-/// It counts all callers together: every player's computer has the same address as the admin.
+const TIME_PER_TRY: Duration = Duration::from_secs(2);
+
+/// Allows a burst of tries, and then one every two seconds.
 #[derive(Default)]
-pub(super) struct Throttle {
-    /// When the guesses made so far will all have been paid off.
+pub(super) struct Throttle<const BURST: u32> {
+    /// When the tries made so far will all have been paid off.
     clear_at: Mutex<Option<Instant>>,
 }
 
-impl Throttle {
-    /// Takes leave for one guess.
+impl<const BURST: u32> Throttle<BURST> {
+    /// Takes leave for one try.
     pub fn take(&self) -> Result<()> {
         let now = Instant::now();
         let mut clear_at = self.clear_at.lock();
-        let next = clear_at.map_or(now, |at| at.max(now)) + TIME_PER_GUESS;
-        if next - now > TIME_PER_GUESS * BURST {
+        let next = clear_at.map_or(now, |at| at.max(now)) + TIME_PER_TRY;
+        if next - now > TIME_PER_TRY * BURST {
             return Err(ErrorCode::Busy
-                .because("There have been too many wrong guesses. Try again in a few seconds."));
+                .because("There have been too many attempts. Try again in a few seconds."));
         }
         *clear_at = Some(next);
         Ok(())
@@ -33,7 +33,7 @@ impl Throttle {
     /// The guess was right, so it does not count.
     pub fn give_back(&self) {
         let mut clear_at = self.clear_at.lock();
-        *clear_at = clear_at.and_then(|at| at.checked_sub(TIME_PER_GUESS));
+        *clear_at = clear_at.and_then(|at| at.checked_sub(TIME_PER_TRY));
     }
 }
 
@@ -43,10 +43,10 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_burst_is_followed_by_a_trickle() {
-        let throttle = Throttle::default();
+        let throttle = Guesses::default();
         let allowed = || (0..100).filter(|_| throttle.take().is_ok()).count();
         assert_eq!(allowed(), 10);
-        tokio::time::advance(TIME_PER_GUESS).await;
+        tokio::time::advance(TIME_PER_TRY).await;
         assert_eq!(allowed(), 1);
         throttle.give_back();
         assert_eq!(allowed(), 1);

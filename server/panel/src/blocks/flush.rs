@@ -54,6 +54,8 @@ pub(super) struct Flusher(Mutex<History>);
 #[derive(Default)]
 struct History {
     last: Option<Flush>,
+    /// When the game last failed to save, and why.
+    failure: Option<(Instant, Error)>,
     budget: Budget,
 }
 
@@ -68,7 +70,7 @@ impl Flusher {
             return Save::Flushed(last);
         }
         let flushed = match history.budget.wait(Instant::now()) {
-            Duration::ZERO => history.flush(game).await,
+            Duration::ZERO => history.flush(game, asked).await,
             wait => Err(over_budget(wait)),
         };
         flushed.map_or_else(|why| history.stale(why), Save::Flushed)
@@ -85,7 +87,7 @@ impl Flusher {
             }
             match history.budget.wait(Instant::now()) {
                 Duration::ZERO => {
-                    return match history.flush(game).await {
+                    return match history.flush(game, asked).await {
                         Err(why) if is_first && is_offline(&why) => Ok(history.stale(why)),
                         flushed => flushed.map(Save::Flushed),
                     };
@@ -101,7 +103,22 @@ impl Flusher {
 }
 
 impl History {
-    async fn flush(&mut self, game: &Game) -> Result<Flush> {
+    /// Callers who have been waiting on a failure share it, rather than each wait for their own.
+    async fn flush(&mut self, game: &Game, asked: Instant) -> Result<Flush> {
+        if let Some((_, why)) = self.failure.as_ref().filter(|(failed, _)| *failed > asked) {
+            return Err(why.clone());
+        }
+        self.try_flush(game).await.map_err(|mut why| {
+            if why.code == ErrorCode::OutcomeUnknown {
+                why = ErrorCode::UnexpectedReply
+                    .because("The game did not answer. It may be hanging.");
+            }
+            self.failure = Some((Instant::now(), why.clone()));
+            why
+        })
+    }
+
+    async fn try_flush(&mut self, game: &Game) -> Result<Flush> {
         let changes = game.changes();
         // Before the flush, because afterwards the game hurries through the ticks that it missed.
         let tick = reply::game_time(&game.rcon.execute(Command::query_game_time()).await?);
@@ -123,7 +140,7 @@ impl History {
 }
 
 fn is_offline(error: &Error) -> bool {
-    !matches!(error.code, ErrorCode::Busy | ErrorCode::OutcomeUnknown | ErrorCode::UnexpectedReply)
+    !matches!(error.code, ErrorCode::Busy | ErrorCode::UnexpectedReply)
 }
 
 fn over_budget(wait: Duration) -> Error {

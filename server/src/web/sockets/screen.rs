@@ -27,7 +27,7 @@ async fn relay(socket: &mut WebSocket, pass: TerminalPass) -> Result<u16> {
     let opening =
         timeout(OPENING_TIMEOUT, receive(socket)).await.ok().flatten().ok_or_else(no_opening)?;
     let FromViewer::View(view) = parse(&opening)? else { return Err(no_opening()) };
-    let mut viewer = pass.view(view)?;
+    let mut viewer = pass.view(view).await?;
     loop {
         tokio::select! {
             message = receive(socket) => match message {

@@ -6,7 +6,7 @@ use axum::response::Response;
 use futures_util::{FutureExt, Sink, SinkExt, Stream, StreamExt};
 use model::screen::Size;
 use model::{Result, TerminalName};
-use panel::{Client, ClientInput, OpenTerminal, TerminalPass};
+use panel::{Client, OpenTerminal, StreamInput, TerminalPass};
 use serde::Deserialize;
 use tokio::sync::watch;
 use tokio::time::{interval, timeout};
@@ -76,8 +76,7 @@ fn size_in(json: &[u8]) -> Result<Size> {
     Ok(Size { columns: or(columns, 80), rows: or(rows, 24) })
 }
 
-/// One piece is read for each that is sent, so a slow or paused peer holds back tmux's client, and
-/// tmux then skips ahead for that client alone.
+/// A peer that is slow or paused holds nothing up: it skips ahead once it is far behind.
 async fn send_output(
     name: TerminalName,
     mut client: Client,
@@ -91,25 +90,35 @@ async fn send_output(
     pings.reset();
     loop {
         let is_paused = *paused.borrow_and_update();
+        let output = async {
+            match is_paused {
+                true => match client.keep_up().await {},
+                false => client.read().await,
+            }
+        };
         let next = tokio::select! {
             biased;
             _ = paused.changed() => continue,
             _ = pings.tick() => Message::Ping(Default::default()),
-            output = client.read(), if !is_paused => message(OUTPUT, output?),
+            output = output => message(OUTPUT, &output?),
         };
-        peer.send(next).await.ok()?;
+        tokio::select! {
+            biased;
+            sent = peer.send(next) => sent.ok()?,
+            never = client.keep_up() => match never {},
+        }
     }
 }
 
 async fn take_input(
     mut peer: impl Stream<Item = Result<Message, axum::Error>> + Unpin,
-    mut input: ClientInput,
+    mut input: StreamInput,
     pause: watch::Sender<bool>,
 ) -> Result<()> {
     while let Some(message) = receive(&mut peer).await {
         match message.split_first() {
             Some((&INPUT, bytes)) => input.write(bytes).await,
-            Some((&RESIZE, json)) => input.resize(size_in(json)?)?,
+            Some((&RESIZE, json)) => input.resize(size_in(json)?).await?,
             Some((&PAUSE, _)) => _ = pause.send_replace(true),
             Some((&RESUME, _)) => _ = pause.send_replace(false),
             _ => {}

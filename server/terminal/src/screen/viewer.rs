@@ -6,12 +6,12 @@ use model::{Access, ErrorCode, Result};
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
-use super::SharedScreen;
 use super::painter::{Frame, Painter};
-use super::sizing::{Claim, Seat};
+use super::{Input, SharedScreen};
 use crate::blit::{self, font};
 use crate::emulator::Point;
 use crate::input;
+use crate::room::{Claim, Room, Seat};
 
 const MAX_BROWSER_SIZE: Size = Size { columns: 500, rows: 200 };
 
@@ -53,11 +53,20 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub(crate) fn new(screen: Arc<SharedScreen>, access: Access, view: View) -> Result<Self> {
+    /// Enters `room`, and then the screen that `share` gives for a terminal's first size.
+    pub(crate) async fn join(
+        room: &Arc<Room>,
+        access: Access,
+        view: View,
+        share: impl FnOnce(Size) -> Arc<SharedScreen>,
+    ) -> Result<Self> {
+        let view = within_limits(view)?;
+        let seat = room.enter(claim_of(access, view.main), view.size);
+        let screen = share(view.size);
         let mut viewer = Self {
             updates: screen.updates.clone(),
             screen,
-            seat: Seat::unique(),
+            seat,
             access,
             has_typed: false,
             view,
@@ -69,14 +78,21 @@ impl Viewer {
             awaits_ack: false,
             lost_frames: 0,
         };
-        viewer.set_view(view)?;
+        viewer.schedule();
+        room.fit().await;
         Ok(viewer)
     }
 
     /// Acts on a message from the viewer.
     pub async fn handle(&mut self, message: FromViewer) -> Result<()> {
+        let text = |text, paste| if paste { Input::Paste(text) } else { Input::Keys(text) };
         let typed = match message {
-            FromViewer::View(view) => return self.set_view(view),
+            FromViewer::View(view) => {
+                (self.view, self.painter) = (within_limits(view)?, Painter::default());
+                self.schedule();
+                self.claim_size().await;
+                return Ok(());
+            }
             FromViewer::Ack { frame } => {
                 if frame == self.last_frame {
                     (self.awaits_ack, self.lost_frames) = (false, 0);
@@ -84,18 +100,18 @@ impl Viewer {
                 return Ok(());
             }
             _ if self.access == Access::Watch => return Ok(()),
-            FromViewer::Key(press) => input::key(&press).unwrap_or_default(),
-            FromViewer::Text { text, paste } => self.as_input(text, paste),
+            FromViewer::Key(press) => Input::Keys(input::key(&press).unwrap_or_default()),
+            FromViewer::Text { text: typed, paste } => text(typed, paste),
             FromViewer::Codes { codes, paste } => {
-                self.as_input(codes.into_iter().map(font::character_of).collect(), paste)
+                text(codes.into_iter().map(font::character_of).collect(), paste)
             }
-            FromViewer::Mouse(event) => input::mouse(event, self.origin),
+            FromViewer::Mouse(event) => Input::Keys(input::mouse(event, self.origin)),
         };
         if !std::mem::replace(&mut self.has_typed, true) {
-            self.claim_size();
+            self.claim_size().await;
         }
         // This only fails once the terminal has ended, which `next_frame` reports.
-        _ = self.screen.input.send(typed.into_bytes()).await;
+        _ = self.screen.input.send(typed).await;
         Ok(())
     }
 
@@ -157,36 +173,22 @@ impl Viewer {
         })
     }
 
-    fn set_view(&mut self, view: View) -> Result<()> {
-        let limit =
-            if view.encoding == Encoding::Unicode { MAX_BROWSER_SIZE } else { blit::MAX_SIZE };
-        self.view = View { size: view.size.within(limit)?, ..view };
-        self.painter = Painter::default();
-        self.schedule();
-        self.claim_size();
-        Ok(())
-    }
-
-    fn claim_size(&self) {
-        let claim = match self.access {
-            Access::Watch => Claim::Watcher,
-            Access::Type if self.has_typed || self.view.main => Claim::Typist,
-            Access::Type => Claim::Visitor,
-        };
-        self.screen.audience.send_modify(|audience| audience.set(self.seat, claim, self.view.size));
-    }
-
-    fn as_input(&self, text: String, paste: bool) -> String {
-        if paste {
-            input::paste(&text, self.screen.emulator.lock().wants_bracketed_paste())
-        } else {
-            text
-        }
+    async fn claim_size(&self) {
+        self.seat
+            .claim(claim_of(self.access, self.has_typed || self.view.main), self.view.size)
+            .await;
     }
 }
 
-impl Drop for Viewer {
-    fn drop(&mut self) {
-        self.screen.audience.send_modify(|audience| audience.leave(self.seat));
+fn within_limits(view: View) -> Result<View> {
+    let limit = if view.encoding == Encoding::Unicode { MAX_BROWSER_SIZE } else { blit::MAX_SIZE };
+    Ok(View { size: view.size.within(limit)?, ..view })
+}
+
+fn claim_of(access: Access, is_in_use: bool) -> Claim {
+    match access {
+        Access::Watch => Claim::Watcher,
+        Access::Type if is_in_use => Claim::Typist,
+        Access::Type => Claim::Visitor,
     }
 }

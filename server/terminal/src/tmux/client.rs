@@ -1,68 +1,88 @@
 use model::screen::Size;
-use model::{Access, Result};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 use pty_process::{OwnedReadPty, OwnedWritePty};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::process::Child;
 
 /// More than a 4K display holds at a legible size.
-pub(super) const MAX_SIZE: Size = Size { columns: 1000, rows: 500 };
+pub(crate) const MAX_SIZE: Size = Size { columns: 1000, rows: 500 };
 
 const READ_BUFFER_BYTES: usize = 32 * 1024;
 
+/// A reader further behind than this gets a fresh screen instead of the rest.
+const MAX_UNREAD_BYTES: usize = 512 * 1024;
+
+/// Ends any escape sequence that was cut off.
+const CANCEL: u8 = 0x18;
+
 /// A tmux client on a PTY. Dropping it detaches, and leaves the terminal running.
 pub struct Client {
-    output: OwnedReadPty,
+    pty: OwnedReadPty,
     buffer: Box<[u8]>,
-    /// How much of the buffer has been filled and not yet handed out.
-    unread: usize,
-    _process: Child,
+    unread: Vec<u8>,
+    has_skipped: bool,
+    process: Child,
 }
 
 /// The writing side of a [`Client`], apart so that a slow write never holds up a read.
-pub struct ClientInput {
-    pty: OwnedWritePty,
-    access: Access,
-}
+pub(crate) struct ClientInput(OwnedWritePty);
 
 impl Client {
     /// Resolves once tmux has taken over the PTY. Until then, Ctrl+C would end the client.
     pub(super) async fn spawn(
         command: pty_process::Command,
-        access: Access,
         size: Size,
     ) -> pty_process::Result<(Self, ClientInput)> {
         let (pty, pts) = pty_process::open()?;
         pty.resize(pty_size(size))?;
         let process = command.kill_on_drop(true).spawn(pts)?;
-        let (mut output, pty) = pty.into_split();
-        let mut buffer = vec![0; READ_BUFFER_BYTES].into_boxed_slice();
-        let unread = output.read(&mut buffer).await?;
-        Ok((Self { output, buffer, unread, _process: process }, ClientInput { pty, access }))
+        let (pty, input) = pty.into_split();
+        let buffer = vec![0; READ_BUFFER_BYTES].into();
+        let mut client = Self { pty, buffer, unread: Vec::new(), has_skipped: false, process };
+        client.fill().await;
+        Ok((client, ClientInput(input)))
     }
 
     /// The next piece of output, or `None` once the terminal has ended. Safe to cancel.
-    pub async fn read(&mut self) -> Option<&[u8]> {
-        let length = match std::mem::take(&mut self.unread) {
-            0 => self.output.read(&mut self.buffer).await.ok()?,
-            unread => unread,
-        };
-        (length > 0).then(|| &self.buffer[..length])
+    pub async fn read(&mut self) -> Option<Vec<u8>> {
+        if self.unread.is_empty() {
+            self.fill().await?;
+        }
+        if std::mem::take(&mut self.has_skipped) {
+            self.unread.push(CANCEL);
+            // tmux takes this for a change of size, and draws everything anew.
+            _ = kill(Pid::from_raw(self.process.id()? as i32), Signal::SIGWINCH);
+        }
+        Some(std::mem::take(&mut self.unread))
+    }
+
+    /// Keeps taking output for a reader who cannot, and never resolves. Safe to cancel.
+    ///
+    /// The tmux server queues without limit for a client that is not read.
+    pub async fn keep_up(&mut self) -> std::convert::Infallible {
+        while self.fill().await.is_some() {}
+        std::future::pending().await
+    }
+
+    async fn fill(&mut self) -> Option<()> {
+        let length = self.pty.read(&mut self.buffer).await.ok().filter(|&length| length > 0)?;
+        self.has_skipped |= self.unread.len() + length > MAX_UNREAD_BYTES;
+        if !self.has_skipped {
+            self.unread.extend(&self.buffer[..length]);
+        }
+        Some(())
     }
 }
 
+/// These only fail once the client has ended, which its reader reports.
 impl ClientInput {
-    /// Types `bytes`, unless this is a watcher.
     pub async fn write(&mut self, bytes: &[u8]) {
-        if self.access == Access::Type {
-            // A write only fails once the client has ended, which its reader reports.
-            _ = self.pty.write_all(bytes).await;
-        }
+        _ = self.0.write_all(bytes).await;
     }
 
-    /// Tells tmux that the client's screen has a new size.
-    pub fn resize(&self, size: Size) -> Result<()> {
-        _ = self.pty.resize(pty_size(size.within(MAX_SIZE)?));
-        Ok(())
+    pub fn resize(&self, size: Size) {
+        _ = self.0.resize(pty_size(size));
     }
 }
 

@@ -12,7 +12,8 @@ use super::unavailable;
 use super::user::SessionUser;
 
 const TMUX_CONF: &str = include_str!("../../../../assets/terminal/tmux.conf");
-const FIXED_FILES: [(&str, &str); 3] = [
+const FIXED_FILES: [(&str, &str); 4] = [
+    ("inputrc", include_str!("../../../../assets/terminal/inputrc")),
     ("lynx.cfg", include_str!("../../../../assets/terminal/lynx.cfg")),
     ("lynx.lss", include_str!("../../../../assets/terminal/lynx.lss")),
     ("start.html", include_str!("../../../../assets/terminal/start.html")),

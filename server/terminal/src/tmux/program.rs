@@ -12,7 +12,7 @@ const LOGIN_SHELL: &str = r#"stty -ixon; exec "$0" -l"#;
 /// Runs its arguments again and again. Quitting lynx so starts it afresh, with every login
 /// forgotten, and a failure stays on the screen.
 const BROWSER_LOOP: &str = r#"
-trap : INT
+trap : INT QUIT
 stty -ixon
 while :; do
     clear
@@ -33,6 +33,8 @@ impl Tmux {
                 folder.home_of(user).into(),
                 "-e".into(),
                 prefixed("BLOCKDECK_BIN=", folder.bin()),
+                "-e".into(),
+                prefixed("INPUTRC=", folder.file("inputrc")),
                 "-e".into(),
                 prefixed("PROMPT_COMMAND=", KEEP_LAUNCHER_ON_PATH),
                 "/bin/sh".into(),
