@@ -6,4 +6,5 @@
 pub mod catalog;
 pub mod command_line;
 pub mod log;
+pub mod roster;
 pub mod terminal;

@@ -10,6 +10,7 @@ mod browser;
 mod islands;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod pages;
+mod swatch;
 mod widgets;
 
 /// Readies Leptos for the islands. `boot.js` calls it first.

@@ -19,7 +19,7 @@ pub use self::console::{console, console_frame};
 pub use self::items::items;
 pub use self::layout::error;
 pub use self::overview::overview;
-pub use self::players::players;
+pub use self::players::{players, profile};
 pub use self::settings::settings;
 pub use self::terminals::{GameAddress, terminal, terminals, turtle};
 

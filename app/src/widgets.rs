@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use model::formatting::{self, Style};
-use model::{ConsoleLine, Outcome, Reply, Result};
+use model::{ConsoleLine, Outcome, Player, Reply, Result};
 
 /// Text with Minecraft's `§` codes rendered.
 pub fn formatted(text: &str) -> impl IntoView + use<> {
@@ -49,7 +49,7 @@ impl Tone {
     pub fn of(outcome: Outcome) -> Self {
         match outcome {
             Outcome::Done => Self::Good,
-            Outcome::Answered => Self::Plain,
+            Outcome::Answered | Outcome::Stored => Self::Plain,
             Outcome::Refused | Outcome::Unknown => Self::Warning,
             Outcome::Denied | Outcome::Failed => Self::Bad,
         }
@@ -63,6 +63,27 @@ impl Tone {
             Self::Bad => "bad",
         }
     }
+}
+
+pub fn badge(tone: Tone, text: impl Into<String>) -> AnyView {
+    view! { <span class=format!("badge {}", tone.class())>{text.into()}</span> }.into_any()
+}
+
+pub fn player_badges(player: &Player) -> impl IntoView + use<> {
+    let marks = [
+        (player.online, Tone::Good, "online"),
+        (player.op, Tone::Warning, "op"),
+        (player.whitelisted, Tone::Plain, "whitelisted"),
+        (player.banned, Tone::Bad, "banned"),
+    ];
+    let shown = marks.into_iter().filter(|&(applies, ..)| applies);
+    shown.map(|(_, tone, text)| (" ", badge(tone, text))).collect_view()
+}
+
+/// In offline mode a name can hold any printable character.
+pub fn player_path(name: &str) -> String {
+    let encoded = serde_urlencoded::to_string([("", name)]).unwrap_or_default();
+    format!("/players/{}", encoded.trim_start_matches('='))
 }
 
 pub fn message(tone: Tone, heading: &'static str, text: &str) -> impl IntoView + use<> {
@@ -81,6 +102,11 @@ pub fn answer(answer: &Result<Reply>) -> impl IntoView + use<> {
         Ok(Reply { reply, outcome: Outcome::Done }) if reply.is_empty() => {
             message(Tone::Good, "Done.", "")
         }
+        Ok(Reply { outcome: Outcome::Stored, .. }) => message(
+            Tone::Plain,
+            "Stored:",
+            "No such player is online. They get it when they join, unless you cancel it under Players.",
+        ),
         Ok(Reply { reply, outcome }) => {
             message(Tone::of(*outcome), "Server:", Reply::or_silence(reply))
         }

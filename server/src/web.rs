@@ -11,6 +11,7 @@ mod forms;
 mod guard;
 mod notices;
 mod pages;
+mod repeats;
 mod sockets;
 
 use std::sync::Arc;
@@ -36,6 +37,7 @@ pub struct App {
     /// Cancelled when the panel is stopping.
     pub stop: CancellationToken,
     notices: Arc<notices::Notices>,
+    repeats: Arc<repeats::Repeats>,
     sockets: Arc<sockets::OpenSockets>,
 }
 
@@ -47,7 +49,7 @@ impl App {
         stop: CancellationToken,
     ) -> Self {
         let (addresses, notices, sockets) = (Arc::new(addresses), Arc::default(), Arc::default());
-        Self { panel, addresses, max_tool_output, stop, notices, sockets }
+        Self { panel, addresses, max_tool_output, stop, notices, repeats: Arc::default(), sockets }
     }
 }
 

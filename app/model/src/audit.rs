@@ -14,6 +14,8 @@ word_enum!(
         Mcp = "mcp",
         /// The `blockdeck` command, on the panel's own machine.
         Cli = "cli",
+        /// None: the panel did it by itself, when its time had come.
+        Timer = "timer",
     }
 );
 
@@ -24,6 +26,8 @@ word_enum!(
         Done = "done",
         /// The game answered, in words that tell neither success nor failure.
         Answered = "answered",
+        /// The player is offline, and gets it when they join.
+        Stored = "stored",
         /// The game said no.
         Refused = "refused",
         /// The caller was not allowed to.

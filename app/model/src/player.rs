@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::text::checked_string;
-use crate::{Error, Result, quoted};
+use crate::{Error, Result, UnixTime, quoted};
 
 checked_string!(
     /// A name that the game reads as exactly one player: never a selector or a second argument.
@@ -15,7 +15,9 @@ fn check_player_name(text: &str) -> Result<String> {
     let is_one_word = name.bytes().all(|b| b.is_ascii_alphanumeric() || b"_.+-".contains(&b));
     // The game takes `0-0-0-0-1` for the UUID of any entity.
     let is_uuid = name.split('-').count() == 5;
-    if !(1..=16).contains(&name.len()) || !is_one_word || is_uuid {
+    // In a URL, dots alone would name a folder.
+    let is_dots = name.bytes().all(|byte| byte == b'.');
+    if name.len() > 16 || is_dots || !is_one_word || is_uuid {
         return Err(Error::invalid(format!(
             "{} is not a player name. A name has 1 to 16 letters, digits or _ . + - characters; \
              selectors such as @a work only in the console.",
@@ -25,10 +27,10 @@ fn check_player_name(text: &str) -> Result<String> {
     Ok(name.to_owned())
 }
 
-/// A player who is online or on one of the server's lists.
+/// A player whom the server knows.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Player {
-    /// The name as the server spells it.
+    /// The name as the server spells it, or the UUID if nothing remembers their name.
     pub name: String,
     /// The dashed UUID, where the server told it.
     pub uuid: Option<String>,
@@ -40,15 +42,31 @@ pub struct Player {
     pub whitelisted: bool,
     /// Whether they are in `banned-players.json`.
     pub banned: bool,
+    /// When the panel last saw them online.
+    pub last_seen: Option<UnixTime>,
+}
+
+/// Asks for the players whom the server knows.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ListPlayers {
+    /// Part of the name, in any letter case.
+    pub q: String,
+    /// How many to list at most.
+    pub limit: Option<usize>,
 }
 
 /// The players that the server knows, online ones first.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct PlayerList {
     /// How many are online, by the server's own count.
     pub online: usize,
     /// How many may be.
     pub max: usize,
+    /// Why it is unknown who is online, if it is.
+    pub problem: Option<Error>,
+    /// How many match, listed or not.
+    pub total: usize,
     /// The players.
     pub players: Vec<Player>,
     /// Each reason why the list may be incomplete.

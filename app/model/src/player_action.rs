@@ -1,10 +1,11 @@
 use std::fmt;
+use std::num::NonZeroU32;
 
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 use crate::text::{checked_string, word_enum};
-use crate::{Error, Permission, PlayerName, ResourceId, Result};
+use crate::{Error, Permission, PlayerName, ResourceId, Result, Stack};
 
 word_enum!(
     /// The last word of `/api/players/{name}/{action}`.
@@ -13,6 +14,8 @@ word_enum!(
         Kick = "kick",
         /// Disconnects the player and keeps them out.
         Ban = "ban",
+        /// Bans the address that the player is connected from.
+        BanIp = "ban-ip",
         /// Lifts a ban.
         Pardon = "pardon",
         /// Makes the player an operator.
@@ -29,6 +32,10 @@ word_enum!(
         Teleport = "teleport",
         /// Puts items into the player's inventory.
         Give = "give",
+        /// Takes items out of it.
+        Clear = "clear",
+        /// Whispers to the player.
+        Message = "message",
     }
 );
 
@@ -36,10 +43,14 @@ impl PlayerVerb {
     /// What it takes to do this.
     pub fn permission(self) -> Permission {
         match self {
-            Self::Kick | Self::Ban | Self::Pardon | Self::Whitelist | Self::Unwhitelist => {
-                Permission::Moderate
-            }
-            Self::Op | Self::Deop | Self::GameMode | Self::Teleport | Self::Give => {
+            Self::Kick
+            | Self::BanIp
+            | Self::Message
+            | Self::Ban
+            | Self::Pardon
+            | Self::Whitelist
+            | Self::Unwhitelist => Permission::Moderate,
+            Self::Op | Self::Deop | Self::GameMode | Self::Teleport | Self::Give | Self::Clear => {
                 Permission::Administer
             }
         }
@@ -62,16 +73,20 @@ pub struct PlayerAction {
 pub enum Arguments {
     /// Nothing.
     None,
-    /// Why a player is kicked or banned.
-    Reason(Reason),
+    /// A reason or a message.
+    Text(Reason),
+    /// Why a player is banned, and for how many seconds if not for good.
+    Ban(Option<Reason>, Option<u32>),
     /// The new game mode.
     Mode(GameMode),
     /// The player to teleport to.
     ToPlayer(PlayerName),
     /// The place to teleport to, and its dimension if that is not the overworld.
     ToPlace([Coordinate; 3], Option<ResourceId>),
-    /// What to give, and how many.
-    Items(ResourceId, u32),
+    /// What to give.
+    Stack(Stack),
+    /// The only item to clear.
+    Item(ResourceId),
 }
 
 impl PlayerAction {
@@ -82,19 +97,41 @@ impl PlayerAction {
         fields: D,
     ) -> Result<Self, D::Error> {
         use PlayerVerb::*;
+        let is_written = |text: &Reason| !text.as_str().is_empty();
         let arguments = match verb {
             Pardon | Op | Deop | Whitelist | Unwhitelist => {
                 NoFields::deserialize(fields).map(|NoFields {}| Arguments::None)?
             }
-            Kick | Ban => match ReasonFields::deserialize(fields)?.reason {
-                Some(reason) if !reason.as_str().is_empty() => Arguments::Reason(reason),
-                _ => Arguments::None,
+            Kick | BanIp => ReasonFields::deserialize(fields)?
+                .reason
+                .filter(is_written)
+                .map_or(Arguments::None, Arguments::Text),
+            Ban => {
+                let BanFields { reason, seconds } = BanFields::deserialize(fields)?;
+                Arguments::Ban(reason.filter(is_written), seconds.map(NonZeroU32::get))
+            }
+            Message => match MessageFields::deserialize(fields)?.text {
+                text if is_written(&text) => Arguments::Text(text),
+                _ => return Err(D::Error::custom("The message is empty.")),
             },
+            Clear => {
+                ClearFields::deserialize(fields)?.item.map_or(Arguments::None, Arguments::Item)
+            }
             GameMode => Arguments::Mode(ModeFields::deserialize(fields)?.mode),
             Teleport => TeleportFields::deserialize(fields)?.check().map_err(D::Error::custom)?,
-            Give => GiveFields::deserialize(fields)?.check().map_err(D::Error::custom)?,
+            Give => Arguments::Stack(Stack::deserialize(fields)?),
         };
         Ok(Self { player, verb, arguments })
+    }
+
+    /// Gives `stack` to `player`.
+    pub fn give(player: PlayerName, stack: Stack) -> Self {
+        Self { player, verb: PlayerVerb::Give, arguments: Arguments::Stack(stack) }
+    }
+
+    /// Lifts the ban of `player`.
+    pub fn pardon(player: PlayerName) -> Self {
+        Self { player, verb: PlayerVerb::Pardon, arguments: Arguments::None }
     }
 
     /// What the verb is applied with.
@@ -146,25 +183,25 @@ impl TeleportFields {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct GiveFields {
-    item: ResourceId,
-    count: Option<u32>,
+struct BanFields {
+    reason: Option<Reason>,
+    seconds: Option<NonZeroU32>,
 }
 
-/// The game gives at most 100 stacks at once.
-pub const MAX_GIVE_COUNT: u32 = 6400;
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MessageFields {
+    text: Reason,
+}
 
-impl GiveFields {
-    fn check(self) -> Result<Arguments> {
-        match self.count.unwrap_or(1) {
-            count @ 1..=MAX_GIVE_COUNT => Ok(Arguments::Items(self.item, count)),
-            _ => Err(Error::invalid(format!("The count must be from 1 to {MAX_GIVE_COUNT}."))),
-        }
-    }
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ClearFields {
+    item: Option<ResourceId>,
 }
 
 word_enum!(
-    /// How a player plays.
+    /// How a player plays, in the order of the game's own numbers.
     GameMode, "a game mode" {
         /// Survival.
         Survival = "survival",
@@ -250,7 +287,10 @@ mod tests {
     #[test]
     fn a_misspelt_field_is_refused_rather_than_ignored() {
         let error = read(PlayerVerb::Give, json!({ "item": "stone", "cuont": 5 })).unwrap_err();
-        assert_eq!(error, "unknown field `cuont`, expected `item` or `count`");
+        assert!(
+            error.starts_with("unknown field `cuont`, expected one of `item`, `count`"),
+            "{error}"
+        );
     }
 
     #[test]

@@ -7,6 +7,7 @@ use wasm_bindgen::JsCast;
 use web_sys::HtmlButtonElement;
 
 use crate::browser;
+use crate::swatch::swatch;
 use crate::widgets::{self, FormPass};
 
 /// What the catalog needs in order to give items away.
@@ -82,6 +83,8 @@ pub fn Catalog(search: SearchItems, page: ItemPage, giving: Option<Giving>) -> i
 struct Give {
     item: String,
     count: u32,
+    enchantments: String,
+    name: Option<String>,
 }
 
 fn give_form(
@@ -89,14 +92,24 @@ fn give_form(
     answer: RwSignal<Option<Result<Reply>>>,
     results: impl IntoView,
 ) -> impl IntoView {
-    let (player, count) = (NodeRef::<html::Input>::new(), NodeRef::<html::Input>::new());
+    let [player, count, enchantments, name] =
+        std::array::from_fn(|_| NodeRef::<html::Input>::new());
     let give = move |event: ev::SubmitEvent| {
         let button = event.submitter().and_then(|it| it.dyn_into::<HtmlButtonElement>().ok());
         let (Some(button), Some(player), Some(count)) = (button, player.get(), count.get()) else {
             return;
         };
         event.prevent_default();
-        let give = Give { item: button.value(), count: count.value_as_number() as u32 };
+        let typed = |field: NodeRef<html::Input>| {
+            field.get().map(|it| it.value()).filter(|it| !it.trim().is_empty())
+        };
+        let (enchantments, name) = (typed(enchantments).unwrap_or_default(), typed(name));
+        let give = Give {
+            item: button.value(),
+            count: count.value_as_number() as u32,
+            enchantments,
+            name,
+        };
         answer.set(None);
         spawn_local(async move {
             let send = async {
@@ -140,6 +153,12 @@ fn give_form(
                 <datalist id="online">
                     {giving.online.into_iter().map(|name| view! { <option value=name></option> }).collect_view()}
                 </datalist>
+                <details class="extras">
+                    <summary>"Enchant or name it"</summary>
+                    <input node_ref=enchantments name="enchantments" aria-label="Enchantments" placeholder="sharpness 5, mending" />
+                    " "
+                    <input node_ref=name name="name" aria-label="Its name" placeholder="Its name" maxlength="64" />
+                </details>
             </div>
             {results}
         </form>
@@ -171,14 +190,12 @@ fn results(search: &SearchItems, page: &ItemPage, can_give: bool) -> impl IntoVi
 
 fn tile(item: &Item, can_give: bool) -> impl IntoView + use<> {
     let id = item.id.to_string();
-    let mut words = item.name.split(' ').filter_map(|word| word.chars().next());
-    let initials: String = [words.next(), words.next_back()].into_iter().flatten().collect();
     let button = can_give.then(|| {
         view! { <button type="submit" name="item" value=id.clone() aria-label=format!("Give {id}")>"Give"</button> }
     });
     view! {
         <li>
-            <span class=format!("swatch {}", dye(item)) data-initials=initials></span>
+            {swatch(&id, &item.name)}
             <span class="what">
                 <b>{item.name.clone()}</b>
                 " "
@@ -188,27 +205,4 @@ fn tile(item: &Item, can_give: bool) -> impl IntoView + use<> {
             {button}
         </li>
     }
-}
-
-/// Mojang's icons cannot be shipped, so a tile takes the colour of what the item is made of.
-const MATERIALS: &[(&str, &str)] = &[
-    ("cyan", "diamond cyan prismarine warped ice oxidized weathered sculk"),
-    ("blue", "blue lapis water tube"),
-    (
-        "green",
-        "green lime emerald leaves sapling grass moss mossy slime bamboo kelp cactus seeds fern",
-    ),
-    ("yellow", "yellow gold golden sand sandstone honey wheat glowstone birch advanced blaze"),
-    ("orange", "orange copper acacia pumpkin lava magma torch carrot fire terracotta"),
-    ("red", "red redstone nether netherrack crimson mangrove brick bricks apple tnt granite"),
-    ("pink", "pink magenta cherry brain"),
-    ("purple", "purple amethyst purpur ender end chorus obsidian shulker potion enchanted"),
-    ("brown", "brown oak spruce jungle wooden leather dirt mud chest stick book pottery"),
-    ("white", "white iron quartz snow bone glass diorite paper calcite"),
-    ("black", "black netherite blackstone deepslate coal basalt disc"),
-];
-
-fn dye(item: &Item) -> &'static str {
-    let of_word = |word| MATERIALS.iter().find(|(_, words)| words.split(' ').any(|it| it == word));
-    item.id.parts().1.split('_').find_map(of_word).map_or("grey", |&(dye, _)| dye)
 }

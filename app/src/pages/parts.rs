@@ -4,11 +4,8 @@ use leptos::prelude::*;
 use model::{Error, ErrorCode};
 
 use super::Visit;
+pub use crate::widgets::badge;
 use crate::widgets::{self, Tone};
-
-pub fn badge(tone: Tone, text: impl Into<String>) -> AnyView {
-    view! { <span class=format!("badge {}", tone.class())>{text.into()}</span> }.into_any()
-}
 
 pub fn card(title: impl Into<String>, content: impl IntoView) -> AnyView {
     view! { <section class="card"><h2>{title.into()}</h2> {content}</section> }.into_any()
@@ -43,7 +40,19 @@ pub fn table(headings: &[&'static str], rows: Vec<Vec<AnyView>>, empty: &'static
 impl Visit {
     /// A button that asks before it posts to `/forms/{action}`, with or without scripts.
     pub(super) fn confirmed(&self, action: &str, verb: &'static str, question: String) -> AnyView {
-        let fields = view! { <p>{question}</p> <button type="submit" class="danger">{format!("Yes, {}", verb.to_lowercase())}</button> };
+        self.confirmed_with(action, verb, question, ().into_any())
+    }
+
+    /// The same, with `fields` to fill in first.
+    pub(super) fn confirmed_with(
+        &self,
+        action: &str,
+        verb: &'static str,
+        question: String,
+        fields: AnyView,
+    ) -> AnyView {
+        let yes = format!("Yes, {}", verb.to_lowercase());
+        let fields = view! { <p>{question}</p> {fields} <button type="submit" class="danger">{yes}</button> };
         view! {
             <details class="confirm">
                 <summary class="button">{verb}</summary>

@@ -1,153 +1,94 @@
+//! Everyone whom the server knows, and each of them alone.
+
+mod actions;
+mod profile;
+mod slots;
+
 use leptos::prelude::*;
 use model::{
-    MAX_GIVE_COUNT, MAX_REASON_LENGTH, Player, PlayerList, PlayerName, PlayerVerb, Result,
+    ErrorCode, Gift, IpBan, ListPlayers, MAX_REASON_LENGTH, Outcome, Permission, PlayerList, Result,
 };
 
+pub use self::profile::profile;
 use super::Visit;
-use super::parts::{badge, card, problem};
-use crate::widgets::{self, Tone};
+use super::parts::{badge, card, problem, table};
+use crate::islands::roster::Roster;
+use crate::widgets::{Tone, player_path};
 
-/// Who is on the server, and what can be done to the `chosen` one.
+/// The players, the gives that wait for some of them, and the banned addresses.
 pub fn players(
     visit: &Visit,
-    list: &Result<PlayerList>,
-    chosen: Option<Result<PlayerName>>,
+    search: ListPlayers,
+    list: PlayerList,
+    gifts: &[Gift],
+    ip_bans: &Result<Vec<IpBan>>,
 ) -> String {
-    visit.page("Players", "Who is online or on the server's lists.", || {
-        if let Some(help) = visit.connection_help() {
-            return help;
+    visit.page("Players", "Everyone whom the server knows, online or not.", || {
+        let unreadable =
+            list.problem.as_ref().filter(|_| visit.status.minecraft.connected).map(problem);
+        view! {
+            {visit.connection_help()}
+            {unreadable}
+            <section class="card" aria-label="Players"><Roster search list /></section>
+            {waiting_gifts(visit, gifts)}
+            {addresses(visit, ip_bans)}
         }
-        let known = list.as_ref().map(|list| &list.players[..]).unwrap_or_default();
-        let name = chosen.as_ref().and_then(|chosen| chosen.as_ref().ok());
-        let title = list.as_ref().map_or("Players".into(), |it| format!("{} of {} online", it.online, it.max));
-        let roster = view! {
-            {list.as_ref().err().map(problem)}
-            {list.iter().flat_map(|it| &it.warnings).map(|it| widgets::message(Tone::Warning, "", it)).collect_view()}
-            <ul class="roster">{known.iter().map(|player| entry(player, name)).collect_view()}</ul>
-            <form class="row" action="/players">
-                <input class="grow" name="player" aria-label="Another player's name" placeholder="Another name" required />
-                " "
-                <button type="submit">"Manage"</button>
-            </form>
-        };
-        let actions = match &chosen {
-            Some(Ok(name)) => card(name.as_str(), Actions { visit, name, known }.view()),
-            Some(Err(error)) => card("Manage", problem(error)),
-            None => card("Manage", view! { <p class="muted">"Pick a player, or type a name."</p> }),
-        };
-        view! { <div class="split" class:chosen=chosen.is_some()>{card(title, roster)} {actions}</div> }.into_any()
+        .into_any()
     })
 }
 
-fn is_named(player: &Player, name: &PlayerName) -> bool {
-    player.name.eq_ignore_ascii_case(name.as_str())
+fn waiting_gifts(visit: &Visit, gifts: &[Gift]) -> Option<AnyView> {
+    let row = |gift: &Gift| {
+        let (state, verb) = match gift.state {
+            Outcome::Stored => ("waits for them to join", "Cancel"),
+            Outcome::Refused => ("refused by the game; see Audit", "Dismiss"),
+            _ => ("may have been delivered; not sent again", "Dismiss"),
+        };
+        let button = view! { <button type="submit">{verb}</button> }.into_any();
+        let cancel = visit
+            .may(Permission::Administer)
+            .then(|| visit.form(&format!("gifts/{}/cancel", gift.id.0), "", button));
+        vec![
+            view! { <a href=player_path(&gift.player)>{gift.player.clone()}</a> }.into_any(),
+            format!("{}, from {} {}", gift.stack, gift.giver, gift.created_at.ago(visit.now)).into_any(),
+            view! { <div class="row apart">{badge(Tone::of(gift.state), state)} " " {cancel}</div> }.into_any(),
+        ]
+    };
+    (!gifts.is_empty()).then(|| {
+        card("Stored gives", table(&["For", "What", "State"], gifts.iter().map(row).collect(), ""))
+    })
 }
 
-fn entry(player: &Player, chosen: Option<&PlayerName>) -> AnyView {
-    let query = serde_urlencoded::to_string([("player", &player.name)]).unwrap_or_default();
-    let is_chosen = chosen.is_some_and(|name| is_named(player, name));
-    view! {
-        <li>
-            <a href=format!("/players?{query}") aria-current=is_chosen.then_some("true")>
-                <b>{player.name.clone()}</b>
-                {badges(player)}
-            </a>
-        </li>
-    }
-    .into_any()
-}
-
-fn badges(player: &Player) -> AnyView {
-    let marks = [
-        (player.online, Tone::Good, "online"),
-        (player.op, Tone::Warning, "op"),
-        (player.whitelisted, Tone::Plain, "whitelisted"),
-        (player.banned, Tone::Bad, "banned"),
-    ];
-    let shown = marks.into_iter().filter(|&(applies, ..)| applies);
-    shown.map(|(_, tone, text)| (" ", badge(tone, text))).collect_view().into_any()
-}
-
-struct Actions<'a> {
-    visit: &'a Visit,
-    name: &'a PlayerName,
-    known: &'a [Player],
-}
-
-impl Actions<'_> {
-    fn view(&self) -> AnyView {
-        use PlayerVerb::*;
-        let player = self.known.iter().find(|player| is_named(player, self.name));
-        let reason = || {
-            view! { <input class="grow" name="reason" aria-label="Reason" placeholder="Reason (optional)" maxlength=MAX_REASON_LENGTH /> }
-        };
-        let axis = |name: &'static str| {
-            view! { <input class="grow" name=name type="number" step="any" size="6" aria-label=name placeholder=name required /> " " }
-        };
-        let modes =
-            model::GameMode::ALL.iter().map(|mode| view! { <option>{mode.as_str()}</option> });
-        let modes = view! { <select class="grow" name="mode" aria-label="Game mode">{modes.collect_view()}</select> };
-        let item = view! {
-            <input class="grow" name="item" aria-label="Item id" placeholder="Item id" required />
-            " "
-            <input name="count" type="number" value="1" min="1" max=MAX_GIVE_COUNT size="4" aria-label="Count" />
-        };
-        let target = view! { <input class="grow" name="target" aria-label="Player to teleport to" placeholder="To a player" required /> };
-        let place = view! {
-            {["x", "y", "z"].map(axis)}
-            <select name="dimension" aria-label="Dimension">
-                <option value="overworld">"Overworld"</option>
-                <option value="the_nether">"Nether"</option>
-                <option value="the_end">"End"</option>
-            </select>
-        };
-        view! {
-            <p>{player.map(badges)} " " <code class="muted">{player.and_then(|it| it.uuid.clone())}</code></p>
-            {group("In the game", "", [
-                self.form(Give, "Give", item),
-                self.form(GameMode, "Set mode", modes),
-                self.form(Teleport, "Teleport", target),
-                self.form(Teleport, "Teleport", place),
-            ])}
-            {group("Rights", "row", [
-                self.form(Whitelist, "Add to whitelist", ()),
-                self.form(Unwhitelist, "Remove from whitelist", ()),
-                self.form(Op, "Op", ()),
-                self.form(Deop, "Deop", ()),
-            ])}
-            {group("Moderation", "", [
-                self.form(Kick, "Kick", reason()),
-                self.form(Ban, "Ban", reason()),
-                self.form(Pardon, "Pardon", ()),
-            ])}
+fn addresses(visit: &Visit, bans: &Result<Vec<IpBan>>) -> Option<AnyView> {
+    let row = |ban: &IpBan| {
+        let button =
+            view! { <button type="submit" name="ip" value=ban.ip.clone()>"Pardon"</button> };
+        vec![
+            view! { <code>{ban.ip.clone()}</code> }.into_any(),
+            ban.reason.clone().into_any(),
+            visit.form("ip-bans/pardon", "", button.into_any()),
+        ]
+    };
+    let list = match bans {
+        Ok(bans) => table(
+            &["Address", "Reason", "Ban"],
+            bans.iter().map(row).collect(),
+            "No address is banned.",
+        ),
+        Err(error) if error.code == ErrorCode::Forbidden || !visit.status.minecraft.connected => {
+            return None;
         }
-        .into_any()
-    }
-
-    fn form(
-        &self,
-        verb: PlayerVerb,
-        label: &'static str,
-        fields: impl IntoView,
-    ) -> Option<AnyView> {
-        let is_harsh = matches!(verb, PlayerVerb::Kick | PlayerVerb::Ban);
-        let fields = view! {
-            <input type="hidden" name="player" value=self.name.to_string() />
-            {fields}
-            " "
-            <button type="submit" class:danger=is_harsh>{label}</button>
-        };
-        let form = || self.visit.form(&format!("players/{verb}"), "row action", fields.into_any());
-        self.visit.may(verb.permission()).then(form)
-    }
-}
-
-fn group<const N: usize>(
-    title: &'static str,
-    class: &'static str,
-    forms: [Option<AnyView>; N],
-) -> Option<AnyView> {
-    let forms: Vec<_> = forms.into_iter().flatten().collect();
-    (!forms.is_empty())
-        .then(|| view! { <h3>{title}</h3> <div class=class>{forms}</div> }.into_any())
+        Err(error) => problem(error),
+    };
+    let fields = view! {
+        <input name="ip" aria-label="IPv4 address" placeholder="Address, such as 203.0.113.7" required />
+        <input name="reason" aria-label="Reason for banning the address" placeholder="Reason (optional)" maxlength=MAX_REASON_LENGTH />
+    };
+    let ban = visit.confirmed_with(
+        "ip-bans",
+        "Ban an address",
+        "Everyone at that address is disconnected.".into(),
+        fields.into_any(),
+    );
+    Some(card("Banned addresses", (list, ban)))
 }

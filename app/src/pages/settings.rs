@@ -71,7 +71,7 @@ fn invitation(visit: &Visit) -> AnyView {
     view! {
         <p class="muted">
             "A viewer sees the status, the players and the items. A moderator also reads the console, and "
-            "can kick, ban, pardon, whitelist and broadcast. An admin can do everything, shells included."
+            "can kick, ban, pardon, whitelist and send messages. An admin can do everything, shells included."
         </p>
         {visit.form("accounts", "row", fields.into_any())}
     }

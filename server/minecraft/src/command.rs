@@ -1,7 +1,12 @@
 use std::fmt;
 use std::time::Duration;
 
-use model::{Arguments, Error, ErrorCode, PlayerAction, PlayerVerb, Result, ServerAction};
+use model::{
+    Arguments, BanIp, Error, ErrorCode, PardonIp, PlayerAction, PlayerName, PlayerVerb, Result,
+    ServerAction,
+};
+
+use crate::give::item_argument;
 
 /// The game reads one packet of at most 1,460 bytes, 14 of which are framing.
 const MAX_COMMAND_BYTES: usize = 1446;
@@ -39,25 +44,33 @@ impl Command {
         Ok(Self(text.to_owned()))
     }
 
-    /// The command that carries out `action`. Its parts are bounded, so it always fits.
-    pub fn for_player(action: &PlayerAction) -> Self {
+    /// The command that carries out `action`, on a server whose world has this data version.
+    pub fn for_player(action: &PlayerAction, data_version: Option<i32>) -> Result<Self> {
         let player = &action.player;
         let verb = match action.verb {
             PlayerVerb::Whitelist => "whitelist add",
             PlayerVerb::Unwhitelist => "whitelist remove",
             PlayerVerb::Teleport => "tp",
+            PlayerVerb::Message => "tell",
             same_word => same_word.as_str(),
         };
-        Self(match action.arguments() {
-            Arguments::None => format!("{verb} {player}"),
-            Arguments::Reason(reason) => format!("{verb} {player} {reason}"),
+        Self::typed(&match action.arguments() {
+            Arguments::None | Arguments::Ban(None, _) => format!("{verb} {player}"),
+            Arguments::Text(text) | Arguments::Ban(Some(text), _) => {
+                format!("{verb} {player} {text}")
+            }
             Arguments::Mode(mode) => format!("{verb} {mode} {player}"),
             Arguments::ToPlayer(target) => format!("{verb} {player} {target}"),
             Arguments::ToPlace([x, y, z], None) => format!("{verb} {player} {x} {y} {z}"),
             Arguments::ToPlace([x, y, z], Some(dimension)) => {
                 format!("execute in {dimension} run {verb} {player} {x} {y} {z}")
             }
-            Arguments::Items(item, count) => format!("{verb} {player} {item} {count}"),
+            Arguments::Item(item) => format!("{verb} {player} {item}"),
+            Arguments::Stack(stack) => format!(
+                "{verb} {player} {} {}",
+                item_argument(stack, data_version),
+                stack.count.get()
+            ),
         })
     }
 
@@ -77,9 +90,23 @@ impl Command {
         Self("tick query".to_owned())
     }
 
-    /// Asks who is online. Plain `list` would show team prefixes and nicknames.
-    pub fn list_players() -> Self {
-        Self("list uuids".to_owned())
+    /// Bans an address.
+    pub fn ban_ip(BanIp { ip, reason }: &BanIp) -> Self {
+        Self(
+            format!("ban-ip {ip} {}", reason.as_ref().map_or("", |it| it.as_str()))
+                .trim_end()
+                .to_owned(),
+        )
+    }
+
+    /// Lifts the ban of an address.
+    pub fn pardon_ip(PardonIp(ip): PardonIp) -> Self {
+        Self(format!("pardon-ip {ip}"))
+    }
+
+    /// Asks whether one player is online, where `list` cannot say.
+    pub fn test_online(player: &PlayerName) -> Self {
+        Self(format!("execute if entity {player}"))
     }
 
     /// Asks for the game tick.

@@ -4,6 +4,7 @@
 //! Invariant: a command is sent at most once.
 
 mod command;
+mod give;
 pub mod http_rules;
 mod lists;
 pub mod log;
@@ -13,6 +14,6 @@ pub mod reply;
 mod server_dir;
 
 pub use crate::command::Command;
-pub use crate::lists::{ListEntry, PlayerListFile};
+pub use crate::lists::{ListEntry, PlayerListFile, read_ip_bans};
 pub use crate::rcon::{Rcon, RconOverrides};
 pub use crate::server_dir::ServerDir;

@@ -1,8 +1,11 @@
 use std::io::{self, ErrorKind};
+use std::path::Path;
 use std::time::Duration;
 use std::{fs, thread};
 
+use model::IpBan;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::ServerDir;
 
@@ -21,6 +24,8 @@ pub enum PlayerListFile {
     Whitelist,
     /// The banned players.
     Bans,
+    /// The names of those who have joined lately.
+    UserCache,
 }
 
 /// A player on a list.
@@ -30,6 +35,8 @@ pub struct ListEntry {
     pub name: String,
     /// Their dashed UUID.
     pub uuid: Option<String>,
+    /// When a ban was made, as the game writes it.
+    pub created: Option<String>,
 }
 
 impl PlayerListFile {
@@ -39,27 +46,36 @@ impl PlayerListFile {
             Self::Ops => "ops.json",
             Self::Whitelist => "whitelist.json",
             Self::Bans => "banned-players.json",
+            Self::UserCache => "usercache.json",
         }
     }
 
     /// Reads the list, blocking. A missing file is an empty list.
     pub fn read(self, dir: &ServerDir) -> io::Result<Vec<ListEntry>> {
-        let path = dir.path().join(self.name());
-        let read = || -> io::Result<Option<Vec<ListEntry>>> {
-            if fs::metadata(&path)?.len() > MAX_FILE_BYTES {
-                return Err(io::Error::other("it is larger than 64 MiB"));
-            }
-            let bytes = fs::read(&path)?;
-            let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-            Ok(if text.trim().is_empty() { None } else { Some(serde_json::from_str(&text)?) })
-        };
-        match read() {
-            Ok(Some(entries)) => Ok(entries),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-            Ok(None) | Err(_) => {
-                thread::sleep(REWRITE_TIME);
-                read().map(Option::unwrap_or_default)
-            }
+        read_list(&dir.path().join(self.name()))
+    }
+}
+
+/// Reads the banned addresses, blocking.
+pub fn read_ip_bans(dir: &ServerDir) -> io::Result<Vec<IpBan>> {
+    read_list(&dir.path().join("banned-ips.json"))
+}
+
+fn read_list<T: DeserializeOwned>(path: &Path) -> io::Result<Vec<T>> {
+    let read = || -> io::Result<Option<Vec<T>>> {
+        if fs::metadata(path)?.len() > MAX_FILE_BYTES {
+            return Err(io::Error::other("it is larger than 64 MiB"));
+        }
+        let bytes = fs::read(path)?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        Ok(if text.trim().is_empty() { None } else { Some(serde_json::from_str(&text)?) })
+    };
+    match read() {
+        Ok(Some(entries)) => Ok(entries),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
+        Ok(None) | Err(_) => {
+            thread::sleep(REWRITE_TIME);
+            read().map(Option::unwrap_or_default)
         }
     }
 }
@@ -77,7 +93,10 @@ mod tests {
     #[test]
     fn a_list_saved_on_windows_reads_like_a_clean_one() {
         let entries = read_ops("\u{feff}[\r\n {\"name\": \"Alex\", \"level\": 4}\r\n]\r\n");
-        assert_eq!(entries.unwrap(), [ListEntry { name: "Alex".into(), uuid: None }]);
+        assert_eq!(
+            entries.unwrap(),
+            [ListEntry { name: "Alex".into(), uuid: None, created: None }]
+        );
     }
 
     #[test]

@@ -1,11 +1,13 @@
 //! Reads the game's replies, which are plain text with no status.
 
 use model::formatting::plain;
-use model::{Outcome, PlayerVerb, ServerAction};
+use model::{Outcome, PlayerName, PlayerVerb, ServerAction};
+
+const NO_PLAYER: &str = "No player was found";
 
 /// How the game's refusals begin, whatever the command.
 const REFUSALS: &[&str] = &[
-    "No player was found",
+    NO_PLAYER,
     "No entity was found",
     "That player does not exist",
     "Nothing changed",
@@ -13,6 +15,8 @@ const REFUSALS: &[&str] = &[
     "Player is not whitelisted",
     "Can't give more than",
     "Invalid position for teleport",
+    "Invalid IP address",
+    "No items were found",
     "Error executing",
     "An unexpected error occurred",
 ];
@@ -32,15 +36,31 @@ pub fn outcome(reply: &str) -> Outcome {
 pub fn player_outcome(verb: PlayerVerb, reply: &str) -> Outcome {
     let success = match verb {
         PlayerVerb::Kick => "Kicked ",
-        PlayerVerb::Ban => "Banned ",
+        PlayerVerb::Ban | PlayerVerb::BanIp => "Banned ",
+        PlayerVerb::Message => "You whisper",
         PlayerVerb::Pardon => "Unbanned ",
         PlayerVerb::Op | PlayerVerb::Deop => "Made ",
         PlayerVerb::Whitelist => "Added ",
-        PlayerVerb::Unwhitelist => "Removed ",
+        PlayerVerb::Unwhitelist | PlayerVerb::Clear => "Removed ",
         PlayerVerb::GameMode => "Set ",
         PlayerVerb::Teleport => "Teleported ",
         PlayerVerb::Give => "Gave ",
     };
+    outcome_given(success, reply)
+}
+
+/// Whether a reply says that no such player is online.
+pub fn is_offline(reply: &str) -> bool {
+    plain(reply).starts_with(NO_PLAYER)
+}
+
+/// Whether the reply to an `execute if` says yes.
+pub fn passed(reply: &str) -> bool {
+    plain(reply).starts_with("Test passed")
+}
+
+/// What a reply means, for a command whose success starts with `success`.
+pub fn outcome_given(success: &str, reply: &str) -> Outcome {
     if plain(reply).starts_with(success) { Outcome::Done } else { outcome(reply) }
 }
 
@@ -82,11 +102,32 @@ pub struct OnlinePlayers {
     pub count: usize,
     /// How many may be.
     pub max: usize,
-    /// The name and UUID of each player who is named in full.
-    pub players: Vec<(String, String)>,
+    /// The name of each player who is named in full, with their UUID where that was given.
+    pub players: Vec<(String, Option<String>)>,
 }
 
 impl OnlinePlayers {
+    /// Whether everyone who is online is named.
+    pub fn is_whole(&self) -> bool {
+        self.players.len() >= self.count
+    }
+
+    /// Whether the player with this name is among those named.
+    pub fn has(&self, name: &str) -> bool {
+        self.players.iter().any(|(online, _)| online.eq_ignore_ascii_case(name))
+    }
+
+    /// Adds the names in the reply to a plain `list`. One with a team's prefix is not to be trusted.
+    pub fn add_names(&mut self, reply: &str) {
+        let reply = plain(reply);
+        let names = reply.split_once(" players online: ").map_or("", |(_, names)| names.trim_end());
+        for name in names.split(", ").filter(|name| !name.ends_with("...")) {
+            if name.parse::<PlayerName>().is_ok() && !self.has(name) {
+                self.players.push((name.to_owned(), None));
+            }
+        }
+    }
+
     /// Reads the reply, or gives `None` if it has another shape.
     pub fn parse(reply: &str) -> Option<Self> {
         let reply = plain(reply);
@@ -96,7 +137,7 @@ impl OnlinePlayers {
         let words: Vec<&str> = entries.split_whitespace().collect();
         let players = words.chunks_exact(2).filter_map(|entry| {
             let (uuid, _) = entry[1].strip_prefix('(')?.split_once(')')?;
-            Some((entry[0].to_owned(), uuid.to_owned()))
+            Some((entry[0].to_owned(), Some(uuid.to_owned())))
         });
         Some(Self {
             count: count.parse().ok()?,
@@ -125,7 +166,7 @@ mod tests {
     fn a_reply_cut_by_paper_keeps_its_count_and_its_whole_entries() {
         let reply = format!("There are 9 of a max of 20 players online: Alex ({UUID}), Bo (...");
         let list = OnlinePlayers::parse(&reply).unwrap();
-        assert_eq!((list.count, list.players), (9, vec![("Alex".into(), UUID.into())]));
+        assert_eq!((list.count, list.players), (9, vec![("Alex".into(), Some(UUID.into()))]));
     }
 
     #[test]

@@ -38,12 +38,18 @@ pub(crate) enum Actor {
     },
     /// Whoever runs the `blockdeck` command, and so can open the database anyway.
     Operator,
+    /// The panel itself, doing what someone asked for earlier.
+    Panel,
 }
 
 impl Caller {
     /// The user of the command line.
     pub fn operator() -> Self {
         Self { actor: Actor::Operator, door: Door::Cli }
+    }
+
+    pub(crate) fn panel() -> Self {
+        Self { actor: Actor::Panel, door: Door::Timer }
     }
 
     /// The same caller, at another door.
@@ -75,7 +81,7 @@ impl Caller {
                 (matches!(permission, FetchSetup | UseTerminals | ServeAsTurtle), "computer")
             }
             Actor::PairingCode { .. } => (matches!(permission, FetchSetup | Pair), "pairing code"),
-            Actor::Operator => (Role::Admin.allows(permission), "command line"),
+            Actor::Operator | Actor::Panel => (Role::Admin.allows(permission), "command line"),
         };
         let needed = match permission {
             _ if allowed => return Ok(()),
@@ -118,6 +124,7 @@ impl fmt::Display for Caller {
             Actor::Computer { id, label, .. } => write!(f, "computer {} ({label})", id.0),
             Actor::PairingCode { .. } => f.write_str("pairing code"),
             Actor::Operator => f.write_str("command line"),
+            Actor::Panel => f.write_str("the panel"),
         }
     }
 }

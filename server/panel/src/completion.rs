@@ -1,7 +1,5 @@
 //! Tab completion for the console. RCON offers none, so the common commands are described here.
 
-use minecraft::Command;
-use minecraft::reply::OnlinePlayers;
 use model::{CompleteCommand, Completions, Permission, Result};
 
 use crate::Action;
@@ -92,10 +90,7 @@ impl Action for CompleteCommand {
                 complete(before, word, bare.chain(whole))
             }
             Expected::Player => {
-                let list =
-                    panel.game.rcon.execute(Command::list_players()).await.unwrap_or_default();
-                let online =
-                    OnlinePlayers::parse(&list).map(|list| list.players).unwrap_or_default();
+                let online = panel.game.online().await.map(|list| list.players).unwrap_or_default();
                 complete(before, word, online.iter().map(|(name, _)| &**name))
             }
         })

@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use minecraft::Command;
-use minecraft::reply::{self, OnlinePlayers};
+use minecraft::{Command, reply};
 use model::{GetHistory, HistoryPoint, Period, Permission, Result, UnixTime};
 use tokio::time::{MissedTickBehavior, interval};
 
@@ -29,8 +28,7 @@ impl Panel {
     }
 
     async fn poll(&self) -> Result<()> {
-        let list = self.game.rcon.execute(Command::list_players()).await?;
-        let Some(online) = OnlinePlayers::parse(&list) else { return Ok(()) };
+        let online = self.game.online().await?;
         let tick_ms = reply::tick_time(&self.game.rcon.execute(Command::query_tick()).await?);
         let (kept, _) = Period::Week.seconds();
         sqlx::query(

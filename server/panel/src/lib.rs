@@ -46,7 +46,7 @@ pub use crate::console::{ConsoleReader, ReadConsole, SearchConsole};
 pub use crate::datapack::{InstallDatapack, MakeDatapack};
 pub use crate::doctor::Diagnose;
 pub use crate::first_admin::{FirstAdmin, ResetAdminPassword};
-pub use crate::players::ListPlayers;
+pub use crate::players::{CancelGift, GetProfile, ListGifts, ListIpBans, ListOnline};
 pub use crate::setup::FetchSetup;
 pub use crate::status::GetStatus;
 pub use crate::store::DATABASE_FILE;
@@ -83,6 +83,8 @@ pub struct Parts {
     /// A panel whose terminals cannot run is still good for everything else.
     terminals: Result<Arc<Terminals>>,
     turtles: turtles::Turtles,
+    /// Held from a ban or a pardon until its end is noted, so that the two are in the same order.
+    ban_turn: tokio::sync::Mutex<()>,
 }
 
 impl Deref for Panel {
@@ -110,6 +112,7 @@ impl Panel {
             blocks: blocks::Blocks::default(),
             terminals: terminals.map(Arc::new),
             turtles: turtles::Turtles::default(),
+            ban_turn: Default::default(),
         })))
     }
 

@@ -1,77 +1,28 @@
 //! Who is on the server, and what can be done to them.
 
-use std::collections::BTreeMap;
+mod bans;
+mod gifts;
+mod presence;
+mod profile;
+mod roster;
 
-use minecraft::reply::{self, OnlinePlayers};
-use minecraft::{Command, PlayerListFile, ServerDir};
-use model::{
-    ErrorCode, Outcome, Permission, Player, PlayerAction, PlayerList, Reply, Result, quoted,
-};
+use minecraft::{Command, reply};
+use model::{Arguments, Outcome, Permission, PlayerAction, PlayerVerb, Reply, Result};
 
+pub use self::bans::ListIpBans;
+pub use self::gifts::{CancelGift, ListGifts};
+pub use self::profile::GetProfile;
+pub use self::roster::ListOnline;
+use crate::Action;
 use crate::action::Permit;
-use crate::{Action, blocking};
 
-/// Lists who is online, and who is on the server's lists.
-pub struct ListPlayers;
-
-impl Action for ListPlayers {
-    type Output = PlayerList;
-
-    fn permission(&self) -> Permission {
-        Permission::View
+impl Permit<'_> {
+    /// Sends the command for `action`, in the syntax of the server's version.
+    async fn send(self, action: &PlayerAction) -> Result<Reply> {
+        let version = self.panel.game.version().await.map(|version| version.data_version);
+        let reply = self.command(Command::for_player(action, version)?).await?;
+        Ok(Reply { outcome: reply::player_outcome(action.verb, &reply), reply })
     }
-
-    async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<PlayerList> {
-        let reply = panel.game.rcon.execute(Command::list_players()).await?;
-        let online = OnlinePlayers::parse(&reply).ok_or_else(|| {
-            ErrorCode::UnexpectedReply.because(format!(
-                "The server answered `list uuids` with {}, which the panel cannot read. A plugin \
-                 may have replaced the command.",
-                quoted(&reply)
-            ))
-        })?;
-        let dir = panel.game.dir().ok().cloned();
-        blocking(move || merge(online, dir.as_ref())).await
-    }
-}
-
-/// Picks one of a player's yes-or-no fields.
-type Flag = fn(&mut Player) -> &mut bool;
-
-fn merge(online: OnlinePlayers, dir: Option<&ServerDir>) -> PlayerList {
-    let mut warnings = Vec::new();
-    if online.players.len() < online.count {
-        warnings.push(format!(
-            "The server named only {} of the {} players who are online.",
-            online.players.len(),
-            online.count
-        ));
-    }
-    let mut players = BTreeMap::new();
-    let mut mark = |name: String, uuid, flag: Flag| {
-        let new = || Player { name: name.clone(), uuid, ..Player::default() };
-        *flag(players.entry(name.to_lowercase()).or_insert_with(new)) = true;
-    };
-    for (name, uuid) in online.players {
-        mark(name, Some(uuid), |player| &mut player.online);
-    }
-    let lists: [(_, Flag); 3] = [
-        (PlayerListFile::Ops, |player| &mut player.op),
-        (PlayerListFile::Whitelist, |player| &mut player.whitelisted),
-        (PlayerListFile::Bans, |player| &mut player.banned),
-    ];
-    for (list, flag) in lists {
-        match dir.map(|dir| list.read(dir)).transpose() {
-            Ok(entries) => entries.into_iter().flatten().for_each(|e| mark(e.name, e.uuid, flag)),
-            Err(cause) => warnings.push(format!("Cannot read {}: {cause}.", list.name())),
-        }
-    }
-    if dir.is_none() {
-        warnings.push("Operators, bans and the whitelist are unknown without --server-dir.".into());
-    }
-    let mut players: Vec<_> = players.into_values().collect();
-    players.sort_by_key(|player| !player.online);
-    PlayerList { online: online.count, max: online.max, players, warnings }
 }
 
 impl Action for PlayerAction {
@@ -82,7 +33,13 @@ impl Action for PlayerAction {
     }
 
     fn audit(&self) -> Option<(String, String)> {
-        Some((format!("player.{}", self.verb), Command::for_player(self).to_string()))
+        let command =
+            Command::for_player(self, None).map_or(self.player.to_string(), |it| it.to_string());
+        let term = match self.arguments() {
+            Arguments::Ban(_, Some(seconds)) => format!(" (for {seconds} s)"),
+            _ => String::new(),
+        };
+        Some((format!("player.{}", self.verb), command + &term))
     }
 
     fn outcome(reply: &Reply) -> (Outcome, &str) {
@@ -90,7 +47,11 @@ impl Action for PlayerAction {
     }
 
     async fn perform(self, permit: Permit<'_>) -> Result<Reply> {
-        let reply = permit.command(Command::for_player(&self)).await?;
-        Ok(Reply { outcome: reply::player_outcome(self.verb, &reply), reply })
+        match (self.verb, self.arguments()) {
+            (_, Arguments::Stack(stack)) => gifts::give(permit, &self, stack).await,
+            (_, Arguments::Ban(_, seconds)) => bans::ban(permit, &self, *seconds).await,
+            (PlayerVerb::Pardon, _) => bans::pardon(permit, &self).await,
+            _ => permit.send(&self).await,
+        }
     }
 }

@@ -12,14 +12,16 @@ use axum::routing::{delete, get, post, put};
 use axum::{Json, Router};
 use futures_util::{StreamExt, stream};
 use model::{
-    CompleteCommand, ComputerId, ConsoleFilter, CreateAccount, CreateToken, Error, ErrorCode,
-    GetHistory, Grants, LineId, ListAudit, PairComputer, PlayerAction, RunCommand, SearchItems,
-    ServerAction, ServerValue, TokenId, TurtleOrder,
+    BanIp, CompleteCommand, ComputerId, ConsoleFilter, CreateAccount, CreateToken, Error,
+    ErrorCode, GetHistory, Grants, LineId, ListAudit, ListPlayers, PairComputer, PardonIp,
+    PlayerAction, PlayerList, RunCommand, SearchItems, ServerAction, ServerValue, TokenId,
+    TurtleOrder,
 };
 use panel::{
-    Action, CommandTurtle, CreatePairingCode, FetchSetup, GetStatus, ListAccounts, ListComputers,
-    ListPlayers, ListTerminals, ListTokens, MakeDatapack, ReadConsole, RemoveAccount,
-    RestartTerminal, RevokeComputer, RevokeToken, SearchConsole, SetGrants, SetPassword, SetRole,
+    Action, CancelGift, CommandTurtle, CreatePairingCode, FetchSetup, GetProfile, GetStatus,
+    ListAccounts, ListComputers, ListGifts, ListIpBans, ListTerminals, ListTokens, MakeDatapack,
+    ReadConsole, RemoveAccount, RestartTerminal, RevokeComputer, RevokeToken, SearchConsole,
+    SetGrants, SetPassword, SetRole,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -60,7 +62,16 @@ pub fn routes() -> Router<App> {
             "/api/accounts/{id}/password",
             post(|session, Path(id), Body(new)| answer(session, SetPassword(id, new))),
         )
-        .route("/api/players", get(|session| answer(session, ListPlayers)))
+        .route("/api/players", get(players))
+        .route("/api/roster", get(|session, Query::<ListPlayers>(search)| answer(session, search)))
+        .route("/api/players/{name}", get(|session, Path(name)| answer(session, GetProfile(name))))
+        .route("/api/gifts", get(|session| list(session, "gifts", ListGifts)))
+        .route("/api/gifts/{id}", delete(|session, Path(id)| confirm(session, CancelGift(id))))
+        .route(
+            "/api/ip-bans",
+            get(|session| list(session, "bans", ListIpBans)).post(from_body::<BanIp>),
+        )
+        .route("/api/ip-bans/{ip}", delete(|session, Path(ip)| answer(session, PardonIp(ip))))
         .route("/api/players/{name}/{action}", post(player_action))
         .route("/api/items", get(|session, Query::<SearchItems>(search)| answer(session, search)))
         .route("/api/blocks", post(blocks::get_blocks))
@@ -177,6 +188,15 @@ async fn list<A: Action<Output: Serialize>>(
 async fn confirm(session: Session, action: impl Action) -> ApiResult<StatusCode> {
     session.run(action).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+/// To a program, `online: false` for everyone would be a wrong answer while the game cannot say.
+async fn players(
+    session: Session,
+    Query(search): Query<ListPlayers>,
+) -> ApiResult<Json<PlayerList>> {
+    let list = session.run(search).await?;
+    list.problem.clone().map_or(Ok(Json(list)), |problem| Err(problem.into()))
 }
 
 async fn player_action(

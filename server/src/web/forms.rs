@@ -10,12 +10,13 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::post;
 use axum::{Form, Router};
 use model::{
-    Access, AccountId, ComputerId, CreateAccount, CreateToken, ErrorCode, Grants, PlayerAction,
-    PlayerVerb, Result, RunCommand, ServerAction, ServerVerb, TerminalName, TokenId,
+    Access, AccountId, BanIp, ComputerId, CreateAccount, CreateToken, ErrorCode, GiftId, Grants,
+    PardonIp, PlayerAction, PlayerVerb, Result, RunCommand, ServerAction, ServerVerb, TerminalName,
+    TokenId,
 };
 use panel::{
-    Action, CommandTurtle, CreatePairingCode, RemoveAccount, RestartTerminal, RevokeComputer,
-    RevokeToken, SetGrants, SetPassword, SetRole,
+    Action, CancelGift, CommandTurtle, CreatePairingCode, RemoveAccount, RestartTerminal,
+    RevokeComputer, RevokeToken, SetGrants, SetPassword, SetRole,
 };
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -34,6 +35,9 @@ pub fn routes() -> Router<App> {
     Router::new()
         .route("/forms/command", post(command))
         .route("/forms/players/{verb}", post(player_action))
+        .route("/forms/gifts/{id}/cancel", post(cancel_gift))
+        .route("/forms/ip-bans", post(ban_ip))
+        .route("/forms/ip-bans/pardon", post(pardon_ip))
         .route("/forms/server/{verb}", post(server_action))
         .route("/forms/accounts", post(create_account))
         .route("/forms/accounts/{id}/role", post(set_role))
@@ -52,6 +56,8 @@ pub fn routes() -> Router<App> {
 /// A form that came from one of the panel's own pages.
 struct Submission {
     person: Person,
+    /// Who sent what to where, which a double click repeats.
+    identity: String,
     /// The page to return to.
     path: String,
     query: BTreeMap<String, String>,
@@ -67,9 +73,11 @@ impl FromRequest<App> for Submission {
         let person = Person::from_request_parts(&mut parts, app)
             .await
             .map_err(IntoResponse::into_response)?;
+        let target = parts.uri.clone();
         let form =
             Form::<BTreeMap<String, String>>::from_request(Request::from_parts(parts, body), app);
         let Form(mut fields) = form.await.map_err(IntoResponse::into_response)?;
+        let identity = format!("{} {target} {fields:?}", person.name);
         fields.retain(|_, value| !value.is_empty());
 
         // lynx and old browsers send nothing that tells where a form came from, so it must prove it.
@@ -90,7 +98,7 @@ impl FromRequest<App> for Submission {
                 .into_owned()
                 .collect();
         query.remove("notice");
-        Ok(Self { person, path: back.path().to_owned(), query, fields })
+        Ok(Self { person, identity, path: back.path().to_owned(), query, fields })
     }
 }
 
@@ -111,24 +119,32 @@ impl Submission {
     async fn run<A: Action>(
         mut self,
         action: Result<A>,
-        describe: impl FnOnce(A::Output) -> Notice,
+        describe: impl FnOnce(A::Output) -> Notice + Send + 'static,
     ) -> Redirect {
-        let session = &self.person.session;
-        let result = async { session.run(action?).await }.await;
-        let notice = result.map_or_else(|error| Notice::Answer(Err(error)), describe);
-        let id = session.app.notices.leave(&self.person.name, notice);
-        self.query.insert("notice".to_owned(), id.to_string());
-        self.go_back()
+        let (repeats, identity) = (self.person.session.app.repeats.clone(), self.identity.clone());
+        let work = async move {
+            let session = &self.person.session;
+            let result = async { session.run(action?).await }.await;
+            let notice = result.map_or_else(|error| Notice::Answer(Err(error)), describe);
+            let id = session.app.notices.leave(&self.person.name, notice);
+            self.query.insert("notice".to_owned(), id.to_string());
+            self.way_back()
+        };
+        Redirect::to(repeats.once(identity, work).await.as_deref().unwrap_or("/"))
     }
 
-    async fn confirm(self, action: Result<impl Action<Output = ()>>, done: &str) -> Redirect {
+    async fn confirm(
+        self,
+        action: Result<impl Action<Output = ()>>,
+        done: &'static str,
+    ) -> Redirect {
         self.run(action, |()| Notice::Done(done.to_owned())).await
     }
 
-    fn go_back(&self) -> Redirect {
+    fn way_back(&self) -> String {
         let query =
             form_urlencoded::Serializer::new(String::new()).extend_pairs(&self.query).finish();
-        Redirect::to(format!("{}?{query}", self.path).trim_end_matches('?'))
+        format!("{}?{query}", self.path).trim_end_matches('?').to_owned()
     }
 }
 
@@ -153,6 +169,20 @@ async fn player_action(Path(verb): Path<PlayerVerb>, mut form: Submission) -> Re
     });
     form.query.insert("player".to_owned(), name);
     form.run(action, reply_notice).await
+}
+
+async fn cancel_gift(Path(id): Path<GiftId>, form: Submission) -> Redirect {
+    form.confirm(Ok(CancelGift(id)), "The give is dropped.").await
+}
+
+async fn ban_ip(form: Submission) -> Redirect {
+    let ban = form.read::<BanIp>();
+    form.run(ban, reply_notice).await
+}
+
+async fn pardon_ip(form: Submission) -> Redirect {
+    let pardon = form.read().map(|BanIp { ip, .. }| PardonIp(ip));
+    form.run(pardon, reply_notice).await
 }
 
 async fn server_action(Path(verb): Path<ServerVerb>, form: Submission) -> Redirect {
@@ -220,5 +250,5 @@ async fn set_theme(form: Submission) -> impl IntoResponse {
     let theme = form.read::<Choice>().unwrap_or_default().theme.as_str();
     let cookie =
         format!("{THEME_COOKIE}={theme}; Path=/; Max-Age=31536000; SameSite=Lax; HttpOnly");
-    ([(header::SET_COOKIE, cookie)], form.go_back())
+    ([(header::SET_COOKIE, cookie)], Redirect::to(&form.way_back()))
 }

@@ -10,11 +10,11 @@ use axum::routing::get;
 use headers::{Cookie, HeaderMapExt};
 use model::{
     ComputerId, ConsoleFilter, ConsoleLine, Door, ErrorCode, GetHistory, LineId, ListAudit,
-    Permission, PlayerList, Result, Role, SearchItems, TurtleOrder, TurtleVerb,
+    ListPlayers, Permission, PlayerList, Result, Role, SearchItems, TurtleOrder, TurtleVerb,
 };
 use panel::{
-    CommandTurtle, GetStatus, ListAccounts, ListComputers, ListPlayers, ListTerminals, ListTokens,
-    SearchConsole,
+    CommandTurtle, GetProfile, GetStatus, ListAccounts, ListComputers, ListGifts, ListIpBans,
+    ListOnline, ListTerminals, ListTokens, SearchConsole,
 };
 use serde::Deserialize;
 
@@ -25,12 +25,16 @@ use super::{App, assets, clock};
 
 pub const THEME_COOKIE: &str = "blockdeck-theme";
 
+/// A search finds the rest.
+const PLAYERS_SHOWN: usize = 200;
+
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/", get(overview))
         .route("/console", get(|page, filter| console(page, filter, pages::console)))
         .route("/console/frame", get(|page, filter| console(page, filter, pages::console_frame)))
         .route("/players", get(players))
+        .route("/players/{name}", get(profile))
         .route("/items", get(items))
         .route("/terminals", get(terminals))
         .route("/terminals/{name}", get(terminal))
@@ -65,7 +69,7 @@ impl FromRequestParts<App> for Person {
 struct Page {
     session: Session,
     visit: Visit,
-    /// The `player` in the query: the one who is being managed, or was last given something.
+    /// The `player` in the query: the one who was last given something.
     player: Option<String>,
 }
 
@@ -116,12 +120,9 @@ impl Page {
         }
     }
 
-    /// While the link is down this says so at once, where asking would wait for another attempt.
-    async fn players(&self) -> Result<PlayerList> {
-        match &self.visit.status.minecraft.problem {
-            Some(problem) => Err(problem.clone()),
-            None => self.session.run(ListPlayers).await,
-        }
+    /// Who is online, if the game can say.
+    async fn online(&self) -> Option<PlayerList> {
+        self.session.run(ListOnline).await.ok()
     }
 }
 
@@ -137,7 +138,7 @@ pub async fn not_found(State(app): State<App>, request: Request) -> Response {
 }
 
 async fn overview(page: Page, Query(which): Query<GetHistory>) -> Response {
-    let (players, history) = (page.players().await.ok(), page.session.run(which).await);
+    let (players, history) = (page.online().await, page.session.run(which).await);
     page.show(
         history
             .map(|history| pages::overview(&page.visit, players.as_ref(), which.period, &history)),
@@ -153,14 +154,29 @@ async fn console(
     page.show(found.map(|(lines, seen)| render(&page.visit, filter, lines, seen)))
 }
 
-async fn players(page: Page) -> Html<String> {
-    Html(pages::players(&page.visit, &page.players().await, page.player.as_deref().map(str::parse)))
+async fn players(page: Page, Query(search): Query<ListPlayers>) -> Response {
+    let search = ListPlayers { limit: Some(PLAYERS_SHOWN), ..search };
+    let html = async {
+        let (list, gifts) =
+            (page.session.run(search.clone()).await?, page.session.run(ListGifts).await?);
+        Ok(pages::players(&page.visit, search, list, &gifts, &page.session.run(ListIpBans).await))
+    };
+    page.show(html.await)
+}
+
+async fn profile(page: Page, Path(name): Path<String>) -> Response {
+    page.show(
+        page.session
+            .run(GetProfile(name))
+            .await
+            .map(|profile| pages::profile(&page.visit, &profile)),
+    )
 }
 
 async fn items(page: Page, Query(search): Query<SearchItems>) -> Response {
     let search = SearchItems { limit: None, ..search };
-    let known = page.players().await.unwrap_or_default().players;
-    let online = known.into_iter().filter(|it| it.online).map(|it| it.name).collect();
+    let known = page.online().await.unwrap_or_default().players;
+    let online = known.into_iter().map(|it| it.name).collect();
     let found = page.session.run(search.clone()).await;
     page.show(
         found.map(|found| pages::items(&page.visit, search, found, page.player.clone(), online)),

@@ -64,6 +64,7 @@ async fn the_same_jobs_work_with_scripts_off() {
 
     browser.press("Players").await;
     browser.find(".roster a").await.click().await.unwrap();
+    browser.press("Ban").await;
     browser.fill("[action$=ban] [name=reason]", &format!("<i>grief</i>{}", Key::Enter)).await;
     browser.sees(".message", "Banned Alex: <i>grief</i>").await;
     assert_eq!(game.commands(), ["give Alex minecraft:diamond_sword 1", "ban Alex <i>grief</i>"]);
@@ -224,5 +225,43 @@ async fn an_admin_gives_a_moderator_access_and_takes_it_away() {
     browser.press("Audit").await;
     browser.fill("[name=actor]", &format!("sam{}", Key::Enter)).await;
     browser.sees("tbody tr:only-child", "kick Alex").await;
+    assert_eq!(browser.complaints().await, NO_COMPLAINTS);
+}
+
+#[tokio::test]
+#[cfg_attr(not(has_browser), ignore = "needs Chromium and the wasm target; use scripts/test")]
+async fn an_admin_bans_a_griefer_for_a_day_and_replaces_an_offline_players_sword() {
+    let game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    let browser = Chromium::log_in(&panel, Scripts::On).await;
+    browser.press("Players").await;
+    browser.wait_until_live("Players").await;
+    game.state().others_online = vec!["Griefer".into()];
+    browser.find("[href='/players/Griefer']").await.click().await.unwrap();
+    browser.press("Ban").await;
+    browser.find("[name=seconds]").await.select_by_label("For a day").await.unwrap();
+    browser.press("Yes, ban").await;
+    browser.sees("main", "The panel lifts this ban at").await;
+    let ends_at =
+        panel.admin().get("/api/players/Griefer").await.json()["ban_ends_at"].as_i64().unwrap();
+    assert!((86_000..=86_400).contains(&(ends_at - panel::now().0)));
+
+    browser.press("Players").await;
+    browser.wait_until_live("Players").await;
+    browser.fill("[name=q]", "Kai").await;
+    browser.press("Manage Kai, whom the server does not know").await;
+    browser.fill("[action$=give] [name=item]", "diamond_sword").await;
+    browser.fill("[name=enchantments]", "Sharpness V").await;
+    browser.fill("[name=name]", &format!("<b>Edge{}", Key::Enter)).await;
+    browser.sees("table", "named \"<b>Edge\", sharpness 5").await;
+
+    game.state().commands.clear();
+    game.state().others_online = vec!["Kai".into()];
+    assert_eq!(
+        eventually(async || game.commands(), |commands| !commands.is_empty()).await,
+        [
+            r#"give Kai minecraft:diamond_sword[enchantments={levels:{"minecraft:sharpness":5}},custom_name='"<b>Edge"'] 1"#
+        ]
+    );
     assert_eq!(browser.complaints().await, NO_COMPLAINTS);
 }

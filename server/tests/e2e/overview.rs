@@ -22,8 +22,7 @@ async fn history_is_polled_with_queries_alone_and_kept_for_a_week() {
     assert_contains(panel.admin().get("/").await.text, "At most 12.5 ms in the last hour");
 
     panel.stop(Signal::SIGTERM).await;
-    let db = panel.launch.dir.path().join("data/blockdeck.db");
-    let db = sqlx::SqlitePool::connect(db.to_str().unwrap()).await.unwrap();
+    let db = panel.database().await;
     let hour = (panel::now().0 / 3600 - 48) * 3600;
     let insert =
         "INSERT INTO history VALUES (?1, 3, 30, 1), (?1 + 60, 7, 30, 3), (?1 - 6 * 86400, 9, 0, 0)";

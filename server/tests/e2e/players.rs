@@ -2,27 +2,41 @@
 
 use std::fs;
 
-use serde_json::json;
+use nix::sys::signal::Signal;
+use serde_json::{Value, json};
 
-use crate::support::assert_contains;
+use crate::access::form_token;
 use crate::support::game::{ALEX_UUID, Game};
-use crate::support::panel::Panel;
+use crate::support::panel::{Launch, Panel};
+use crate::support::{assert_contains, eventually, real_data};
 
 #[tokio::test]
 async fn the_list_joins_who_is_online_with_the_servers_files() {
-    let game = Game::start().await;
-    fs::write(game.dir().join("ops.json"), json!([{ "name": "alex", "level": 4 }]).to_string())
-        .unwrap();
+    let (game, kai) = (Game::start().await, ALEX_UUID.replace('1', "2"));
+    fs::write(
+        game.dir().join("usercache.json"),
+        json!([{ "name": "Kai", "uuid": kai }]).to_string(),
+    )
+    .unwrap();
+    fs::write(
+        game.dir().join("ops.json"),
+        json!([{ "name": "alex", "uuid": "0" }, { "name": "OldName", "uuid": kai }]).to_string(),
+    )
+    .unwrap();
     fs::write(game.dir().join("banned-players.json"), json!([{ "name": "Aaron" }]).to_string())
         .unwrap();
     fs::write(game.dir().join("whitelist.json"), "[{").unwrap();
 
     let list = Panel::beside(&game).await.admin().get("/api/players").await.json();
+    let flags =
+        |player: &Value| ["name", "uuid", "online", "op", "banned"].map(|key| player[key].clone());
+    let players: Vec<_> = list["players"].as_array().unwrap().iter().map(flags).collect();
     assert_eq!(
-        list["players"],
+        json!(players),
         json!([
-            { "name": "Alex", "uuid": ALEX_UUID, "online": true, "op": true, "whitelisted": false, "banned": false },
-            { "name": "Aaron", "uuid": null, "online": false, "op": false, "whitelisted": false, "banned": true },
+            ["Alex", ALEX_UUID, true, true, false],
+            ["Aaron", null, false, false, true],
+            ["Kai", kai, false, true, false]
         ])
     );
     assert_contains(list["warnings"][0].as_str().unwrap(), "Cannot read whitelist.json");
@@ -40,6 +54,9 @@ async fn each_action_sends_one_command_and_is_audited_with_the_real_outcome() {
         (".Steve/ban", json!({}), "ban .Steve", "refused"),
         (".Steve/pardon", json!({}), "pardon .Steve", "done"),
         ("Bo/op", json!({}), "op Bo", "done"),
+        ("Alex/ban-ip", json!({}), "ban-ip Alex", "done"),
+        ("Alex/message", json!({ "text": "hi @p" }), "tell Alex hi ＠p", "done"),
+        ("Alex/clear", json!({ "item": "tnt" }), "clear Alex minecraft:tnt", "done"),
         ("Bo/deop", json!({}), "deop Bo", "done"),
         ("Bo/whitelist", json!({}), "whitelist add Bo", "done"),
         ("Bo/unwhitelist", json!({}), "whitelist remove Bo", "done"),
@@ -91,4 +108,164 @@ async fn no_field_can_smuggle_in_a_selector_or_a_second_argument() {
         "kick, ban",
     );
     assert_eq!(game.commands(), [""; 0]);
+}
+
+#[tokio::test]
+async fn papers_cut_and_reworded_lists_still_tell_who_is_online_and_gifts_reach_the_unnamed() {
+    let game = Game::start().await;
+    (game.state().is_paper, game.state().has_list_plugin) = (true, true);
+    let panel = Panel::beside(&game).await;
+    panel.admin().post("/api/players/P19/give", json!({ "item": "diamond_sword" })).await.json();
+    for (count, named) in [(10, 10), (20, 14)] {
+        game.state().others_online = (1..count).map(|n| format!("P{n}")).collect();
+        let list = panel.admin().get("/api/players").await.json();
+        let online =
+            list["players"].as_array().unwrap().iter().filter(|it| it["online"] == true).count();
+        assert_eq!((&list["online"], online), (&json!(count), named));
+        assert_eq!(list["warnings"].as_array().unwrap().is_empty(), count == named);
+    }
+    eventually(async || gifts(&panel).await, Vec::is_empty).await;
+}
+
+async fn gifts(panel: &Panel) -> Vec<Value> {
+    panel.admin().get("/api/gifts").await.json()["gifts"].as_array().unwrap().clone()
+}
+
+/// Waits until the panel has been through a whole round of looking at who is online.
+async fn a_round_passes(game: &Game) {
+    let polls =
+        async || game.state().commands.iter().filter(|command| *command == "list uuids").count();
+    let before = polls().await;
+    eventually(polls, |polls| *polls >= before + 3).await;
+}
+
+#[tokio::test]
+async fn a_give_to_an_offline_player_waits_through_a_restart_and_fake_joins_and_comes_once() {
+    let game = Game::start().await;
+    let mut panel = Panel::beside(&game).await;
+    for count in [1, 2] {
+        let stack = json!({ "item": "diamond_sword", "count": count });
+        assert_eq!(
+            panel.admin().post("/api/players/.Steve/give", stack).await.field("outcome"),
+            "stored"
+        );
+    }
+    assert_eq!(panel.admin().delete("/api/gifts/1").await.status, 204);
+    panel.stop(Signal::SIGKILL).await;
+    game.state().commands.clear();
+    panel.resume().await;
+
+    game.log(".Steve joined the game");
+    a_round_passes(&game).await;
+    assert_eq!(game.commands(), [""; 0]);
+
+    game.state().others_online = vec![".Steve".into()];
+    eventually(async || gifts(&panel).await, Vec::is_empty).await;
+    assert_eq!(game.commands(), ["give .Steve minecraft:diamond_sword 2"]);
+    assert_eq!(
+        panel.admin().get("/api/players/.steve").await.json()["visits"].as_array().unwrap().len(),
+        1
+    );
+}
+
+#[tokio::test]
+async fn a_delivery_whose_reply_is_lost_is_not_repeated() {
+    let game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    panel.admin().post("/api/players/Bo/give", json!({ "item": "diamond_sword" })).await.json();
+    game.state().commands.clear();
+    (game.state().crashes_on, game.state().others_online) = (Some("give"), vec!["Bo".into()]);
+    eventually(async || game.commands(), |commands| !commands.is_empty()).await;
+    a_round_passes(&game).await;
+    assert_eq!((game.commands().len(), &gifts(&panel).await[0]["state"]), (1, &json!("unknown")));
+}
+
+#[tokio::test]
+async fn a_timed_ban_is_lifted_after_a_restart_and_no_other_ban_is() {
+    let game = Game::start().await;
+    let list = |created: &str| {
+        let bans = json!([{ "name": "Timed", "created": "first" }, { "name": "Again", "created": created }]);
+        fs::write(game.dir().join("banned-players.json"), bans.to_string()).unwrap();
+    };
+    list("first");
+    let mut panel = Panel::beside(&game).await;
+    let ban = async |name: &str, seconds: Value| {
+        panel
+            .admin()
+            .post(&format!("/api/players/{name}/ban"), json!({ "seconds": seconds }))
+            .await
+            .field("outcome")
+    };
+    assert_eq!(
+        [ban("Forever", Value::Null).await, ban("Forever", json!(1)).await],
+        ["done", "refused"]
+    );
+    assert_eq!([ban("Again", json!(900)).await, ban("Timed", json!(901)).await], ["done", "done"]);
+
+    panel.stop(Signal::SIGKILL).await;
+    // Meanwhile their time is up, and an operator has pardoned one of them and banned them anew.
+    list("second");
+    sqlx::query("UPDATE timed_bans SET ends_at = ends_at - 1000")
+        .execute(&panel.database().await)
+        .await
+        .unwrap();
+    game.state().commands.clear();
+    panel.resume().await;
+    a_round_passes(&game).await;
+    assert_eq!(game.commands(), ["pardon Timed"]);
+    assert_eq!(
+        panel.audit().await.pop().unwrap(),
+        "the panel timer player.pardon pardon Timed: done"
+    );
+}
+
+#[tokio::test]
+async fn addresses_are_banned_listed_and_pardoned() {
+    let game = Game::start().await;
+    fs::write(
+        game.dir().join("banned-ips.json"),
+        r#"[{"ip": "203.0.113.7", "reason": "<i>bots"}]"#,
+    )
+    .unwrap();
+    let panel = Panel::beside(&game).await;
+    let admin = panel.admin();
+    admin.post("/api/ip-bans", json!({ "ip": "@a" })).await.error(400, "invalid");
+    assert_eq!(
+        admin.post("/api/ip-bans", json!({ "ip": "203.0.113.7" })).await.field("outcome"),
+        "done"
+    );
+    assert_contains(admin.get("/players").await.text, "&lt;i&gt;bots");
+    assert_eq!(admin.delete("/api/ip-bans/203.0.113.7").await.field("outcome"), "done");
+    assert_eq!(game.commands(), ["ban-ip 203.0.113.7", "pardon-ip 203.0.113.7"]);
+}
+
+#[tokio::test]
+async fn a_double_click_on_a_form_gives_once_and_a_second_visit_gives_again() {
+    let game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    let (admin, token) = (panel.admin(), form_token(&panel.admin()).await);
+    let give = async |back: &str| {
+        let fields =
+            [("csrf", &*token), ("back", back), ("player", "Alex"), ("item", "diamond_sword")];
+        admin.post_form("/forms/players/give", &fields).await.header("location").to_owned()
+    };
+    let (first, second) = tokio::join!(give("/items"), give("/items"));
+    assert_eq!((&first, game.commands().len()), (&second, 1));
+    give(&first).await;
+    assert_eq!(game.commands().len(), 2);
+}
+
+#[tokio::test]
+#[cfg_attr(not(has_real_data), ignore = "needs BLOCKDECK_REAL_DATA")]
+async fn a_real_player_file_is_read_while_the_game_is_down() {
+    let panel = Launch::new().flag("--server-dir", real_data("chunker")).start().await;
+    panel.admin().get("/api/players").await.error(503, "no_server");
+    assert_contains(panel.admin().get("/players").await.text, &format!("/players/{ALEX_UUID}"));
+    let profile = panel.admin().get(&format!("/api/players/{ALEX_UUID}")).await.json();
+    assert_eq!(
+        (&profile["saved"]["food"], &profile["saved"]["inventory"]),
+        (&json!(20), &json!([]))
+    );
+    assert_eq!(profile["saved"]["dimension"], "minecraft:overworld");
+    assert!(profile["play_seconds"].as_u64().unwrap() > 0);
 }

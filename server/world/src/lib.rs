@@ -9,6 +9,7 @@ mod dimension;
 mod entity;
 pub mod format;
 mod level;
+mod player;
 mod region;
 mod sample;
 #[cfg(test)]
@@ -17,4 +18,5 @@ mod tests;
 pub use chunk::{ChunkPos, Unknown};
 pub use dimension::Dimension;
 pub use level::version;
+pub use player::PlayerFiles;
 pub use sample::Sample;

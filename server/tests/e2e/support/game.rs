@@ -41,6 +41,12 @@ pub struct State {
     /// What a flush writes.
     pub on_flush: Option<Box<dyn FnMut() + Send>>,
     pub disk_is_full: bool,
+    /// Who is online besides Alex.
+    pub others_online: Vec<String>,
+    pub is_paper: bool,
+    /// The link drops after running a command that starts so.
+    pub crashes_on: Option<&'static str>,
+    pub has_list_plugin: bool,
     banned: HashSet<String>,
 }
 
@@ -93,8 +99,12 @@ impl Game {
 
     /// The commands that have run, but for the panel's own queries.
     pub fn commands(&self) -> Vec<String> {
-        let is_query =
-            |command: &&String| command.starts_with("list") || command.contains(" query");
+        let is_query = |command: &&String| {
+            command.starts_with("list")
+                || command.starts_with("minecraft:list")
+                || command.starts_with("execute if")
+                || command.contains(" query")
+        };
         self.state().commands.iter().filter(|command| !is_query(command)).cloned().collect()
     }
 
@@ -146,7 +156,11 @@ async fn converse(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> 
             2 => {
                 let command = body.strip_prefix('/').unwrap_or(&body);
                 let reply = shared.state.lock().run(command);
+                let crashes_on = shared.state.lock().crashes_on;
                 match command {
+                    _ if crashes_on.is_some_and(|start| command.starts_with(start)) => {
+                        return Ok(());
+                    }
                     "crash" => return Ok(()),
                     "wait" => shared.released.acquire().await.unwrap().forget(),
                     _ => {}
@@ -166,6 +180,26 @@ async fn converse(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> 
 }
 
 impl State {
+    fn is_online(&self, name: &str) -> bool {
+        name == "Alex" || self.others_online.iter().any(|other| other == name)
+    }
+
+    /// Paper cuts a message after 33 fragments, of which a name takes 2, and one with its UUID 5.
+    fn list(&self, with_uuids: bool) -> String {
+        let others = (1..)
+            .zip(&self.others_online)
+            .map(|(n, name)| (&**name, format!("{n:08}{}", &ALEX_UUID[8..])));
+        let everyone = [("Alex", ALEX_UUID.to_owned())].into_iter().chain(others);
+        let mut entries: Vec<_> = everyone
+            .map(|(name, uuid)| if with_uuids { format!("{name} ({uuid})") } else { name.into() })
+            .collect();
+        let (count, room) = (entries.len(), if with_uuids { 5 } else { 14 });
+        if self.is_paper && count > room {
+            entries.splice(room.., ["...".to_owned()]);
+        }
+        format!("There are {count} of a max of 20 players online: {}", entries.join(", "))
+    }
+
     fn run(&mut self, command: &str) -> String {
         self.commands.push(command.to_owned());
         let words: Vec<&str> = command.split(' ').collect();
@@ -175,8 +209,15 @@ impl State {
         match words[..] {
             ["repeat", count, text] => text.repeat(count.parse().unwrap()),
             ["wait"] => "Waited".into(),
-            ["list"] => "There are 1 of a max of 20 players online: Alex".into(),
-            ["list", "uuids"] => format!("There are 1 of a max of 20 players online: Alex ({ALEX_UUID})"),
+            ["list", ..] if self.has_list_plugin => "§6There are §c1§6 out of maximum §c20§6 players online.\n".into(),
+            ["list", ref how @ ..] => self.list(how == ["uuids"]),
+            ["minecraft:list", ref how @ ..] if self.is_paper => self.list(how == ["uuids"]),
+            ["execute", "if", "entity", name] if self.is_online(name) => "Test passed, count: 1".into(),
+            ["execute", "if", "entity", _] => "Test failed".into(),
+            ["tell", "Alex", ..] => format!("You whisper to Alex: {}", reason("")),
+            ["clear", "Alex", ..] => "Removed 5 item(s) from player Alex".into(),
+            ["ban-ip", "Alex" | "203.0.113.7", ..] => format!("Banned IP 203.0.113.7: {}", reason("Banned by an operator.")),
+            ["pardon-ip", ip] => format!("Unbanned IP {ip}"),
             ["say", _, ..] | ["gamemode", "survival", "Alex"] => String::new(),
             ["kick", "Alex", ..] => format!("Kicked Alex: {}", reason("Kicked by an operator")),
             ["ban", name, ..] if self.banned.insert(name.into()) => {
@@ -195,8 +236,11 @@ impl State {
                 let [x, y, z] = [x, y, z].map(|it| it.parse::<f64>().unwrap());
                 format!("Teleported Alex to {x:.6}, {y:.6}, {z:.6}")
             }
-            ["give", "Alex", "minecraft:diamond_sword", count] => format!("Gave {count} [Diamond Sword] to Alex"),
-            ["kick", _, ..] | ["give", _, "minecraft:diamond_sword", _] => "No player was found".into(),
+            ["give", name, item, .., count] if item.starts_with("minecraft:diamond_sword") => match self.is_online(name) {
+                true => format!("Gave {count} [Diamond Sword] to {name}"),
+                false => "No player was found".into(),
+            },
+            ["kick", _, ..] => "No player was found".into(),
             ["time", "query", "gametime"] => {
                 format!("The time is {}", 1000 + self.commands.iter().filter(|it| *it == command).count())
             }

@@ -167,6 +167,12 @@ impl Panel {
         self.anonymous().basic(role, PASSWORD)
     }
 
+    /// The panel's database, for moving its times into the past.
+    pub async fn database(&self) -> sqlx::SqlitePool {
+        let path = self.launch.dir.path().join("data/blockdeck.db");
+        sqlx::SqlitePool::connect(path.to_str().unwrap()).await.unwrap()
+    }
+
     /// The audit log, oldest first, as `actor door action detail: outcome`.
     pub async fn audit(&self) -> Vec<String> {
         let log = self.admin().get("/api/audit").await.json();

@@ -1,0 +1,143 @@
+//! Everyone whom the server knows, from RCON, its lists and its player files.
+
+use std::collections::HashMap;
+
+use minecraft::reply::OnlinePlayers;
+use minecraft::{PlayerListFile, ServerDir};
+use model::{ListPlayers, Permission, Player, PlayerList, Result, UnixTime};
+use world::PlayerFiles;
+
+use crate::action::Permit;
+use crate::{Action, OrInternal, Panel, blocking};
+
+/// While the link is down, asking would only wait for another attempt to connect.
+async fn online_now(panel: &Panel) -> Result<OnlinePlayers> {
+    match panel.game.rcon.status().await.problem {
+        Some(problem) => Err(problem),
+        None => panel.game.online().await,
+    }
+}
+
+/// Asks only who is online, which reads no file.
+pub struct ListOnline;
+
+impl Action for ListOnline {
+    type Output = PlayerList;
+
+    fn permission(&self) -> Permission {
+        Permission::View
+    }
+
+    async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<PlayerList> {
+        Ok(gather(Ok(online_now(panel).await?), Vec::new(), None))
+    }
+}
+
+impl Action for ListPlayers {
+    type Output = PlayerList;
+
+    fn permission(&self) -> Permission {
+        Permission::View
+    }
+
+    async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<PlayerList> {
+        let online = online_now(panel).await;
+        let seen = sqlx::query_as(
+            "SELECT player, uuid, max(last_seen) AS last FROM visits GROUP BY player ORDER BY last DESC",
+        );
+        let seen = seen.fetch_all(&panel.db).await.or_internal()?;
+        let dir = panel.game.dir().ok().cloned();
+        let mut list = blocking(move || gather(online, seen, dir.as_ref())).await?;
+
+        let wanted = self.q.trim().to_lowercase();
+        list.players.retain(|player| player.name.to_lowercase().contains(&wanted));
+        list.total = list.players.len();
+        list.players.truncate(self.limit.unwrap_or(usize::MAX));
+        Ok(list)
+    }
+}
+
+/// The first source to name a player decides their name and UUID, so sources come newest first. The
+/// lists come last: they keep old names, and in offline mode, UUIDs of names in the wrong case.
+fn gather(
+    online: Result<OnlinePlayers>,
+    seen: Vec<(String, Option<String>, i64)>,
+    dir: Option<&ServerDir>,
+) -> PlayerList {
+    let mut list = PlayerList::default();
+    let mut known = Known::default();
+    match online {
+        Ok(online) => {
+            (list.online, list.max) = (online.count, online.max);
+            if !online.is_whole() {
+                let (named, count) = (online.players.len(), online.count);
+                list.warnings.push(format!(
+                    "The server named only {named} of the {count} players who are online."
+                ));
+            }
+            online
+                .players
+                .into_iter()
+                .for_each(|(name, uuid)| known.find(name, uuid).online = true);
+        }
+        Err(problem) => list.problem = Some(problem),
+    }
+    for (name, uuid, last_seen) in seen {
+        known.find(name, uuid).last_seen.get_or_insert(UnixTime(last_seen));
+    }
+    match dir {
+        Some(dir) => known.add_files(dir, &mut list.warnings),
+        None => list
+            .warnings
+            .push("Operators, bans and the whitelist are unknown without --server-dir.".into()),
+    }
+    list.players = known.players;
+    list.players.sort_by_cached_key(|it| {
+        (!it.online, it.uuid.as_ref() == Some(&it.name), it.name.to_lowercase())
+    });
+    list
+}
+
+#[derive(Default)]
+struct Known {
+    players: Vec<Player>,
+    /// By UUID, and by name in lower case.
+    places: HashMap<String, usize>,
+}
+
+impl Known {
+    fn find(&mut self, name: String, uuid: Option<String>) -> &mut Player {
+        let (key, uuid) = (name.to_lowercase(), uuid.map(|uuid| uuid.to_lowercase()));
+        let place = uuid.iter().chain([&key]).find_map(|key| self.places.get(key).copied());
+        let place = place.unwrap_or_else(|| {
+            self.places.insert(key, self.players.len());
+            self.players.push(Player { name, ..Player::default() });
+            self.players.len() - 1
+        });
+        let player = &mut self.players[place];
+        if let (None, Some(uuid)) = (&player.uuid, uuid) {
+            self.places.insert(player.uuid.insert(uuid).clone(), place);
+        }
+        player
+    }
+
+    fn add_files(&mut self, dir: &ServerDir, warnings: &mut Vec<String>) {
+        use PlayerListFile::*;
+        for file in [UserCache, Ops, Whitelist, Bans] {
+            let entries = file.read(dir).unwrap_or_else(|cause| {
+                warnings.push(format!("Cannot read {}: {cause}.", file.name()));
+                Vec::new()
+            });
+            for entry in entries {
+                let player = self.find(entry.name, entry.uuid);
+                player.op |= file == Ops;
+                player.whitelisted |= file == Whitelist;
+                player.banned |= file == Bans;
+            }
+        }
+        // A file has no name in it, so someone whom nothing else remembers goes by their UUID.
+        for uuid in dir.world_dir().iter().flat_map(|world| PlayerFiles::of(world).uuids()) {
+            self.find(uuid.clone(), Some(uuid));
+        }
+    }
+}
