@@ -20,10 +20,16 @@ const MATERIALS: &[(&str, &str)] = &[
     ("black", "black netherite blackstone deepslate coal basalt disc"),
 ];
 
-pub fn swatch(id: &str, name: &str) -> impl IntoView + use<> {
+/// An item's icon, or else a tile with its initials.
+pub fn swatch(id: &str, name: &str, has_icon: bool) -> AnyView {
+    if has_icon {
+        return view! { <img class="icon" src=format!("/api/icons/{id}") alt="" loading="lazy" /> }
+            .into_any();
+    }
     let of_word = |word| MATERIALS.iter().find(|(_, words)| words.split(' ').any(|it| it == word));
     let dye = id.split([':', '_']).skip(1).find_map(of_word).map_or("grey", |&(dye, _)| dye);
     let mut words = name.split(' ').filter_map(|word| word.chars().next());
     let initials: String = [words.next(), words.next_back()].into_iter().flatten().collect();
     view! { <span class=format!("swatch {dye}") data-initials=initials.to_uppercase()></span> }
+        .into_any()
 }

@@ -65,6 +65,8 @@ pub struct SlotItem {
     pub slot: u8,
     /// The item's id.
     pub id: String,
+    /// Whether `/api/icons/{id}` has a picture of it.
+    pub has_icon: bool,
     /// How many.
     pub count: i64,
     /// The name that a player gave it.

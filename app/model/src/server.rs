@@ -14,6 +14,11 @@ pub struct GameVersion {
     pub data_version: i32,
 }
 
+impl GameVersion {
+    /// The data version of 1.21.1, which is assumed where the world cannot be read.
+    pub const ASSUMED: i32 = 3955;
+}
+
 word_enum!(
     /// How far back a chart goes.
     #[derive(Default)]

@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos::{ev, html};
-use model::{Item, ItemPage, MAX_GIVE_COUNT, PlayerName, Reply, Result, SearchItems};
+use model::{Category, Item, ItemPage, MAX_GIVE_COUNT, PlayerName, Reply, Result, SearchItems};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlButtonElement;
@@ -29,20 +29,29 @@ fn query_string(search: &SearchItems) -> String {
 pub fn Catalog(search: SearchItems, page: ItemPage, giving: Option<Giving>) -> impl IntoView {
     let typed = search.q.clone();
     let input = NodeRef::<html::Input>::new();
-    let wanted = StoredValue::new(search.q.clone());
+    let [category, namespace] = std::array::from_fn(|_| NodeRef::<html::Select>::new());
+    let categories =
+        options("Any kind", Category::ALL.iter().map(|it| it.as_str()), &search.category);
+    let mods = options("Any mod", page.mods.iter().map(String::as_str), &search.namespace);
+    let wanted = StoredValue::new(SearchItems { offset: 0, ..search.clone() });
     let shown = RwSignal::new((search, page));
     let answer = RwSignal::new(None);
 
     let look_up = move || {
-        let Some(q) = input.get().map(|input| input.value()) else { return };
-        if std::mem::replace(&mut *wanted.write_value(), q.clone()) == q {
+        let (Some(q), Some(category), Some(namespace)) =
+            (input.get(), category.get(), namespace.get())
+        else {
+            return;
+        };
+        let (q, category, namespace) = (q.value(), category.value(), namespace.value());
+        let search = SearchItems { q, category, namespace, ..SearchItems::default() };
+        if std::mem::replace(&mut *wanted.write_value(), search.clone()) == search {
             return;
         }
-        let search = SearchItems { q, ..SearchItems::default() };
         spawn_local(async move {
             match browser::get(&format!("/api/items?{}", query_string(&search))).await {
                 // Answers can overtake each other.
-                _ if *wanted.read_value() != search.q => {}
+                _ if *wanted.read_value() != search => {}
                 Ok(page) => shown.set((search, page)),
                 Err(error) => answer.set(Some(Err(error))),
             }
@@ -58,7 +67,7 @@ pub fn Catalog(search: SearchItems, page: ItemPage, giving: Option<Giving>) -> i
             <input
                 node_ref=input
                 on:input=move |_| look_up()
-                class="grow"
+                class="grow wide"
                 type="search"
                 name="q"
                 value=typed
@@ -69,6 +78,10 @@ pub fn Catalog(search: SearchItems, page: ItemPage, giving: Option<Giving>) -> i
                 autofocus
             />
             " "
+            <select node_ref=category on:change=move |_| look_up() name="category" aria-label="Kind of item">{categories}</select>
+            " "
+            <select node_ref=namespace on:change=move |_| look_up() name="mod" aria-label="Mod">{mods}</select>
+            " "
             <button type="submit">"Search"</button>
         </form>
         {match giving {
@@ -77,6 +90,18 @@ pub fn Catalog(search: SearchItems, page: ItemPage, giving: Option<Giving>) -> i
         }}
         <div class="toast" aria-live="polite">{move || answer.read().as_ref().map(widgets::answer)}</div>
     }
+}
+
+fn options<'a>(any: &'a str, values: impl Iterator<Item = &'a str>, chosen: &str) -> AnyView {
+    let option = |(value, label): (&str, &str)| {
+        view! { <option value=value.to_owned() selected=value == chosen>{label.replace('_', " ")}</option> }.into_any()
+    };
+    [("", any)]
+        .into_iter()
+        .chain(values.map(|value| (value, value)))
+        .map(option)
+        .collect_view()
+        .into_any()
 }
 
 #[derive(Serialize)]
@@ -195,11 +220,13 @@ fn tile(item: &Item, can_give: bool) -> impl IntoView + use<> {
     });
     view! {
         <li>
-            {swatch(&id, &item.name)}
+            {swatch(&id, &item.name, item.has_icon)}
             <span class="what">
                 <b>{item.name.clone()}</b>
                 " "
                 <code title=id.clone()>{id.trim_start_matches("minecraft:").to_owned()}</code>
+                " "
+                <small>{item.stack_size.map(|size| if size == 1 { "Does not stack".to_owned() } else { format!("Stacks to {size}") })}</small>
             </span>
             " "
             {button}

@@ -4,6 +4,7 @@ use model::{ItemPage, Permission, SearchItems};
 use super::Visit;
 use super::parts::problem;
 use crate::islands::catalog::{Catalog, Giving};
+use crate::widgets::{self, Tone};
 
 /// The catalog. `player` is who was last given something, and `online` who can be.
 pub fn items(
@@ -13,7 +14,8 @@ pub fn items(
     player: Option<String>,
     online: Vec<String>,
 ) -> String {
-    visit.page("Items", "Every item of Minecraft 1.21.1 and CC:Tweaked.", || {
+    let version = visit.status.game_version.as_ref().map_or("1.21.1", |version| &version.name);
+    visit.page("Items", &format!("The items of Minecraft {version}, CC:Tweaked and the server's mods."), || {
         let only_one = online.first().filter(|_| online.len() == 1).cloned();
         let giving = visit.may(Permission::Administer).then(|| Giving {
             pass: visit.pass(),
@@ -22,6 +24,7 @@ pub fn items(
         });
         view! {
             {visit.status.minecraft.problem.as_ref().map(problem)}
+            {page.warnings.iter().map(|it| widgets::message(Tone::Warning, "", it)).collect_view()}
             <Catalog search page giving />
             <p class="muted">
                 "Item data from " <a href="https://github.com/PrismarineJS/minecraft-data">"minecraft-data"</a>

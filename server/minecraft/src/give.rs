@@ -1,6 +1,6 @@
 //! An item with its enchantments and name, as each version's `give` wants it.
 
-use model::Stack;
+use model::{GameVersion, Stack};
 
 /// 1.20.5 replaced an item's NBT with components.
 const COMPONENTS: i32 = 3837;
@@ -8,11 +8,8 @@ const COMPONENTS: i32 = 3837;
 /// 1.21.5 made text NBT rather than JSON, and dropped `levels` from enchantments.
 const PLAIN_COMPONENTS: i32 = 4325;
 
-/// What is assumed where the world cannot be read.
-const MINECRAFT_1_21_1: i32 = 3955;
-
 pub(crate) fn item_argument(stack: &Stack, data_version: Option<i32>) -> String {
-    let version = data_version.unwrap_or(MINECRAFT_1_21_1);
+    let version = data_version.unwrap_or(GameVersion::ASSUMED);
     // A book holds its enchantments, rather than having them.
     let is_book = stack.item.as_str() == "minecraft:enchanted_book";
     let each = |write: fn(&str, u8) -> String| {

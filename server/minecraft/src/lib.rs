@@ -6,6 +6,7 @@
 mod command;
 mod give;
 pub mod http_rules;
+mod jars;
 mod lists;
 pub mod log;
 mod properties;
@@ -14,6 +15,7 @@ pub mod reply;
 mod server_dir;
 
 pub use crate::command::Command;
+pub use crate::jars::{Jars, ModItem};
 pub use crate::lists::{ListEntry, PlayerListFile, read_ip_bans};
 pub use crate::rcon::{Rcon, RconOverrides};
 pub use crate::server_dir::ServerDir;

@@ -81,12 +81,11 @@ impl Action for CompleteCommand {
         Ok(match expected(before) {
             Expected::Words(words) => complete(before, word, words.into_iter()),
             Expected::Item => {
+                let catalog = panel.catalog().await?;
                 // The game takes a vanilla id with or without its namespace.
-                let bare = panel.catalog.ids().filter_map(|id| id.strip_prefix("minecraft:"));
-                let whole = panel
-                    .catalog
-                    .ids()
-                    .filter(|id| word.contains(':') || !id.starts_with("minecraft:"));
+                let bare = catalog.ids().filter_map(|id| id.strip_prefix("minecraft:"));
+                let whole =
+                    catalog.ids().filter(|id| word.contains(':') || !id.starts_with("minecraft:"));
                 complete(before, word, bare.chain(whole))
             }
             Expected::Player => {

@@ -1,90 +1,55 @@
-//! The item catalog.
+//! The item catalog, which follows the server's version and its mods.
 
-use model::{Error, Item, ItemPage, Permission, Result, SearchItems};
+mod catalog;
+mod search;
 
-use crate::Action;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use model::{Error, ErrorCode, ItemPage, Permission, ResourceId, Result, SearchItems};
+use tokio::sync::Mutex;
+
+pub(crate) use self::catalog::Catalog;
+use self::catalog::Sources;
 use crate::action::Permit;
+use crate::{Action, OrInternal, Panel, blocking};
 
-/// Above the size of the catalog, so that one call can fetch all of it.
+/// Above the size of the game's own catalog, so that one call can fetch all of that.
 const MAX_LIMIT: usize = 5000;
 const MAX_QUERY_BYTES: usize = 256;
 
-pub(crate) struct Catalog(Vec<Entry>);
-
-/// An item, with the forms of its name and id that queries are compared with.
-struct Entry {
-    item: Item,
-    name: String,
-    id: String,
-    path: String,
+pub(crate) struct Items {
+    client_jar: Option<PathBuf>,
+    built: Arc<Mutex<Option<(Sources, Arc<Catalog>)>>>,
 }
 
-/// How well an item matches. The best is first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Match {
-    Exact,
-    WholeWords,
-    WordStarts,
-    Anywhere,
+impl Items {
+    pub fn new(client_jar: Option<PathBuf>) -> Self {
+        Self { client_jar, built: Arc::default() }
+    }
 }
 
-/// Lower-case words with single spaces, so that `Diamond  Sword` and `diamond_sword` are the same.
-fn normalise(text: &str) -> String {
-    let text = text.to_lowercase().replace(['\'', '’'], "");
-    let words: Vec<_> =
-        text.split(|c: char| !c.is_alphanumeric()).filter(|w| !w.is_empty()).collect();
-    words.join(" ")
-}
-
-impl Catalog {
-    pub fn embedded() -> serde_json::Result<Self> {
-        let items: Vec<Item> = serde_json::from_str(include_str!("../../../assets/items.json"))?;
-        let entry = |item: Item| Entry {
-            name: normalise(&item.name),
-            id: normalise(item.id.as_str()),
-            path: normalise(item.id.parts().1),
-            item,
+impl Panel {
+    /// The catalog, built anew if the game has been upgraded or its mods have changed.
+    pub(crate) async fn catalog(&self) -> Result<Arc<Catalog>> {
+        let mods_dir = self.game.dir().ok().map(|dir| dir.path().join("mods"));
+        let sources = Sources {
+            data_version: self.game.version().await.map(|version| version.data_version),
+            mods_changed_at: mods_dir.as_ref().and_then(|dir| dir.metadata().ok()?.modified().ok()),
+            mods_dir,
+            client_jar: self.items.client_jar.clone(),
         };
-        Ok(Self(items.into_iter().map(entry).collect()))
-    }
-
-    pub fn ids(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|entry| entry.item.id.as_str())
-    }
-
-    fn search(&self, query: &str) -> Vec<&Item> {
-        if query.trim().is_empty() {
-            return self.0.iter().map(|entry| &entry.item).collect();
+        let mut built = self.items.built.clone().lock_owned().await;
+        if let Some((_, catalog)) = built.as_ref().filter(|(known, _)| *known == sources) {
+            return Ok(catalog.clone());
         }
-        let words = normalise(query);
-        // Every vanilla id holds "mine" and "craft", so only a query with a colon sees namespaces.
-        let whole_ids = query.contains(':');
-        let rank = |entry: &'_ Entry| entry.rank(&words, whole_ids);
-        let mut matches: Vec<_> = self.0.iter().filter_map(|e| Some((rank(e)?, &e.item))).collect();
-        matches.sort_by(|(a, _), (b, _)| a.cmp(b));
-        matches.into_iter().map(|(_, item)| item).collect()
-    }
-}
-
-impl Entry {
-    fn rank(&self, query: &str, whole_ids: bool) -> Option<Match> {
-        let has_mod_name = !self.id.starts_with("minecraft ");
-        let texts = [&self.name, if whole_ids || has_mod_name { &self.id } else { &self.path }];
-        let all_words = |fits: fn(&str, &str) -> bool| {
-            let own_words = || texts.iter().flat_map(|text| text.split(' '));
-            query.split(' ').all(|wanted| own_words().any(|word| fits(word, wanted)))
-        };
-        if query.is_empty() || !all_words(|word, wanted| word.contains(wanted)) {
-            None
-        } else if [&self.name, &self.path, &self.id].iter().any(|text| *text == query) {
-            Some(Match::Exact)
-        } else if all_words(|word, wanted| word == wanted) {
-            Some(Match::WholeWords)
-        } else if all_words(|word, wanted| word.starts_with(wanted)) {
-            Some(Match::WordStarts)
-        } else {
-            Some(Match::Anywhere)
-        }
+        // The lock goes along, so that a caller who leaves does not waste the work.
+        blocking(move || {
+            let catalog = Arc::new(Catalog::build(&sources).or_internal()?);
+            *built = Some((sources, catalog.clone()));
+            Ok(catalog)
+        })
+        .await?
     }
 }
 
@@ -102,45 +67,38 @@ impl Action for SearchItems {
                 "A search takes at most {MAX_QUERY_BYTES} bytes, and a limit of at most {MAX_LIMIT}."
             )));
         }
-        let matches = panel.catalog.search(&self.q);
-        let items =
-            matches.iter().skip(self.offset).take(limit).map(|&item| item.clone()).collect();
-        Ok(ItemPage { total: matches.len(), items })
+        let catalog = panel.catalog().await?;
+        let category =
+            Some(&self.category).filter(|it| !it.is_empty()).map(|it| it.parse()).transpose()?;
+        let candidates = catalog.entries.iter().filter(|entry| {
+            category.is_none_or(|category| entry.item.category == category)
+                && (self.namespace.is_empty() || entry.item.id.parts().0 == self.namespace)
+        });
+        let matches = search::search(candidates, &self.q);
+        Ok(ItemPage {
+            total: matches.len(),
+            items: matches.into_iter().skip(self.offset).take(limit).cloned().collect(),
+            mods: catalog.namespaces.clone(),
+            warnings: catalog.warnings.clone(),
+        })
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// Asks for an item's icon, as a PNG.
+pub struct GetIcon(pub ResourceId);
 
-    fn ids(query: &str) -> Vec<String> {
-        Catalog::embedded().unwrap().search(query).iter().map(|item| item.id.to_string()).collect()
+impl Action for GetIcon {
+    type Output = Vec<u8>;
+
+    fn permission(&self) -> Permission {
+        Permission::View
     }
 
-    #[test]
-    fn the_catalog_has_every_item_but_air() {
-        assert_eq!(ids("").len(), 1332 + 22);
-        assert_eq!(ids("computercraft:").len(), 22);
-    }
-
-    #[test]
-    fn a_name_is_found_however_it_is_typed() {
-        for query in ["diamond sword", " Sword  DIAMOND ", "diamond_sword", "minecraft:diamond_sw"]
-        {
-            assert_eq!(ids(query), ["minecraft:diamond_sword"], "{query}");
-        }
-        assert_eq!(ids("rabbits foot"), ["minecraft:rabbit_foot"]);
-    }
-
-    #[test]
-    fn the_exact_match_comes_first() {
-        assert_eq!(ids("diamond")[0], "minecraft:diamond");
-        assert_eq!(ids("computer")[0], "computercraft:computer_normal");
-    }
-
-    #[test]
-    fn the_vanilla_namespace_and_bare_punctuation_match_nothing() {
-        assert!(ids("mine").iter().all(|id| id["minecraft".len()..].contains("mine")));
-        assert_eq!(ids("%"), [""; 0]);
+    async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<Vec<u8>> {
+        let missing = || {
+            ErrorCode::NotFound
+                .because(format!("No jar has an icon for {}. See --client-jar.", self.0))
+        };
+        panel.catalog().await?.icons.get(self.0.as_str()).cloned().ok_or_else(missing)
     }
 }

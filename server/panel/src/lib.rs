@@ -46,6 +46,7 @@ pub use crate::console::{ConsoleReader, ReadConsole, SearchConsole};
 pub use crate::datapack::{InstallDatapack, MakeDatapack};
 pub use crate::doctor::Diagnose;
 pub use crate::first_admin::{FirstAdmin, ResetAdminPassword};
+pub use crate::items::GetIcon;
 pub use crate::players::{CancelGift, GetProfile, ListGifts, ListIpBans, ListOnline};
 pub use crate::setup::FetchSetup;
 pub use crate::status::GetStatus;
@@ -61,6 +62,8 @@ pub struct Settings {
     pub data_dir: PathBuf,
     /// The Minecraft server's folder.
     pub server_dir: Option<ServerDir>,
+    /// The admin's own copy of the game, for its icons.
+    pub client_jar: Option<PathBuf>,
     /// RCON settings that win over that folder's.
     pub rcon: RconOverrides,
     /// The system user for the terminals.
@@ -78,7 +81,7 @@ pub struct Parts {
     db: SqlitePool,
     auth: auth::Auth,
     game: game::Game,
-    catalog: items::Catalog,
+    items: items::Items,
     blocks: blocks::Blocks,
     /// A panel whose terminals cannot run is still good for everything else.
     terminals: Result<Arc<Terminals>>,
@@ -108,7 +111,7 @@ impl Panel {
             db,
             auth: auth::Auth::default(),
             game: game::Game::start(settings.server_dir, settings.rcon),
-            catalog: items::Catalog::embedded().or_internal()?,
+            items: items::Items::new(settings.client_jar),
             blocks: blocks::Blocks::default(),
             terminals: terminals.map(Arc::new),
             turtles: turtles::Turtles::default(),

@@ -23,6 +23,10 @@ pub struct Options {
     #[arg(long, global = true, env = "BLOCKDECK_SERVER_DIR", value_name = "DIR")]
     server_dir: Option<PathBuf>,
 
+    /// Your own Minecraft client's jar, to take item icons from
+    #[arg(long, global = true, env = "BLOCKDECK_CLIENT_JAR", value_name = "FILE")]
+    client_jar: Option<PathBuf>,
+
     /// Where the panel listens
     #[arg(long, global = true, env = "BLOCKDECK_BIND", value_name = "ADDR")]
     #[arg(default_value = DEFAULT_BIND, value_parser = socket_address)]
@@ -73,6 +77,7 @@ impl Options {
     pub fn settings(&self) -> Result<Settings> {
         Ok(Settings {
             server_dir: self.server_dir()?,
+            client_jar: self.client_jar.clone(),
             rcon: super::environment::rcon_overrides()?,
             session_user: self.session_user.clone(),
             unconfined_browser: self.unconfined_browser,

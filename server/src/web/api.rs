@@ -14,14 +14,14 @@ use futures_util::{StreamExt, stream};
 use model::{
     BanIp, CompleteCommand, ComputerId, ConsoleFilter, CreateAccount, CreateToken, Error,
     ErrorCode, GetHistory, Grants, LineId, ListAudit, ListPlayers, PairComputer, PardonIp,
-    PlayerAction, PlayerList, RunCommand, SearchItems, ServerAction, ServerValue, TokenId,
-    TurtleOrder,
+    PlayerAction, PlayerList, ResourceId, RunCommand, SearchItems, ServerAction, ServerValue,
+    TokenId, TurtleOrder,
 };
 use panel::{
-    Action, CancelGift, CommandTurtle, CreatePairingCode, FetchSetup, GetProfile, GetStatus,
-    ListAccounts, ListComputers, ListGifts, ListIpBans, ListTerminals, ListTokens, MakeDatapack,
-    ReadConsole, RemoveAccount, RestartTerminal, RevokeComputer, RevokeToken, SearchConsole,
-    SetGrants, SetPassword, SetRole,
+    Action, CancelGift, CommandTurtle, CreatePairingCode, FetchSetup, GetIcon, GetProfile,
+    GetStatus, ListAccounts, ListComputers, ListGifts, ListIpBans, ListTerminals, ListTokens,
+    MakeDatapack, ReadConsole, RemoveAccount, RestartTerminal, RevokeComputer, RevokeToken,
+    SearchConsole, SetGrants, SetPassword, SetRole,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -74,6 +74,7 @@ pub fn routes() -> Router<App> {
         .route("/api/ip-bans/{ip}", delete(|session, Path(ip)| answer(session, PardonIp(ip))))
         .route("/api/players/{name}/{action}", post(player_action))
         .route("/api/items", get(|session, Query::<SearchItems>(search)| answer(session, search)))
+        .route("/api/icons/{*id}", get(icon))
         .route("/api/blocks", post(blocks::get_blocks))
         .route(
             "/api/tokens",
@@ -255,6 +256,12 @@ async fn restart_terminal(
 async fn setup(session: Session, headers: HeaderMap) -> ApiResult<String> {
     let url = session.app.addresses.url_for_computer(guard::host(&headers).as_ref());
     Ok(session.run(FetchSetup { url }).await?)
+}
+
+async fn icon(session: Session, Path(id): Path<ResourceId>) -> ApiResult<impl IntoResponse> {
+    let headers =
+        [(header::CONTENT_TYPE, "image/png"), (header::CACHE_CONTROL, "private, max-age=3600")];
+    Ok((headers, session.run(GetIcon(id)).await?))
 }
 
 async fn datapack(session: Session) -> ApiResult<impl IntoResponse> {

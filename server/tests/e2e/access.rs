@@ -99,6 +99,7 @@ async fn each_kind_of_caller_reaches_exactly_its_own_routes() {
         ("GET /api/roster", json!({}), people),
         ("GET /api/players/Alex", json!({}), people),
         ("GET /api/gifts", json!({}), people),
+        ("GET /api/icons/item99", json!({}), people),
         ("DELETE /api/gifts/99", json!({}), "admin"),
         ("GET /api/ip-bans", json!({}), staff),
         ("POST /api/ip-bans", json!({ "ip": "203.0.113.7" }), staff),

@@ -11,6 +11,7 @@ mod browser;
 mod computer;
 mod console;
 mod doctor;
+mod items;
 mod mcp;
 mod overview;
 mod people;

@@ -24,7 +24,7 @@ async fn without_a_server_the_catalog_works_and_the_pages_say_how_to_connect_one
     assert_eq!((&all["total"], all["items"].as_array().unwrap().len()), (&json!(1354), 1));
     assert_eq!(
         admin.get("/api/items?q=diamond+sword").await.json()["items"],
-        json!([{ "id": "minecraft:diamond_sword", "name": "Diamond Sword", "stack_size": 1 }])
+        json!([{ "id": "minecraft:diamond_sword", "name": "Diamond Sword", "stack_size": 1, "category": "combat", "has_icon": false }])
     );
     admin.get("/api/items?limit=many").await.error(400, "invalid");
 }

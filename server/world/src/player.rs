@@ -156,6 +156,7 @@ fn item(stack: &Value) -> Option<SlotItem> {
         slot: at(stack, &["Slot"]).and_then(Value::as_i64).unwrap_or_default() as u8,
         id: at(stack, &["id"])?.as_str()?.to_owned(),
         count: first(&[&["count"], &["Count"]]).and_then(Value::as_i64).unwrap_or(1),
+        has_icon: false,
         custom_name: name.map(|name| model::shortened(&name_text(name), 100)),
         enchantments,
     })

@@ -33,7 +33,7 @@ fn grid(title: &'static str, items: &[SlotItem], order: impl Iterator<Item = u8>
         None => view! { <div></div> }.into_any(),
         Some(item) => view! {
             <div title=words(&item.id) class:enchanted=!item.enchantments.is_empty()>
-                {swatch(&item.id, &words(&item.id))}
+                {swatch(&item.id, &words(&item.id), item.has_icon)}
                 <b data-count=(item.count > 1).then_some(item.count)></b>
             </div>
         }

@@ -1,4 +1,7 @@
-use model::{ListPlayers, Permission, Player, PlayerName, PlayerVisit, Profile, Result, UnixTime};
+use model::{
+    ListPlayers, Permission, Player, PlayerName, PlayerVisit, Profile, Result, SavedPlayer,
+    UnixTime,
+};
 use world::PlayerFiles;
 
 use super::ListGifts;
@@ -36,7 +39,7 @@ impl Action for GetProfile {
         };
 
         let (world, uuid) = (panel.game.world_dir(), player.uuid.clone());
-        let (saved, play_seconds) = blocking(move || {
+        let (mut saved, play_seconds) = blocking(move || {
             let never = || "The game has not saved this player yet.".to_owned();
             let (files, uuid) = match (world, uuid) {
                 (Ok(world), Some(uuid)) => (PlayerFiles::of(&world), uuid),
@@ -50,6 +53,13 @@ impl Action for GetProfile {
             (saved.and_then(|saved| saved.ok_or_else(never)), files.play_seconds(&uuid))
         })
         .await?;
+
+        if let Ok(SavedPlayer { inventory, equipment, ender_chest, .. }) = &mut saved {
+            let catalog = panel.catalog().await?;
+            for item in [inventory, equipment, ender_chest].into_iter().flatten() {
+                item.has_icon = catalog.icons.contains_key(&item.id);
+            }
+        }
 
         let visits = sqlx::query_as(
             "SELECT joined_at, last_seen FROM visits WHERE player = ? ORDER BY last_seen DESC",
