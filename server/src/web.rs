@@ -55,8 +55,8 @@ impl App {
 
 /// Every route.
 pub fn router(app: &App) -> Router {
-    let routes = computer_routes()
-        .merge(api::routes())
+    let routes = api::routes()
+        .merge(sockets::computer_routes())
         .merge(sockets::dashboard_routes())
         .merge(pages::routes())
         .merge(forms::routes())
@@ -68,11 +68,7 @@ pub fn router(app: &App) -> Router {
 
 /// Only what in-game computers need.
 pub fn bridge_router(app: &App) -> Router {
-    protect(computer_routes(), app)
-}
-
-fn computer_routes() -> Router<App> {
-    api::computer_routes().merge(sockets::computer_routes())
+    protect(api::computer_routes().merge(sockets::computer_routes()), app)
 }
 
 /// Puts the routes behind the checks. They wrap the router as a whole, and not route by route, so

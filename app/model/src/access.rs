@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Label;
@@ -73,11 +74,11 @@ impl AgentRole {
 }
 
 /// Names an agent's token without revealing it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct TokenId(pub i64);
 
 /// Asks for a new agent token.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CreateToken {
     /// Who the token is for; the audit log shows it.
@@ -87,7 +88,7 @@ pub struct CreateToken {
 }
 
 /// A token at the one moment when its secret is known.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct IssuedToken<Id> {
     /// Names the token's holder from now on.
     pub id: Id,
@@ -96,7 +97,7 @@ pub struct IssuedToken<Id> {
 }
 
 /// An agent's token, without its secret.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct TokenInfo {
     /// What `DELETE /api/tokens/{id}` takes.
     pub id: TokenId,
@@ -109,7 +110,9 @@ pub struct TokenInfo {
 }
 
 /// Whole seconds since 1970.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 pub struct UnixTime(pub i64);
 
 impl UnixTime {

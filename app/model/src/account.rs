@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::checked_string;
@@ -26,11 +27,11 @@ fn check_account_name(text: &str) -> Result<String> {
 }
 
 /// Names an account.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct AccountId(pub i64);
 
 /// A person who may sign in.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Account {
     /// What the routes under `/api/accounts` take.
     pub id: AccountId,
@@ -43,7 +44,7 @@ pub struct Account {
 }
 
 /// Asks for a new account.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CreateAccount {
     /// What the person will sign in as.
@@ -55,7 +56,7 @@ pub struct CreateAccount {
 }
 
 /// A new role for an account.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewRole {
     /// The role.
@@ -63,7 +64,7 @@ pub struct NewRole {
 }
 
 /// A new password for an account.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct NewPassword {
     /// The password. Without one, the panel makes one.
@@ -71,7 +72,7 @@ pub struct NewPassword {
 }
 
 /// An account's login, just after it was set.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Login {
     /// The account.
     pub id: AccountId,

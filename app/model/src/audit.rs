@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::UnixTime;
@@ -40,7 +41,7 @@ word_enum!(
 );
 
 /// One row of the audit log.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct AuditEntry {
     /// Grows with time.
     pub id: i64,
@@ -61,7 +62,7 @@ pub struct AuditEntry {
 }
 
 /// Asks for one page of the audit log, newest first.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ListAudit {
     /// Lists only entries whose actor's name holds this, in any letter case.

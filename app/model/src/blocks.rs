@@ -1,12 +1,13 @@
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::word_enum;
 use crate::{Error, ResourceId, Result, WORLD_RADIUS};
 
 /// The position of one block. In JSON, `[x, y, z]`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "Vec<i32>", into = "[i32; 3]")]
 pub struct BlockPos {
     /// Grows to the east.
@@ -105,7 +106,7 @@ word_enum!(
 );
 
 /// The arguments of `get_blocks`.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct GetBlocks {
     /// One corner.

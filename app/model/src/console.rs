@@ -1,10 +1,11 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::word_enum;
 use crate::{Outcome, formatting};
 
 /// Asks the game to run one command, as typed into its console.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RunCommand {
     /// The command, with or without its leading slash.
@@ -12,7 +13,7 @@ pub struct RunCommand {
 }
 
 /// What the game said to a command.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Reply {
     /// The game's own words, whole. May be empty.
     pub reply: String,
@@ -29,7 +30,18 @@ impl Reply {
 
 /// The place of a line in the console. Ids only grow, also across restarts of the panel.
 #[derive(
-    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
 )]
 pub struct LineId(pub u64);
 
@@ -54,7 +66,7 @@ word_enum!(
 );
 
 /// One entry of the console.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct ConsoleLine {
     /// Its place.
     pub id: LineId,
@@ -69,7 +81,7 @@ pub struct ConsoleLine {
 }
 
 /// Consecutive console lines.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ConsoleBatch {
     /// Set when these lines do not follow on from the last one that the reader saw.
     pub gap: bool,
@@ -96,7 +108,7 @@ word_enum!(
 );
 
 /// Which console lines to show.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ConsoleFilter {
     /// Text that an entry must hold, in any letter case.
@@ -141,14 +153,14 @@ fn is_chat(text: &str) -> bool {
 }
 
 /// Asks what the last word of a half-typed command could be.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct CompleteCommand {
     /// The command so far.
     pub line: String,
 }
 
 /// What the last word of a command could be.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Completions {
     /// The command, with as much added as all the candidates agree on.
     pub line: String,

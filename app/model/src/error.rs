@@ -1,10 +1,11 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The outcome of anything that a user can ask for.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure as its caller reads it. Internal detail goes to the panel's log instead.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error, JsonSchema)]
 #[error("{message}")]
 pub struct Error {
     /// What kind of failure this is, for programs.
@@ -14,7 +15,7 @@ pub struct Error {
 }
 
 /// The stable name of a kind of failure.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ErrorCode {
     /// The request is malformed, or a value in it is out of range.
@@ -74,7 +75,7 @@ impl Error {
 }
 
 /// The body of every JSON error response.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ErrorBody {
     /// What went wrong.
     pub error: Error,

@@ -1,11 +1,12 @@
 use std::net::Ipv4Addr;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Reason;
 
 /// An entry of `banned-ips.json`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct IpBan {
     /// The address.
     pub ip: String,
@@ -15,7 +16,7 @@ pub struct IpBan {
 }
 
 /// Asks to ban an address. The game's `ban-ip` cannot read an IPv6 one.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BanIp {
     /// The address.

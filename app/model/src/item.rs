@@ -1,10 +1,11 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::ResourceId;
 use crate::text::word_enum;
 
 /// Something that a player can be given.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Item {
     /// What `give` takes.
     pub id: ResourceId,
@@ -34,7 +35,7 @@ word_enum!(
 );
 
 /// Asks for the items that match some words, best match first.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct SearchItems {
     /// Words that must all occur in the name or the id. None matches everything.
@@ -56,7 +57,7 @@ impl SearchItems {
 }
 
 /// One page of a search.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct ItemPage {
     /// How many items match, on all pages.
     pub total: usize,

@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::checked_string;
@@ -28,7 +29,7 @@ fn check_player_name(text: &str) -> Result<String> {
 }
 
 /// A player whom the server knows.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Player {
     /// The name as the server spells it, or the UUID if nothing remembers their name.
     pub name: String,
@@ -47,7 +48,7 @@ pub struct Player {
 }
 
 /// Asks for the players whom the server knows.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ListPlayers {
     /// Part of the name, in any letter case.
@@ -57,7 +58,7 @@ pub struct ListPlayers {
 }
 
 /// The players that the server knows, online ones first.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PlayerList {
     /// How many are online, by the server's own count.
     pub online: usize,

@@ -1,6 +1,7 @@
 use std::fmt;
 use std::num::NonZeroU32;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
@@ -40,6 +41,22 @@ word_enum!(
 );
 
 impl PlayerVerb {
+    /// The fields that [`PlayerAction::read`] takes for this verb.
+    pub fn fields_schema(self, schemas: &mut SchemaGenerator) -> Schema {
+        match self {
+            Self::Pardon | Self::Op | Self::Deop | Self::Whitelist | Self::Unwhitelist => {
+                schemas.subschema_for::<NoFields>()
+            }
+            Self::Kick | Self::BanIp => schemas.subschema_for::<ReasonFields>(),
+            Self::Ban => schemas.subschema_for::<BanFields>(),
+            Self::Message => schemas.subschema_for::<MessageFields>(),
+            Self::Clear => schemas.subschema_for::<ClearFields>(),
+            Self::GameMode => schemas.subschema_for::<ModeFields>(),
+            Self::Teleport => schemas.subschema_for::<TeleportFields>(),
+            Self::Give => schemas.subschema_for::<Stack>(),
+        }
+    }
+
     /// What it takes to do this.
     pub fn permission(self) -> Permission {
         match self {
@@ -140,23 +157,23 @@ impl PlayerAction {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct NoFields {}
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ReasonFields {
     reason: Option<Reason>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ModeFields {
     mode: GameMode,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct TeleportFields {
     target: Option<PlayerName>,
@@ -181,20 +198,20 @@ impl TeleportFields {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct BanFields {
     reason: Option<Reason>,
     seconds: Option<NonZeroU32>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct MessageFields {
     text: Reason,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ClearFields {
     item: Option<ResourceId>,
@@ -240,7 +257,7 @@ fn check_reason(text: &str) -> Result<String> {
 }
 
 /// A position on one axis, inside the world's border.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "f64")]
 pub struct Coordinate(f64);
 

@@ -1,11 +1,12 @@
 //! All that is known of one player.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{GameMode, Gift, Player, UnixTime};
 
 /// One player's page.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Profile {
     /// Who they are, and which lists they are on.
     #[serde(flatten)]
@@ -25,7 +26,7 @@ pub struct Profile {
 }
 
 /// A stretch of time in which a player was online.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct PlayerVisit {
     /// When they were first seen.
     pub joined_at: UnixTime,
@@ -34,7 +35,7 @@ pub struct PlayerVisit {
 }
 
 /// What is in a player's file.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct SavedPlayer {
     /// When the game wrote it.
     pub saved_at: UnixTime,
@@ -59,7 +60,7 @@ pub struct SavedPlayer {
 }
 
 /// What is in one slot.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct SlotItem {
     /// Which slot.
     pub slot: u8,

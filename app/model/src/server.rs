@@ -1,12 +1,13 @@
 //! The Minecraft server as a whole: its history, and the everyday commands.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::word_enum;
 use crate::{Error, Permission, Reason, Result, UnixTime};
 
 /// The version that last saved the world.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct GameVersion {
     /// As players know it, such as `1.21.1`.
     pub name: String,
@@ -45,7 +46,7 @@ impl Period {
 }
 
 /// Asks how the server has been doing.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
 pub struct GetHistory {
     /// Over how long.
     #[serde(default)]
@@ -53,7 +54,7 @@ pub struct GetHistory {
 }
 
 /// One stretch of time in which the game answered. There is no point for one in which it did not.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct HistoryPoint {
     /// When the stretch began.
     pub at: UnixTime,
@@ -76,7 +77,7 @@ word_enum!(
 );
 
 /// What a quick action is done with.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ServerValue {
     /// The time, the weather, the difficulty or the message. A save takes none.

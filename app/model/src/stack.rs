@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, Label, Outcome, ResourceId, Result, UnixTime, quoted};
@@ -14,7 +15,7 @@ pub const MAX_GIVE_COUNT: u32 = 6400;
 const MAX_ENCHANTMENTS: usize = 64;
 
 /// What to give.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Stack {
     /// The item.
@@ -40,7 +41,7 @@ impl fmt::Display for Stack {
 }
 
 /// A number of items that the game will give at once.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "u32")]
 pub struct GiveCount(u32);
 
@@ -67,11 +68,11 @@ impl TryFrom<u32> for GiveCount {
 }
 
 /// Enchantments with their levels: `{"sharpness": 5}`, or as people type it, `sharpness 5, mending`.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "WrittenEnchantments")]
 pub struct Enchantments(BTreeMap<ResourceId, u8>);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "enchantments such as {\"sharpness\": 5}, with levels up to 255")]
 enum WrittenEnchantments {
     Typed(String),
@@ -129,11 +130,11 @@ fn bad_level(name: &str) -> Error {
 }
 
 /// Names a gift.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct GiftId(pub i64);
 
 /// A give to a player who was offline, and that has not been delivered.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Gift {
     /// What `DELETE /api/gifts/{id}` takes.
     pub id: GiftId,

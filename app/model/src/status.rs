@@ -1,9 +1,10 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, GameVersion};
 
 /// What the panel is attached to, and what is wrong where it is not.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Status {
     /// The panel's version.
     pub version: String,
@@ -24,7 +25,7 @@ pub struct Status {
 }
 
 /// The state of the RCON link.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct LinkStatus {
     /// Whether commands can be sent right now.
     pub connected: bool,
@@ -35,7 +36,7 @@ pub struct LinkStatus {
 }
 
 /// Something on disk that the panel relies on.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Part {
     /// Where it is, if it is usable.
     pub path: Option<String>,

@@ -1,5 +1,6 @@
 use std::collections::BTreeSet;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::word_enum;
@@ -50,7 +51,7 @@ word_enum!(
 );
 
 /// The terminals that a computer may open.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Grants {
     /// Those that it may type into.
@@ -89,7 +90,7 @@ impl FromIterator<(TerminalName, Access)> for Grants {
 }
 
 /// One terminal that a caller may open.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct RosterEntry {
     /// Its name.
     pub name: TerminalName,
@@ -102,7 +103,7 @@ pub struct RosterEntry {
 }
 
 /// A code that one computer can trade for a token.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct PairingCode {
     /// The code, as it is typed.
     pub code: String,
@@ -111,11 +112,11 @@ pub struct PairingCode {
 }
 
 /// Names a paired computer. This is the panel's number for it, not the game's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct ComputerId(pub i64);
 
 /// Asks to trade the caller's pairing code for a token.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct PairComputer {
     /// The computer's number in the game. Only a claim.
     pub computer_id: u32,
@@ -124,7 +125,7 @@ pub struct PairComputer {
 }
 
 /// A paired computer.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Computer {
     /// What `DELETE /api/computers/{id}` takes.
     pub id: ComputerId,

@@ -1,3 +1,4 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::word_enum;
@@ -32,7 +33,7 @@ word_enum!(
 pub const TURTLE_SLOTS: u8 = 16;
 
 /// An order for a turtle.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TurtleOrder {
     /// What to do.
@@ -43,7 +44,7 @@ pub struct TurtleOrder {
 }
 
 /// What a turtle says after an order. All of it is the turtle's claim.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct TurtleReport {
     /// Whether it did as told.
     pub ok: bool,
@@ -68,7 +69,7 @@ impl TurtleReport {
 }
 
 /// One stack in a turtle.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct TurtleSlot {
     /// Where it is.
     pub slot: u8,

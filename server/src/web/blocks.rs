@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::http::{HeaderName, header};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use futures_util::stream;
 use model::{BlockFormat, GetBlocks};
 use tokio::runtime::Handle;
@@ -21,10 +21,7 @@ const PIECE_BYTES: usize = 64 * 1024;
 const MAX_STALL: Duration = Duration::from_secs(30);
 
 /// The result can run to hundreds of megabytes, so it is written as it is sent.
-pub async fn get_blocks(
-    session: Session,
-    Body(request): Body<GetBlocks>,
-) -> ApiResult<impl IntoResponse> {
+pub async fn get_blocks(session: Session, Body(request): Body<GetBlocks>) -> ApiResult<Response> {
     let reading = session.run(request).await?;
     let media_type = match reading.format() {
         BlockFormat::Json => "application/json",
@@ -51,7 +48,7 @@ pub async fn get_blocks(
     let body =
         axum::body::Body::from_stream(stream::StreamExt::chain(pieces, stream::once(ending)));
     let headers = headers.map(|(name, value)| (HeaderName::from_static(name), value));
-    Ok(([(header::CONTENT_TYPE, media_type)], headers, body))
+    Ok(([(header::CONTENT_TYPE, media_type)], headers, body).into_response())
 }
 
 struct Pieces(mpsc::Sender<Bytes>);

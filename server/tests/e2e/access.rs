@@ -21,7 +21,7 @@ fn routes(dir: &Path) -> Vec<String> {
             continue;
         }
         for call in fs::read_to_string(path).unwrap().split(".route").skip(1) {
-            let arguments = call.split_once('(').unwrap().1.trim_start();
+            let arguments = call.split_once('(').unwrap_or_default().1.trim_start();
             let literal = arguments.strip_prefix('"').and_then(|rest| rest.split('"').next());
             found.extend(
                 literal.map(|route| route.replace("{name}", "dev1").replace(['{', '}'], "")),
@@ -99,6 +99,7 @@ async fn each_kind_of_caller_reaches_exactly_its_own_routes() {
         ("GET /api/roster", json!({}), people),
         ("GET /api/players/Alex", json!({}), people),
         ("GET /api/gifts", json!({}), people),
+        ("GET /api/openapi.json", json!({}), people),
         ("GET /api/icons/item99", json!({}), people),
         ("DELETE /api/gifts/99", json!({}), "admin"),
         ("GET /api/ip-bans", json!({}), staff),

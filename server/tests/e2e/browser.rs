@@ -8,7 +8,7 @@ use crate::support::chromium::{Chromium, Scripts};
 use crate::support::craftos::{Computer, Kind};
 use crate::support::game::Game;
 use crate::support::panel::Panel;
-use crate::support::{assert_contains, eventually};
+use crate::support::{assert_contains, eventually, world};
 
 const NO_COMPLAINTS: [&str; 0] = [];
 
@@ -264,4 +264,42 @@ async fn an_admin_bans_a_griefer_for_a_day_and_replaces_an_offline_players_sword
         ]
     );
     assert_eq!(browser.complaints().await, NO_COMPLAINTS);
+}
+
+#[tokio::test]
+#[cfg_attr(not(all(has_browser, has_axe)), ignore = "needs Chromium and BLOCKDECK_AXE")]
+async fn axe_finds_no_serious_violation_on_any_page() {
+    let mut game = Game::start().await;
+    world::save_alex(&game.dir().join("world"));
+    game.log("§0a§1b§2c§3d§4e§5f§6g§7h§8i§9j§ak§bl§cm§dn§eo§fp");
+    let panel = Panel::beside(&game).await;
+    panel.pair(json!({ "sessions": ["dev1"] })).await;
+    panel.admin().post("/api/players/Bo/give", json!({ "item": "diamond_sword" })).await.json();
+
+    let browser = Chromium::log_in(&panel, Scripts::On).await;
+    let axe = std::fs::read_to_string(std::env::var_os("BLOCKDECK_AXE").unwrap()).unwrap();
+    let check = format!(
+        "{axe}; document.documentElement.dataset.theme = arguments[0];
+        document.querySelectorAll('details').forEach(it => it.open = true);
+        axe.run().then(found => arguments[1](found.violations
+            .filter(it => ['serious', 'critical'].includes(it.impact))
+            .map(it => `${{it.id}}: ${{it.nodes[0].html}}`)))"
+    );
+    let pages = "/ /console /players /players/Alex /items?q=sword /terminals /terminals/dev1 /agents /audit /settings";
+    for (theme, game_is_up) in [("dark", true), ("light", true), ("light", false)] {
+        if !game_is_up {
+            game.stop().await;
+            eventually(
+                async || panel.admin().get("/api/players").await.status,
+                |status| *status == 503,
+            )
+            .await;
+        }
+        for page in pages.split(' ').take(if game_is_up { usize::MAX } else { 4 }) {
+            browser.page.goto(&format!("{}{page}", panel.url)).await.unwrap();
+            browser.find("html[data-ready]").await;
+            let violations = browser.page.execute_async(&check, vec![json!(theme)]).await.unwrap();
+            assert_eq!(violations, json!([]), "{page}, {theme}");
+        }
+    }
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::access::form_token;
 use crate::support::game::{ALEX_UUID, Game};
 use crate::support::panel::{Launch, Panel};
-use crate::support::{assert_contains, eventually, real_data};
+use crate::support::{assert_contains, eventually, real_data, world};
 
 #[tokio::test]
 async fn the_list_joins_who_is_online_with_the_servers_files() {
@@ -268,4 +268,21 @@ async fn a_real_player_file_is_read_while_the_game_is_down() {
     );
     assert_eq!(profile["saved"]["dimension"], "minecraft:overworld");
     assert!(profile["play_seconds"].as_u64().unwrap() > 0);
+}
+
+#[tokio::test]
+async fn a_players_page_shows_what_they_carry_as_text() {
+    let game = Game::start().await;
+    world::save_alex(&game.dir().join("world"));
+    let page = Panel::beside(&game).await.admin().get("/players/alex").await.text;
+    for shown in [
+        "10, 64, -4 in overworld",
+        "17.0 of 20",
+        "&lt;b&gt;Edge&lt;/b&gt;",
+        "sharpness 5",
+        "12 × emerald",
+        "may have changed",
+    ] {
+        assert_contains(&page, shown);
+    }
 }

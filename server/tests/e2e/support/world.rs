@@ -1,12 +1,33 @@
 //! Writes the smallest world that the game could have saved.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
 
 use fastnbt::nbt;
 use flate2::Compression;
-use flate2::write::ZlibEncoder;
+use flate2::write::{GzEncoder, ZlibEncoder};
+
+use super::game::ALEX_UUID;
+
+/// Saves Alex, with an enchanted sword whose name is markup.
+pub fn save_alex(world_dir: &Path) {
+    let sword = nbt!({ "Slot": 0_i8, "id": "minecraft:diamond_sword", "count": 1, "components": {
+        "minecraft:custom_name": "\"<b>Edge</b>\"",
+        "minecraft:enchantments": { "levels": { "minecraft:sharpness": 5 } },
+    }});
+    let stack = |slot: i8, id: &str, count: i32| nbt!({ "Slot": slot, "id": format!("minecraft:{id}"), "count": count });
+    let alex = nbt!({
+        "Pos": [10.5, 64.0, -3.5], "Dimension": "minecraft:overworld", "Health": 17.0_f32, "foodLevel": 18,
+        "XpLevel": 30, "playerGameType": 0, "EnderItems": [stack(4, "emerald", 12)],
+        "Inventory": [sword, stack(1, "oak_log", 64), stack(20, "bread", 7), stack(103, "iron_helmet", 1)],
+    });
+    fs::create_dir_all(world_dir.join("playerdata")).unwrap();
+    let file = File::create(world_dir.join(format!("playerdata/{ALEX_UUID}.dat"))).unwrap();
+    GzEncoder::new(file, Compression::fast())
+        .write_all(&fastnbt::to_bytes(&alex).unwrap())
+        .unwrap();
+}
 
 /// Saves a dimension with one chunk, at the origin, that is solid `block` from y = 0 to 15.
 pub fn save_cube(dimension_dir: &Path, block: &str, seconds_ago: i64) {

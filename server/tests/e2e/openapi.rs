@@ -1,0 +1,35 @@
+//! `/api/openapi.json`.
+
+use serde_json::Value;
+
+use crate::support::game::Game;
+use crate::support::panel::Panel;
+
+#[tokio::test]
+async fn the_document_is_whole_and_names_the_fields_that_the_routes_really_give() {
+    let game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    let answer = panel.admin().get("/api/openapi.json").await;
+    let document = answer.json();
+    let resolve = |reference: &str| document.pointer(&reference[1..]).expect(reference);
+    for rest in answer.text.split("\"$ref\":\"").skip(1) {
+        resolve(rest.split('"').next().unwrap());
+    }
+
+    let mut checked = 0;
+    for (path, operations) in document["paths"].as_object().unwrap() {
+        let schema =
+            &operations["get"]["responses"]["200"]["content"]["application/json"]["schema"];
+        let Some(reference) = schema["$ref"].as_str() else { continue };
+        let given =
+            panel.admin().get(&format!("{}?line=a", path.replace("{name}", "Alex"))).await.json();
+        let keys = |object: &Value| object.as_object().unwrap().keys().cloned().collect::<Vec<_>>();
+        assert_eq!(keys(&given), keys(&resolve(reference)["properties"]), "{path}");
+        checked += 1;
+    }
+    assert_eq!(checked, 15);
+
+    let search = document["paths"]["/api/items"]["get"]["parameters"].as_array().unwrap();
+    let names: Vec<_> = search.iter().map(|it| it["name"].as_str().unwrap()).collect();
+    assert_eq!(names, ["category", "limit", "mod", "offset", "q"]);
+}
