@@ -41,7 +41,7 @@ pub fn console(
 fn filters(filter: &ConsoleFilter, found: usize) -> AnyView {
     let option = |&show: &Show| view! { <option value=show.as_str() selected=show == filter.show>{show.as_str()}</option> };
     let result = (!filter.is_empty()).then(|| {
-        let found = if found == 0 { "Nothing matches yet. ".to_owned() } else { format!("Showing the last {found} found. ") };
+        let found = if found == 0 { "Nothing in the current log matches yet. ".to_owned() } else { format!("Showing the last {found} found. ") };
         view! { <p class="muted" role="status">{found} <a href="/console">"Show everything"</a></p> }
     });
     view! {

@@ -50,8 +50,10 @@ fn waiting_gifts(visit: &Visit, gifts: &[Gift]) -> Option<AnyView> {
             .then(|| visit.form(&format!("gifts/{}/cancel", gift.id.0), "", button));
         vec![
             view! { <a href=player_path(&gift.player)>{gift.player.clone()}</a> }.into_any(),
-            format!("{}, from {} {}", gift.stack, gift.giver, gift.created_at.ago(visit.now)).into_any(),
-            view! { <div class="row apart">{badge(Tone::of(gift.state), state)} " " {cancel}</div> }.into_any(),
+            format!("{}, from {} {}", gift.stack, gift.giver, gift.created_at.ago(visit.now))
+                .into_any(),
+            view! { <div class="row">{badge(Tone::of(gift.state), state)} " " {cancel}</div> }
+                .into_any(),
         ]
     };
     (!gifts.is_empty()).then(|| {

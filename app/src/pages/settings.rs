@@ -17,6 +17,8 @@ pub fn settings(visit: &Visit, accounts: &[Account]) -> String {
         });
         let own = accounts.iter().find(|account| account.name == visit.user).map(|account| {
             let fields = view! {
+                // Password managers look for this.
+                <input hidden autocomplete="username" value=account.name.clone() />
                 <input class="grow" type="password" name="password" aria-label="New password" placeholder="A new password" autocomplete="new-password" minlength="8" required />
                 " "
                 <button type="submit">"Change password"</button>
@@ -56,7 +58,7 @@ fn row(visit: &Visit, account: &Account) -> Vec<AnyView> {
     vec![
         view! { <b>{name.clone()}</b> }.into_any(),
         visit.form(&action("role"), "row", role.into_any()),
-        reset.into_any(),
+        reset.unwrap_or_else(|| view! { <span class="muted">"Yours; see below"</span> }.into_any()),
         visit.confirmed(&action("remove"), "Remove", format!("{name} loses access at once.")),
     ]
 }

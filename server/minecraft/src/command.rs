@@ -104,6 +104,16 @@ impl Command {
         Self(format!("pardon-ip {ip}"))
     }
 
+    /// The game's own form of this command, on a server whose plugins have taken its name.
+    pub fn past_plugins(self) -> Result<Self> {
+        Self::typed(&format!("minecraft:{self}"))
+    }
+
+    /// Asks how many players are online, where `list` cannot say.
+    pub fn count_players() -> Self {
+        Self("execute if entity @a".to_owned())
+    }
+
     /// Asks whether one player is online, where `list` cannot say.
     pub fn test_online(player: &PlayerName) -> Self {
         Self(format!("execute if entity {player}"))

@@ -59,6 +59,25 @@ pub fn passed(reply: &str) -> bool {
     plain(reply).starts_with("Test passed")
 }
 
+/// How many the reply to an `execute if entity` found.
+pub fn count(reply: &str) -> Option<usize> {
+    match plain(reply).trim_end() {
+        "Test failed" => Some(0),
+        found => found.strip_prefix("Test passed")?.rsplit(' ').next()?.parse().ok(),
+    }
+}
+
+/// Whether a reply says that things already were as asked.
+pub fn changed_nothing(reply: &str) -> bool {
+    plain(reply).starts_with("Nothing changed")
+}
+
+/// The player whom a reply says has just been banned or pardoned.
+pub fn banned_or_pardoned(reply: &str) -> Option<&str> {
+    let rest = reply.strip_prefix("Banned ").or_else(|| reply.strip_prefix("Unbanned "))?;
+    rest.trim_end().split(':').next()
+}
+
 /// What a reply means, for a command whose success starts with `success`.
 pub fn outcome_given(success: &str, reply: &str) -> Outcome {
     if plain(reply).starts_with(success) { Outcome::Done } else { outcome(reply) }
@@ -190,6 +209,13 @@ mod tests {
             [reply, &reply.replace(',', "."), "Unknown"].map(tick_time),
             [Some(1.5), Some(1.5), None]
         );
+    }
+
+    #[test]
+    fn a_count_is_read_in_every_wording() {
+        let replies =
+            ["Test failed", "Test passed, count: 3", "Test passed. Count: 4\n", "Unknown 5"];
+        assert_eq!(replies.map(count), [Some(0), Some(3), Some(4), None]);
     }
 
     proptest! {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use minecraft::{Command, Rcon, RconOverrides, ServerDir, reply};
@@ -13,12 +13,15 @@ use parking_lot::Mutex;
 
 use crate::action::Permit;
 use crate::console::Console;
+use crate::players::bans;
 use crate::{Action, blocking};
 
 pub(crate) struct Game {
     /// For the panel's own queries. What someone asked for goes through [`Permit::command`].
     pub rcon: Rcon,
     pub console: Arc<Console>,
+    /// A plugin has replaced `list`, and so probably `give` and `ban` too.
+    pub has_command_plugin: AtomicBool,
     dir: Option<ServerDir>,
     changes: AtomicU64,
     /// The version in `level.dat`, and when that file was written.
@@ -33,6 +36,7 @@ impl Game {
             console,
             dir,
             changes: AtomicU64::new(0),
+            has_command_plugin: AtomicBool::new(false),
             version: Mutex::default(),
         }
     }
@@ -109,6 +113,10 @@ impl Action for RunCommand {
 
     async fn perform(self, permit: Permit<'_>) -> Result<Reply> {
         let reply = permit.command(Command::typed(&self.command)?).await?;
+        if let Some(player) = reply::banned_or_pardoned(&reply) {
+            // The command has run, so its reply matters more than a fault here, which is logged.
+            _ = bans::forget(&permit.panel.db, player).await;
+        }
         Ok(Reply { outcome: reply::outcome(&reply), reply })
     }
 }

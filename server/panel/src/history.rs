@@ -28,7 +28,12 @@ impl Panel {
     }
 
     async fn poll(&self) -> Result<()> {
-        let online = self.game.online().await?;
+        let players = match self.game.online().await {
+            Ok(online) => online.count,
+            // A mod has replaced `list`.
+            Err(problem) => reply::count(&self.game.rcon.execute(Command::count_players()).await?)
+                .ok_or(problem)?,
+        };
         let tick_ms = reply::tick_time(&self.game.rcon.execute(Command::query_tick()).await?);
         let (kept, _) = Period::Week.seconds();
         sqlx::query(
@@ -37,7 +42,7 @@ impl Panel {
                  players = max(players, ?2), tick_ms_sum = tick_ms_sum + ?3, tick_polls = tick_polls + ?4",
         )
         .bind(now().0)
-        .bind(online.count as i64)
+        .bind(players as i64)
         .bind(tick_ms.unwrap_or_default())
         .bind(tick_ms.is_some())
         .execute(&self.db)

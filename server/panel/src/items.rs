@@ -20,8 +20,11 @@ const MAX_QUERY_BYTES: usize = 256;
 
 pub(crate) struct Items {
     client_jar: Option<PathBuf>,
-    built: Arc<Mutex<Option<(Sources, Arc<Catalog>)>>>,
+    built: Arc<Mutex<Option<Built>>>,
 }
+
+/// A catalog, and what it was made from.
+type Built = (Sources, Arc<Catalog>);
 
 impl Items {
     pub fn new(client_jar: Option<PathBuf>) -> Self {

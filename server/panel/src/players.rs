@@ -1,10 +1,12 @@
 //! Who is on the server, and what can be done to them.
 
-mod bans;
+pub(crate) mod bans;
 mod gifts;
 mod presence;
 mod profile;
 mod roster;
+
+use std::sync::atomic::Ordering;
 
 use minecraft::{Command, reply};
 use model::{Arguments, Outcome, Permission, PlayerAction, PlayerVerb, Reply, Result};
@@ -20,7 +22,11 @@ impl Permit<'_> {
     /// Sends the command for `action`, in the syntax of the server's version.
     async fn send(self, action: &PlayerAction) -> Result<Reply> {
         let version = self.panel.game.version().await.map(|version| version.data_version);
-        let reply = self.command(Command::for_player(action, version)?).await?;
+        let mut command = Command::for_player(action, version)?;
+        if self.panel.game.has_command_plugin.load(Ordering::Relaxed) {
+            command = command.past_plugins()?;
+        }
+        let reply = self.command(command).await?;
         Ok(Reply { outcome: reply::player_outcome(action.verb, &reply), reply })
     }
 }
@@ -50,7 +56,7 @@ impl Action for PlayerAction {
         match (self.verb, self.arguments()) {
             (_, Arguments::Stack(stack)) => gifts::give(permit, &self, stack).await,
             (_, Arguments::Ban(_, seconds)) => bans::ban(permit, &self, *seconds).await,
-            (PlayerVerb::Pardon, _) => bans::pardon(permit, &self).await,
+            (PlayerVerb::Pardon, _) => bans::pardon(permit, &self.player).await,
             _ => permit.send(&self).await,
         }
     }

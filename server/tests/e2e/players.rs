@@ -34,12 +34,16 @@ async fn the_list_joins_who_is_online_with_the_servers_files() {
     assert_eq!(
         json!(players),
         json!([
-            ["Alex", ALEX_UUID, true, true, false],
+            ["Alex", ALEX_UUID, true, false, false],
             ["Aaron", null, false, false, true],
             ["Kai", kai, false, true, false]
         ])
     );
-    assert_contains(list["warnings"][0].as_str().unwrap(), "Cannot read whitelist.json");
+    assert_contains(
+        list["warnings"][0].as_str().unwrap(),
+        "ops.json lists Alex under another UUID",
+    );
+    assert_contains(list["warnings"][1].as_str().unwrap(), "Cannot read whitelist.json");
 }
 
 #[tokio::test]
@@ -115,7 +119,10 @@ async fn papers_cut_and_reworded_lists_still_tell_who_is_online_and_gifts_reach_
     let game = Game::start().await;
     (game.state().is_paper, game.state().has_list_plugin) = (true, true);
     let panel = Panel::beside(&game).await;
-    panel.admin().post("/api/players/P19/give", json!({ "item": "diamond_sword" })).await.json();
+    panel.admin().get("/api/players").await.json();
+    let give =
+        panel.admin().post("/api/players/P19/give", json!({ "item": "diamond_sword" })).await;
+    assert_eq!(give.field("outcome"), "stored");
     for (count, named) in [(10, 10), (20, 14)] {
         game.state().others_online = (1..count).map(|n| format!("P{n}")).collect();
         let list = panel.admin().get("/api/players").await.json();
@@ -124,6 +131,7 @@ async fn papers_cut_and_reworded_lists_still_tell_who_is_online_and_gifts_reach_
         assert_eq!((&list["online"], online), (&json!(count), named));
         assert_eq!(list["warnings"].as_array().unwrap().is_empty(), count == named);
     }
+    assert_eq!(panel.admin().get("/api/players/P18").await.json()["online"], true);
     eventually(async || gifts(&panel).await, Vec::is_empty).await;
 }
 
@@ -184,7 +192,7 @@ async fn a_delivery_whose_reply_is_lost_is_not_repeated() {
 async fn a_timed_ban_is_lifted_after_a_restart_and_no_other_ban_is() {
     let game = Game::start().await;
     let list = |created: &str| {
-        let bans = json!([{ "name": "Timed", "created": "first" }, { "name": "Again", "created": created }]);
+        let bans = json!([{ "name": "Timed", "created": "first" }, { "name": "Again", "created": created }, { "name": "Old", "created": "first" }]);
         fs::write(game.dir().join("banned-players.json"), bans.to_string()).unwrap();
     };
     list("first");
@@ -201,6 +209,19 @@ async fn a_timed_ban_is_lifted_after_a_restart_and_no_other_ban_is() {
         ["done", "refused"]
     );
     assert_eq!([ban("Again", json!(900)).await, ban("Timed", json!(901)).await], ["done", "done"]);
+
+    // A timed ban made permanent, by the page and by the console, and an old ban whose refusal is lost.
+    assert_eq!([ban("Worse", json!(900)).await, ban("Worse", Value::Null).await], ["done", "done"]);
+    ban("ByHand", json!(900)).await;
+    for command in ["pardon ByHand", "ban ByHand"] {
+        panel.command(command).await.json();
+    }
+    game.state().crashes_on = Some("ban Old");
+    panel
+        .admin()
+        .post("/api/players/Old/ban", json!({ "seconds": 900 }))
+        .await
+        .error(503, "outcome_unknown");
 
     panel.stop(Signal::SIGKILL).await;
     // Meanwhile their time is up, and an operator has pardoned one of them and banned them anew.

@@ -1,18 +1,21 @@
-use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io;
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use model::LineKind;
 
 use super::line::LogLine;
-use super::tail::MAX_LINE_BYTES;
+use super::tail::{MAX_LINE_BYTES, text_of};
 
 /// A longer stack trace goes on in a further entry.
 const MAX_ENTRY_BYTES: usize = 16 * 1024;
 
-/// A search reads this much of the end of the log: about half a million lines.
-const SEARCHED_BYTES: u64 = 64 * 1024 * 1024;
+/// A search goes back through the log by so much at a time, until it has found enough.
+const WINDOW_BYTES: u64 = if cfg!(test) { 256 } else { 8 * 1024 * 1024 };
+
+/// It goes no further back than this: about ten million lines.
+const SEARCHED_BYTES: u64 = 1024 * 1024 * 1024;
 
 /// A log line, with the lines that continue it, such as its stack trace.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -74,27 +77,37 @@ pub fn search(
     limit: usize,
     matches: impl Fn(&LogEntry) -> bool,
 ) -> io::Result<Vec<LogEntry>> {
-    let mut file = File::open(path)?;
-    let start =
-        file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(SEARCHED_BYTES)))?;
-    let mut reader = BufReader::new(file.take(SEARCHED_BYTES));
-    if start > 0 {
-        reader.skip_until(b'\n')?;
+    let file = File::open(path)?;
+    let mut end = file.metadata()?.len();
+    let (earliest, mut found) = (end.saturating_sub(SEARCHED_BYTES), Vec::new());
+    while end > earliest && found.len() < limit {
+        let start = end.saturating_sub(WINDOW_BYTES);
+        let mut window = vec![0; (end - start) as usize];
+        file.read_exact_at(&mut window, start)?;
+        // What comes before the first entry is the end of an earlier one, for the next window.
+        let skipped = if start == 0 { 0 } else { first_entry(&window).unwrap_or(0) };
+        end = start + skipped as u64;
+
+        let mut gatherer = Gatherer::default();
+        let lines = window[skipped..].split(|&byte| byte == b'\n');
+        let entries = lines
+            .filter_map(|line| gatherer.push(&text_of(&line[..line.len().min(MAX_LINE_BYTES)])));
+        let mut earlier: Vec<_> = entries.filter(&matches).collect();
+        earlier.extend(gatherer.finish().filter(&matches));
+        found.splice(..0, earlier);
     }
-    let (mut gatherer, mut found, mut line) = (Gatherer::default(), VecDeque::new(), Vec::new());
-    let mut consider = |entry: Option<LogEntry>| {
-        found.extend(entry.filter(&matches));
-        found.drain(..found.len().saturating_sub(limit));
-    };
-    while reader.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line)? > 0 {
-        if !line.ends_with(b"\n") {
-            reader.skip_until(b'\n')?;
-        }
-        consider(gatherer.push(&super::tail::text_of(&line)));
-        line.clear();
-    }
-    consider(gatherer.finish());
-    Ok(found.into())
+    Ok(found.split_off(found.len().saturating_sub(limit)))
+}
+
+/// Where the first entry starts, in bytes that themselves start in the middle of a line.
+fn first_entry(bytes: &[u8]) -> Option<usize> {
+    let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    let mut offset = lines.next()?.len();
+    lines.find_map(|line| {
+        let start = offset;
+        offset += line.len();
+        LogLine::parse(&text_of(line)).map(|_| start)
+    })
 }
 
 #[cfg(test)]
@@ -111,7 +124,10 @@ mod tests {
         let found = search(log.path(), 5, |entry| entry.text.contains("Needle")).unwrap();
         let [LogEntry { kind, text, .. }] = &found[..] else { panic!("{found:?}") };
         assert_eq!((*kind, &**text), (LineKind::Error, "Crash\njava.lang.Error\n\tat a.Needle"));
-        assert_eq!(search(log.path(), 5, |_| true).unwrap().len(), 5);
+        assert_eq!(
+            [5, 999].map(|limit| search(log.path(), limit, |_| true).unwrap().len()),
+            [5, 100]
+        );
     }
 
     #[test]

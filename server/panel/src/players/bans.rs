@@ -2,12 +2,16 @@
 
 use minecraft::{Command, ListEntry, PlayerListFile, reply};
 use model::{
-    BanIp, ErrorCode, IpBan, Outcome, PardonIp, Permission, PlayerAction, PlayerName, Reply, Result,
+    BanIp, ErrorCode, IpBan, Outcome, PardonIp, Permission, PlayerAction, PlayerName, Reply,
+    Result, UnixTime,
 };
 use sqlx::SqlitePool;
 
 use crate::action::Permit;
 use crate::{Action, Caller, OrInternal, Panel, blocking, now};
+
+/// A pardon that the game did not carry out is tried again after this.
+const RETRY_SECONDS: i64 = 300;
 
 /// Bans a player, for so many seconds or for good.
 pub(super) async fn ban(
@@ -17,14 +21,20 @@ pub(super) async fn ban(
 ) -> Result<Reply> {
     let (panel, player) = (permit.panel, &action.player);
     let _turn = panel.ban_turn.lock().await;
+    // The game would refuse a second ban, and the first would then end at its old time.
+    if ends_at(panel, player).await?.is_some() {
+        lift(permit, player).await?;
+    }
+    let was_banned = listed_ban(panel, player).await.is_ok_and(|ban| ban.is_some());
     let sent = permit.send(action).await;
-    let may_be_new = match &sent {
-        Ok(reply) => reply.outcome != Outcome::Refused,
-        Err(error) => error.code == ErrorCode::OutcomeUnknown,
+    // Above all, this must never put an end to an older ban that has none.
+    let is_new = match sent.as_ref().map(|reply| reply.outcome) {
+        Ok(Outcome::Done) => true,
+        Ok(outcome) => outcome == Outcome::Answered && !was_banned,
+        Err(error) => error.code == ErrorCode::OutcomeUnknown && !was_banned,
     };
-    // A refused ban changes nothing: above all, it must not put an end to one that has none.
-    if may_be_new {
-        forget(&panel.db, player).await?;
+    if is_new {
+        forget(&panel.db, player.as_str()).await?;
         if let Some(seconds) = seconds {
             let created =
                 listed_ban(panel, player).await.ok().flatten().and_then(|ban| ban.created);
@@ -41,15 +51,36 @@ pub(super) async fn ban(
     sent
 }
 
-pub(super) async fn pardon(permit: Permit<'_>, action: &PlayerAction) -> Result<Reply> {
+pub(super) async fn pardon(permit: Permit<'_>, player: &PlayerName) -> Result<Reply> {
     let _turn = permit.panel.ban_turn.lock().await;
-    let reply = permit.send(action).await?;
-    forget(&permit.panel.db, &action.player).await.map(|()| reply)
+    lift(permit, player).await
 }
 
-async fn forget(db: &SqlitePool, player: &PlayerName) -> Result<()> {
-    let delete = sqlx::query("DELETE FROM timed_bans WHERE player = ?").bind(player.as_str());
+async fn lift(permit: Permit<'_>, player: &PlayerName) -> Result<Reply> {
+    let reply = permit.send(&PlayerAction::pardon(player.clone())).await?;
+    if reply.outcome == Outcome::Done || reply::changed_nothing(&reply.reply) {
+        forget(&permit.panel.db, player.as_str()).await?;
+    }
+    Ok(reply)
+}
+
+/// Drops the end that was noted for a player's ban.
+pub(crate) async fn forget(db: &SqlitePool, player: &str) -> Result<()> {
+    let delete = sqlx::query("DELETE FROM timed_bans WHERE player = ?").bind(player);
     delete.execute(db).await.or_internal().map(drop)
+}
+
+/// When the panel is to lift a player's ban, if their present ban is still the one that it made.
+pub(super) async fn ends_at(panel: &Panel, player: &PlayerName) -> Result<Option<UnixTime>> {
+    let noted = sqlx::query_as("SELECT ends_at, created FROM timed_bans WHERE player = ?")
+        .bind(player.as_str());
+    let noted: Option<(i64, Option<String>)> =
+        noted.fetch_optional(&panel.db).await.or_internal()?;
+    let Some((ends_at, created)) = noted else { return Ok(None) };
+    // Someone may have pardoned them in the game, and then banned them for good.
+    let is_ours = created.is_none()
+        || listed_ban(panel, player).await?.is_some_and(|ban| ban.created == created);
+    Ok(is_ours.then_some(UnixTime(ends_at)))
 }
 
 async fn listed_ban(panel: &Panel, player: &PlayerName) -> Result<Option<ListEntry>> {
@@ -64,21 +95,24 @@ fn unreadable(cause: std::io::Error) -> model::Error {
 
 /// Lifts the bans whose time is up, also if that was while the panel or the game was down.
 pub(super) async fn lift_due(panel: &Panel) -> Result<()> {
-    let due = sqlx::query_as("SELECT player, created FROM timed_bans WHERE ends_at <= unixepoch()");
-    let due: Vec<(String, Option<String>)> = due.fetch_all(&panel.db).await.or_internal()?;
-    for (player, created) in due {
-        let player: PlayerName = player.parse()?;
-        // Someone may have pardoned them in the game, and then banned them for good.
-        let is_ours = match created {
-            Some(created) => {
-                listed_ban(panel, &player).await?.is_some_and(|ban| ban.created == Some(created))
+    let due = sqlx::query_scalar("SELECT player FROM timed_bans WHERE ends_at <= unixepoch()");
+    let due: Vec<String> = due.fetch_all(&panel.db).await.or_internal()?;
+    for name in due {
+        let player: PlayerName = name.parse()?;
+        match ends_at(panel, &player).await? {
+            None => forget(&panel.db, &name).await?,
+            Some(changed_meanwhile) if changed_meanwhile > now() => {}
+            Some(_) => {
+                panel.run(&Caller::panel(), PlayerAction::pardon(player)).await?;
+                let put_off =
+                    sqlx::query("UPDATE timed_bans SET ends_at = max(ends_at, ?) WHERE player = ?");
+                put_off
+                    .bind(now().0 + RETRY_SECONDS)
+                    .bind(name)
+                    .execute(&panel.db)
+                    .await
+                    .or_internal()?;
             }
-            None => true,
-        };
-        if is_ours {
-            panel.run(&Caller::panel(), PlayerAction::pardon(player)).await?;
-        } else {
-            forget(&panel.db, &player).await?;
         }
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! Who is online. Only the game's own list is believed, since chat can imitate any log line.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use minecraft::Command;
@@ -24,6 +25,7 @@ impl Game {
         for command in ["list", "minecraft:list"] {
             let reply = self.rcon.execute(Command::typed(&format!("{command} uuids"))?).await?;
             if let Some(mut online) = OnlinePlayers::parse(&reply) {
+                self.has_command_plugin.store(first_reply.is_some(), Ordering::Relaxed);
                 // Paper cuts a reply after five names with UUIDs, but after fourteen without.
                 if !online.is_whole() {
                     online.add_names(&self.rcon.execute(Command::typed(command)?).await?);

@@ -1,10 +1,11 @@
+use minecraft::{Command, reply};
 use model::{
     ListPlayers, Permission, Player, PlayerName, PlayerVisit, Profile, Result, SavedPlayer,
     UnixTime,
 };
 use world::PlayerFiles;
 
-use super::ListGifts;
+use super::{ListGifts, bans};
 use crate::action::Permit;
 use crate::{Action, OrInternal, blocking};
 
@@ -26,17 +27,22 @@ impl Action for GetProfile {
         let is_meant = |it: &Player| {
             it.uuid.iter().chain([&it.name]).any(|it| it.eq_ignore_ascii_case(key.trim()))
         };
-        let player = match ListPlayers::default()
-            .perform(permit)
-            .await?
-            .players
-            .into_iter()
-            .find(is_meant)
-        {
+        let list = ListPlayers::default().perform(permit).await?;
+        let names_everyone = list.problem.is_none()
+            && list.players.iter().filter(|it| it.online).count() >= list.online;
+        let mut player = match list.players.into_iter().find(is_meant) {
             Some(player) => player,
             // Someone can be banned or whitelisted before they have ever joined.
             None => Player { name: key.parse::<PlayerName>()?.to_string(), ..Player::default() },
         };
+        let mut ban_ends_at = None;
+        if let Ok(name) = player.name.parse() {
+            if !player.online && !names_everyone && panel.game.rcon.status().await.connected {
+                let answer = panel.game.rcon.execute(Command::test_online(&name)).await;
+                player.online = answer.is_ok_and(|answer| reply::passed(&answer));
+            }
+            ban_ends_at = bans::ends_at(panel, &name).await.ok().flatten();
+        }
 
         let (world, uuid) = (panel.game.world_dir(), player.uuid.clone());
         let (mut saved, play_seconds) = blocking(move || {
@@ -70,9 +76,6 @@ impl Action for GetProfile {
             joined_at: UnixTime(joined_at),
             last_seen: UnixTime(last_seen),
         };
-        let ban_ends_at = sqlx::query_scalar("SELECT ends_at FROM timed_bans WHERE player = ?")
-            .bind(&player.name);
-        let ban_ends_at = ban_ends_at.fetch_optional(&panel.db).await.or_internal()?.map(UnixTime);
         let mut gifts = ListGifts.perform(permit).await?;
         gifts.retain(|gift| gift.player.eq_ignore_ascii_case(&player.name));
 

@@ -10,6 +10,8 @@ use world::PlayerFiles;
 use crate::action::Permit;
 use crate::{Action, OrInternal, Panel, blocking};
 
+const MAX_WARNINGS: usize = 10;
+
 /// While the link is down, asking would only wait for another attempt to connect.
 async fn online_now(panel: &Panel) -> Result<OnlinePlayers> {
     match panel.game.rcon.status().await.problem {
@@ -129,7 +131,18 @@ impl Known {
                 Vec::new()
             });
             for entry in entries {
-                let player = self.find(entry.name, entry.uuid);
+                let player = self.find(entry.name, entry.uuid.clone());
+                // The game goes by the UUID, so such an entry does nothing for this player.
+                if entry.uuid.is_some_and(|uuid| Some(uuid.to_lowercase()) != player.uuid) {
+                    if file != UserCache && warnings.len() < MAX_WARNINGS {
+                        warnings.push(format!(
+                            "{} lists {} under another UUID, so that entry has no effect on them.",
+                            file.name(),
+                            player.name
+                        ));
+                    }
+                    continue;
+                }
                 player.op |= file == Ops;
                 player.whitelisted |= file == Whitelist;
                 player.banned |= file == Bans;

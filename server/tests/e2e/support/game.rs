@@ -202,16 +202,19 @@ impl State {
 
     fn run(&mut self, command: &str) -> String {
         self.commands.push(command.to_owned());
-        let words: Vec<&str> = command.split(' ').collect();
+        let own = command.strip_prefix("minecraft:").filter(|_| self.is_paper);
+        let is_replaced = self.has_list_plugin && own.is_none();
+        let words: Vec<&str> = own.unwrap_or(command).split(' ').collect();
         let reason = |usual: &str| {
             Some(words[2..].join(" ")).filter(|it| !it.is_empty()).unwrap_or(usual.into())
         };
         match words[..] {
             ["repeat", count, text] => text.repeat(count.parse().unwrap()),
             ["wait"] => "Waited".into(),
-            ["list", ..] if self.has_list_plugin => "§6There are §c1§6 out of maximum §c20§6 players online.\n".into(),
+            ["give", ..] if is_replaced => "§cError: §4Player not found.\n".into(),
+["list", ..] if is_replaced => "§6There are §c1§6 out of maximum §c20§6 players online.\n".into(),
             ["list", ref how @ ..] => self.list(how == ["uuids"]),
-            ["minecraft:list", ref how @ ..] if self.is_paper => self.list(how == ["uuids"]),
+            
             ["execute", "if", "entity", name] if self.is_online(name) => "Test passed, count: 1".into(),
             ["execute", "if", "entity", _] => "Test failed".into(),
             ["tell", "Alex", ..] => format!("You whisper to Alex: {}", reason("")),
