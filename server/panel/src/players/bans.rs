@@ -21,6 +21,8 @@ pub(super) async fn ban(
 ) -> Result<Reply> {
     let (panel, player) = (permit.panel, &action.player);
     let _turn = panel.ban_turn.lock().await;
+    // A caller who leaves after the pardon below must not take the ban with them.
+    let _seen_through = permit.waiting.upgrade();
     // The game would refuse a second ban, and the first would then end at its old time.
     if ends_at(panel, player).await?.is_some() {
         lift(permit, player).await?;

@@ -214,7 +214,7 @@ impl State {
             ["give", ..] if is_replaced => "§cError: §4Player not found.\n".into(),
 ["list", ..] if is_replaced => "§6There are §c1§6 out of maximum §c20§6 players online.\n".into(),
             ["list", ref how @ ..] => self.list(how == ["uuids"]),
-            
+
             ["execute", "if", "entity", name] if self.is_online(name) => "Test passed, count: 1".into(),
             ["execute", "if", "entity", _] => "Test failed".into(),
             ["tell", "Alex", ..] => format!("You whisper to Alex: {}", reason("")),
