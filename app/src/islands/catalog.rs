@@ -155,7 +155,7 @@ fn give_form(
         <form method="post" action="/forms/players/give" on:submit=give on:click=once>
             {giving.pass.fields()}
             // Enter in a field presses a form's first button, which would give the first item.
-            <input type="submit" value="" disabled hidden />
+            <input type="submit" value="Pick an item below." disabled hidden />
             <div class="row give-bar">
                 <label>
                     "Give to "

@@ -140,7 +140,7 @@ async fn browse_the_panel(seat: &Seat, panel: &Panel) {
     panel.account("viewer").await;
     seat.shows("Minecraft Wiki").await;
     seat.take_picture("lynx-start");
-    seat.log_in(&format!("{}/items?q=diamond+sword", panel.url), "viewer").await;
+    seat.log_in(&format!("{}/items?q=diamond_sw", panel.url), "viewer").await;
     assert!(!seat.shows("Game connected").await.contains("Terminals"));
     seat.take_picture("lynx");
     computer.enter("/Diamond Sword").await;
@@ -186,7 +186,15 @@ async fn an_admin_can_give_an_item_from_lynx() {
         Computer::paired(Kind::Advanced, &panel, json!({ "sessions": ["browser1"] })).await;
     let seat = Seat { computer, screen: "term", name: String::new() };
     seat.open("1").await;
-    seat.log_in(&format!("{}/items?q=diamond+sword", panel.url), "admin").await;
+    seat.log_in(&format!("{}/items?q=bread", panel.url), "admin").await;
+    seat.computer.enter("/bread").await;
+    seat.shows("Textfield").await;
+    seat.computer.press("leftCtrl u");
+    seat.computer.enter("diamond_sw").await;
+    seat.computer.enter("/BUTTON").await;
+    seat.shows("Submit (").await;
+    seat.computer.press("enter");
+    seat.shows("Diamond Sword").await;
     seat.computer.enter("/minecraft:diamond_sword").await;
     seat.shows("Submit to").await;
     seat.computer.press("enter");
