@@ -29,7 +29,9 @@ pub fn console_line(line: ConsoleLine) -> impl IntoView {
         <div class=format!("line {}", line.kind)>
             <span class="time">{line.time}</span>
             " "
-            <span class="source" title=line.source.clone()>{line.source.clone()}</span>
+            <span class="source" title=line.source.clone()>
+                {line.source.clone()}
+            </span>
             " "
             <span class="text">{formatted(&line.text)}</span>
         </div>

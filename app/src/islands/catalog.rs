@@ -78,9 +78,18 @@ pub fn Catalog(search: SearchItems, page: ItemPage, giving: Option<Giving>) -> i
                 autofocus
             />
             " "
-            <select node_ref=category on:change=move |_| look_up() name="category" aria-label="Kind of item">{categories}</select>
+            <select
+                node_ref=category
+                on:change=move |_| look_up()
+                name="category"
+                aria-label="Kind of item"
+            >
+                {categories}
+            </select>
             " "
-            <select node_ref=namespace on:change=move |_| look_up() name="mod" aria-label="Mod">{mods}</select>
+            <select node_ref=namespace on:change=move |_| look_up() name="mod" aria-label="Mod">
+                {mods}
+            </select>
             " "
             <button type="submit">"Search"</button>
         </form>
@@ -88,13 +97,20 @@ pub fn Catalog(search: SearchItems, page: ItemPage, giving: Option<Giving>) -> i
             Some(giving) => give_form(giving, answer, results).into_any(),
             None => results.into_any(),
         }}
-        <div class="toast" aria-live="polite">{move || answer.read().as_ref().map(widgets::answer)}</div>
+        <div class="toast" aria-live="polite">
+            {move || answer.read().as_ref().map(widgets::answer)}
+        </div>
     }
 }
 
 fn options<'a>(any: &'a str, values: impl Iterator<Item = &'a str>, chosen: &str) -> AnyView {
     let option = |(value, label): (&str, &str)| {
-        view! { <option value=value.to_owned() selected=value == chosen>{label.replace('_', " ")}</option> }.into_any()
+        view! {
+            <option value=value.to_owned() selected=value == chosen>
+                {label.replace('_', " ")}
+            </option>
+        }
+        .into_any()
     };
     [("", any)]
         .into_iter()
@@ -173,16 +189,40 @@ fn give_form(
                 " "
                 <label>
                     "Count "
-                    <input node_ref=count name="count" type="number" value="1" min="1" max=MAX_GIVE_COUNT size="4" required />
+                    <input
+                        node_ref=count
+                        name="count"
+                        type="number"
+                        value="1"
+                        min="1"
+                        max=MAX_GIVE_COUNT
+                        size="4"
+                        required
+                    />
                 </label>
                 <datalist id="online">
-                    {giving.online.into_iter().map(|name| view! { <option value=name></option> }).collect_view()}
+                    {giving
+                        .online
+                        .into_iter()
+                        .map(|name| view! { <option value=name></option> })
+                        .collect_view()}
                 </datalist>
                 <details class="extras">
                     <summary>"Enchant or name it"</summary>
-                    <input node_ref=enchantments name="enchantments" aria-label="Enchantments" placeholder="sharpness 5, mending" />
+                    <input
+                        node_ref=enchantments
+                        name="enchantments"
+                        aria-label="Enchantments"
+                        placeholder="sharpness 5, mending"
+                    />
                     " "
-                    <input node_ref=name name="name" aria-label="Its name" placeholder="Its name" maxlength="64" />
+                    <input
+                        node_ref=name
+                        name="name"
+                        aria-label="Its name"
+                        placeholder="Its name"
+                        maxlength="64"
+                    />
                 </details>
             </div>
             {results}
@@ -201,13 +241,21 @@ fn results(search: &SearchItems, page: &ItemPage, can_give: bool) -> impl IntoVi
     };
     let link = |offset: usize, label: &'static str| {
         let href = format!("/items?{}", query_string(&SearchItems { offset, ..search.clone() }));
-        view! { <a class="button" href=href>{label}</a> " " }
+        view! {
+            <a class="button" href=href>
+                {label}
+            </a>
+            " "
+        }
     };
     view! {
-        <p class="muted" role="status">{summary}</p>
+        <p class="muted" role="status">
+            {summary}
+        </p>
         <ul class="items">{page.items.iter().map(|item| tile(item, can_give)).collect_view()}</ul>
         <p class="row">
-            {(first > 0).then(|| link(first.saturating_sub(SearchItems::DEFAULT_LIMIT), "Previous"))}
+            {(first > 0)
+                .then(|| link(first.saturating_sub(SearchItems::DEFAULT_LIMIT), "Previous"))}
             {(end < page.total).then(|| link(end, "Next"))}
         </p>
     }
@@ -216,20 +264,31 @@ fn results(search: &SearchItems, page: &ItemPage, can_give: bool) -> impl IntoVi
 fn tile(item: &Item, can_give: bool) -> impl IntoView + use<> {
     let id = item.id.to_string();
     let button = can_give.then(|| {
-        view! { <button type="submit" name="item" value=id.clone() aria-label=format!("Give {id}")>"Give"</button> }
+        view! {
+            <button type="submit" name="item" value=id.clone() aria-label=format!("Give {id}")>
+                "Give"
+            </button>
+        }
     });
     view! {
         <li>
-            {swatch(&id, &item.name, item.has_icon)}
-            <span class="what">
+            {swatch(&id, &item.name, item.has_icon)} <span class="what">
                 <b>{item.name.clone()}</b>
                 " "
                 <code title=id.clone()>{id.trim_start_matches("minecraft:").to_owned()}</code>
                 " "
-                <small>{item.stack_size.map(|size| if size == 1 { "Does not stack".to_owned() } else { format!("Stacks to {size}") })}</small>
-            </span>
-            " "
-            {button}
+                <small>
+                    {item
+                        .stack_size
+                        .map(|size| {
+                            if size == 1 {
+                                "Does not stack".to_owned()
+                            } else {
+                                format!("Stacks to {size}")
+                            }
+                        })}
+                </small>
+            </span> " " {button}
         </li>
     }
 }

@@ -48,7 +48,13 @@ pub fn CommandLine(pass: FormPass, history: Vec<String>, autofocus: bool) -> imp
     };
 
     view! {
-        <div class="candidates mono muted" class:shown=move || !candidates.read().is_empty() aria-live="polite">{move || candidates.read().join("  ")}</div>
+        <div
+            class="candidates mono muted"
+            class:shown=move || !candidates.read().is_empty()
+            aria-live="polite"
+        >
+            {move || candidates.read().join("  ")}
+        </div>
         <form class="row" method="post" action="/forms/command" on:submit=send>
             {pass.fields()}
             <input
@@ -65,7 +71,9 @@ pub fn CommandLine(pass: FormPass, history: Vec<String>, autofocus: bool) -> imp
                 required
             />
             " "
-            <button type="submit" class="primary">"Run"</button>
+            <button type="submit" class="primary">
+                "Run"
+            </button>
         </form>
         {move || failure.get().map(|error| widgets::answer(&Err(error)))}
     }

@@ -93,9 +93,16 @@ pub fn LiveLog(lines: Vec<ConsoleLine>, filter: ConsoleFilter, seen: LineId) -> 
         {move || match state.get() {
             State::Starting => ().into_any(),
             State::Live => view! { <p class="log-state good">"Live"</p> }.into_any(),
-            State::Lost => view! { <p class="log-state warning">"Reconnecting to the panel…"</p> }.into_any(),
+            State::Lost => {
+                view! { <p class="log-state warning">"Reconnecting to the panel…"</p> }.into_any()
+            }
             State::Paused => {
-                view! { <button type="button" class="log-state warning" on:click=resume>"Paused. Resume"</button> }.into_any()
+                view! {
+                    <button type="button" class="log-state warning" on:click=resume>
+                        "Paused. Resume"
+                    </button>
+                }
+                    .into_any()
             }
         }}
     }

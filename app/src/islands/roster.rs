@@ -36,7 +36,17 @@ pub fn Roster(search: ListPlayers, list: PlayerList) -> impl IntoView {
 
     view! {
         <form class="row" role="search" action="/players">
-            <input node_ref=input on:input=move |_| refresh() class="grow" type="search" name="q" value=typed aria-label="Find a player" placeholder="Find a player, or type a new name" autocomplete="off" />
+            <input
+                node_ref=input
+                on:input=move |_| refresh()
+                class="grow"
+                type="search"
+                name="q"
+                value=typed
+                aria-label="Find a player"
+                placeholder="Find a player, or type a new name"
+                autocomplete="off"
+            />
             " "
             <button type="submit">"Find"</button>
         </form>
@@ -59,13 +69,30 @@ fn entries(typed: &str, list: &PlayerList) -> impl IntoView + use<> {
     let is_listed =
         list.players.iter().any(|player| player.name.eq_ignore_ascii_case(typed.trim()));
     let stranger = typed.parse::<model::PlayerName>().ok().filter(|_| !is_listed).map(|name| {
-        view! { <p><a href=widgets::player_path(name.as_str())>{format!("Manage {name}, whom the server does not know")}</a></p> }
+        view! {
+            <p>
+                <a href=widgets::player_path(
+                    name.as_str(),
+                )>{format!("Manage {name}, whom the server does not know")}</a>
+            </p>
+        }
     });
     let entry = |player: &Player| {
-        view! { <li><a href=widgets::player_path(&player.name)><b>{player.name.clone()}</b> {widgets::player_badges(player)}</a></li> }
+        view! {
+            <li>
+                <a href=widgets::player_path(&player.name)>
+                    <b>{player.name.clone()}</b>
+                    {widgets::player_badges(player)}
+                </a>
+            </li>
+        }
     };
     view! {
-        {list.warnings.iter().map(|warning| widgets::message(Tone::Warning, "", warning)).collect_view()}
+        {list
+            .warnings
+            .iter()
+            .map(|warning| widgets::message(Tone::Warning, "", warning))
+            .collect_view()}
         <p class="muted">{summary}</p>
         <ul class="roster">{list.players.iter().map(entry).collect_view()}</ul>
         {stranger}

@@ -81,8 +81,12 @@ pub fn LiveTerminal(name: TerminalName, encoding: Encoding) -> impl IntoView {
             on:click=click
             on:wheel=wheel
         >
-            <div class="screen" node_ref=terminal.screen>{terminal.rows.view()}</div>
-            <span class="ruler" aria-hidden="true" node_ref=terminal.ruler>{"x".repeat(RULER_CELLS)}</span>
+            <div class="screen" node_ref=terminal.screen>
+                {terminal.rows.view()}
+            </div>
+            <span class="ruler" aria-hidden="true" node_ref=terminal.ruler>
+                {"x".repeat(RULER_CELLS)}
+            </span>
             <textarea
                 node_ref=keys
                 aria-label=format!("Type into {name}")
@@ -92,7 +96,18 @@ pub fn LiveTerminal(name: TerminalName, encoding: Encoding) -> impl IntoView {
                 on:compositionend=move |event| send(input::composed(&event))
             ></textarea>
         </div>
-        {move || terminal.problem.get().map(|problem| view! { <p class="message warning" role="status">{problem}</p> })}
+        {move || {
+            terminal
+                .problem
+                .get()
+                .map(|problem| {
+                    view! {
+                        <p class="message warning" role="status">
+                            {problem}
+                        </p>
+                    }
+                })
+        }}
     }
 }
 

@@ -13,10 +13,19 @@ pub fn agents(visit: &Visit, tokens: &[TokenInfo], url: &str) -> String {
             _ => None,
         };
         let fields = view! {
-            <input class="grow" name="name" aria-label="Name" placeholder="A name, such as: Claude on my laptop" maxlength="64" required />
+            <input
+                class="grow"
+                name="name"
+                aria-label="Name"
+                placeholder="A name, such as: Claude on my laptop"
+                maxlength="64"
+                required
+            />
             <input type="hidden" name="role" value=AgentRole::Observer.as_str() />
             " "
-            <button type="submit" class="primary">"Make a token"</button>
+            <button type="submit" class="primary">
+                "Make a token"
+            </button>
         };
         let row = |token: &TokenInfo| {
             let question = format!("{} loses access at once.", token.name);
@@ -27,14 +36,24 @@ pub fn agents(visit: &Visit, tokens: &[TokenInfo], url: &str) -> String {
                 visit.confirmed(&format!("tokens/{}/revoke", token.id.0), "Revoke", question),
             ]
         };
-        let list = table(&["Name", "Role", "Made", "Access"], tokens.iter().map(row).collect(), "There are none yet.");
+        let list = table(
+            &["Name", "Role", "Made", "Access"],
+            tokens.iter().map(row).collect(),
+            "There are none yet.",
+        );
         view! {
             {visit.status.world.problem.as_ref().map(problem)}
             {issued}
-            {card("New token", view! {
-                <p class="muted">"An observer's token can call " <code>"get_blocks"</code> " and nothing else."</p>
-                {visit.form("tokens", "row", fields.into_any())}
-            })}
+            {card(
+                "New token",
+                view! {
+                    <p class="muted">
+                        "An observer's token can call " <code>"get_blocks"</code>
+                        " and nothing else."
+                    </p>
+                    {visit.form("tokens", "row", fields.into_any())}
+                },
+            )}
             {card("Tokens", list)}
         }
         .into_any()
@@ -51,7 +70,11 @@ fn new_token(token: &str, url: &str) -> AnyView {
         <p>"Copy it now: the panel keeps only its hash."</p>
         {snippet(token)}
         <h3>"Claude Code"</h3>
-        {snippet(format!("claude mcp add --transport http blockdeck {url}/mcp --header \"Authorization: Bearer {token}\""))}
+        {snippet(
+            format!(
+                "claude mcp add --transport http blockdeck {url}/mcp --header \"Authorization: Bearer {token}\"",
+            ),
+        )}
         <h3>"Clients that start a program"</h3>
         {snippet(format!("{over_stdio:#}"))}
     };

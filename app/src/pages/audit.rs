@@ -35,17 +35,30 @@ pub fn audit(visit: &Visit, query: &AuditQuery, entries: &[AuditEntry]) -> Strin
         };
         let older = entries.get(ListAudit::PAGE_SIZE - 1).map(|last| {
             let query = serde_urlencoded::to_string(AuditQuery { before: Some(last.id), ..query.clone() });
-            view! { <p><a class="button" href=format!("/audit?{}", query.unwrap_or_default())>"Older"</a></p> }
+            view! {
+                <p>
+                    <a class="button" href=format!("/audit?{}", query.unwrap_or_default())>
+                        "Older"
+                    </a>
+                </p>
+            }
         });
         let rows = entries.iter().map(row).collect();
         let log = table(&["When", "Who", "What", "Outcome"], rows, "No entry matches.");
-        view! { {filters(query)} <div class="card audit">{log}</div> {older} }.into_any()
+        view! {
+            {filters(query)}
+            <div class="card audit">{log}</div>
+            {older}
+        }.into_any()
     })
 }
 
 fn filters(query: &AuditQuery) -> AnyView {
     let field = |label: &'static str, name: &'static str, kind: &'static str, value: &String| {
-        view! { <label>{label} " " <input name=name type=kind value=value.clone() /></label> " " }
+        view! {
+            <label>{label} " " <input name=name type=kind value=value.clone() /></label>
+            " "
+        }
     };
     view! {
         <form class="filters" action="/audit">

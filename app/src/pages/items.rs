@@ -15,22 +15,31 @@ pub fn items(
     online: Vec<String>,
 ) -> String {
     let version = visit.status.game_version.as_ref().map_or("1.21.1", |version| &version.name);
-    visit.page("Items", &format!("The items of Minecraft {version}, CC:Tweaked and the server's mods."), || {
-        let only_one = online.first().filter(|_| online.len() == 1).cloned();
-        let giving = visit.may(Permission::Administer).then(|| Giving {
-            pass: visit.pass(),
-            player: player.or(only_one).unwrap_or_default(),
-            online,
-        });
-        view! {
-            {visit.status.minecraft.problem.as_ref().map(problem)}
-            {page.warnings.iter().map(|it| widgets::message(Tone::Warning, "", it)).collect_view()}
-            <Catalog search page giving />
-            <p class="muted">
-                "Item data from " <a href="https://github.com/PrismarineJS/minecraft-data">"minecraft-data"</a>
-                " and " <a href="https://tweaked.cc/">"CC:Tweaked"</a> "."
-            </p>
-        }
-        .into_any()
-    })
+    visit.page(
+        "Items",
+        &format!("The items of Minecraft {version}, CC:Tweaked and the server's mods."),
+        || {
+            let only_one = online.first().filter(|_| online.len() == 1).cloned();
+            let giving = visit.may(Permission::Administer).then(|| Giving {
+                pass: visit.pass(),
+                player: player.or(only_one).unwrap_or_default(),
+                online,
+            });
+            view! {
+                {visit.status.minecraft.problem.as_ref().map(problem)}
+                {page
+                    .warnings
+                    .iter()
+                    .map(|it| widgets::message(Tone::Warning, "", it))
+                    .collect_view()}
+                <Catalog search page giving />
+                <p class="muted">
+                    "Item data from "
+                    <a href="https://github.com/PrismarineJS/minecraft-data">"minecraft-data"</a>
+                    " and " <a href="https://tweaked.cc/">"CC:Tweaked"</a> "."
+                </p>
+            }
+            .into_any()
+        },
+    )
 }

@@ -84,7 +84,9 @@ impl Visit {
             let script =
                 self.has_islands.then(|| view! { <script type="module" src=script></script> });
             let body = view! {
-                <a class="skip" href="#main">"Skip to the page"</a>
+                <a class="skip" href="#main">
+                    "Skip to the page"
+                </a>
                 {self.sidebar()}
                 <main id="main">
                     <header>
@@ -105,7 +107,9 @@ impl Visit {
         let link = |(path, title, _, icon): (&'static str, &'static str, _, &'static str)| {
             view! {
                 <a href=path aria-current=(path[1..] == *first_segment).then_some("page")>
-                    <svg viewBox="0 0 24 24" aria-hidden="true"><path d=icon /></svg>
+                    <svg viewBox="0 0 24 24" aria-hidden="true">
+                        <path d=icon />
+                    </svg>
                     {title}
                 </a>
                 " "
@@ -118,7 +122,11 @@ impl Visit {
         };
         view! {
             <header class="sidebar">
-                <div class="brand"><b>"Blockdeck"</b> " " {link_state}</div>
+                <div class="brand">
+                    <b>"Blockdeck"</b>
+                    " "
+                    {link_state}
+                </div>
                 <nav aria-label="Pages">{links.collect_view()}</nav>
             </header>
         }
@@ -128,7 +136,12 @@ impl Visit {
     fn footer(&self) -> AnyView {
         let choice = |theme: Theme| {
             view! {
-                <button type="submit" name="theme" value=theme.as_str() aria-pressed=(theme == self.theme).to_string()>
+                <button
+                    type="submit"
+                    name="theme"
+                    value=theme.as_str()
+                    aria-pressed=(theme == self.theme).to_string()
+                >
                     {theme.as_str()}
                 </button>
                 " "
@@ -137,7 +150,9 @@ impl Visit {
         view! {
             <footer>
                 {self.form("theme", "switch", Theme::ALL.map(choice).into_any())}
-                <p class="muted">{format!("Signed in as {} · v{}", self.user, self.status.version)}</p>
+                <p class="muted">
+                    {format!("Signed in as {} · v{}", self.user, self.status.version)}
+                </p>
             </footer>
         }
         .into_any()
@@ -159,6 +174,13 @@ impl Visit {
 /// The page that stands in for one that cannot be shown.
 pub fn error(visit: &Visit, error: &Error) -> String {
     visit.page("That did not work", &error.message, || {
-        view! { <p><a class="button" href="/">"Go to the overview"</a></p> }.into_any()
+        view! {
+            <p>
+                <a class="button" href="/">
+                    "Go to the overview"
+                </a>
+            </p>
+        }
+        .into_any()
     })
 }

@@ -40,8 +40,7 @@ pub fn overview(
             status.session_user.as_ref().map(|user| format!("Terminals (user: {user})"));
         let parts = view! {
             <dl class="facts">
-                {part("World".into(), &status.world)}
-                {part("Log".into(), &status.log)}
+                {part("World".into(), &status.world)} {part("Log".into(), &status.log)}
                 {part(terminals.unwrap_or_else(|| "Terminals".into()), &status.terminals)}
             </dl>
         };
@@ -59,7 +58,12 @@ pub fn overview(
 
 fn charts(visit: &Visit, period: Period, history: &[HistoryPoint]) -> AnyView {
     let tab = |&choice: &Period| {
-        view! { <a href=format!("/?period={choice}") aria-current=(choice == period).then_some("true")>{format!("Last {choice}")}</a> " " }
+        view! {
+            <a href=format!("/?period={choice}") aria-current=(choice == period).then_some("true")>
+                {format!("Last {choice}")}
+            </a>
+            " "
+        }
     };
     let ticks: Vec<_> =
         history.iter().filter_map(|point| Some((point.at, point.tick_ms?))).collect();
@@ -68,15 +72,21 @@ fn charts(visit: &Visit, period: Period, history: &[HistoryPoint]) -> AnyView {
     view! {
         <div class="switch">{Period::ALL.iter().map(tab).collect_view()}</div>
         <div class="columns">
-            {card("Tick time (over 50 ms is lag)", chart(&ticks, " ms", TICK_BUDGET_MS, period, visit.now))}
-            {card("Player count", chart(&players, "", 5.0, period, visit.now))}
+            {card(
+                "Tick time (over 50 ms is lag)",
+                chart(&ticks, " ms", TICK_BUDGET_MS, period, visit.now),
+            )} {card("Player count", chart(&players, "", 5.0, period, visit.now))}
         </div>
     }
     .into_any()
 }
 
 fn figure(value: impl Into<String>, detail: impl Into<String>) -> AnyView {
-    view! { <p class="figure">{value.into()}</p> <p class="muted">{detail.into()}</p> }.into_any()
+    view! {
+        <p class="figure">{value.into()}</p>
+        <p class="muted">{detail.into()}</p>
+    }
+    .into_any()
 }
 
 fn names(list: &PlayerList) -> String {
@@ -89,5 +99,9 @@ fn part(name: String, part: &Part) -> AnyView {
         None => (badge(Tone::Good, "Ready"), view! { <code>{part.path.clone()}</code> }.into_any()),
         Some(problem) => (badge(Tone::Warning, "Missing"), problem.message.clone().into_any()),
     };
-    view! { <dt>{state} " " {name}</dt> <dd>{detail}</dd> }.into_any()
+    view! {
+        <dt>{state} " " {name}</dt>
+        <dd>{detail}</dd>
+    }
+    .into_any()
 }

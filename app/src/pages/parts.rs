@@ -8,7 +8,13 @@ pub use crate::widgets::badge;
 use crate::widgets::{self, Tone};
 
 pub fn card(title: impl Into<String>, content: impl IntoView) -> AnyView {
-    view! { <section class="card"><h2>{title.into()}</h2> {content}</section> }.into_any()
+    view! {
+        <section class="card">
+            <h2>{title.into()}</h2>
+            {content}
+        </section>
+    }
+    .into_any()
 }
 
 /// Something to copy. One click selects all of it.
@@ -30,7 +36,9 @@ pub fn table(headings: &[&'static str], rows: Vec<Vec<AnyView>>, empty: &'static
     let row = |cells: Vec<AnyView>| view! { <tr>{cells.into_iter().zip(headings).map(cell).collect_view()}</tr> };
     view! {
         <table>
-            <thead><tr>{headings.iter().map(|&it| view! { <th>{it}</th> }).collect_view()}</tr></thead>
+            <thead>
+                <tr>{headings.iter().map(|&it| view! { <th>{it}</th> }).collect_view()}</tr>
+            </thead>
             <tbody>{rows.into_iter().map(row).collect_view()}</tbody>
         </table>
     }
@@ -52,7 +60,13 @@ impl Visit {
         fields: AnyView,
     ) -> AnyView {
         let yes = format!("Yes, {}", verb.to_lowercase());
-        let fields = view! { <p>{question}</p> {fields} <button type="submit" class="danger">{yes}</button> };
+        let fields = view! {
+            <p>{question}</p>
+            {fields}
+            <button type="submit" class="danger">
+                {yes}
+            </button>
+        };
         view! {
             <details class="confirm">
                 <summary class="button">{verb}</summary>
@@ -68,7 +82,8 @@ impl Visit {
         let steps = view! {
             <ol class="steps">
                 <li>
-                    "In the server's " <code>"server.properties"</code> ", set these, with a password of your own:"
+                    "In the server's " <code>"server.properties"</code>
+                    ", set these, with a password of your own:"
                     {snippet("enable-rcon=true\nrcon.port=25575\nrcon.password=a-long-secret")}
                 </li>
                 <li>"Restart the Minecraft server."</li>
@@ -81,7 +96,10 @@ impl Visit {
         let is_new = matches!(cause.code, ErrorCode::NoServer | ErrorCode::RconDisabled);
         let help = view! {
             {problem(cause)}
-            <details open=is_new><summary>"How to connect a server"</summary> {steps}</details>
+            <details open=is_new>
+                <summary>"How to connect a server"</summary>
+                {steps}
+            </details>
         };
         Some(card("The game is not connected", help))
     }

@@ -29,7 +29,9 @@ pub fn players(
         view! {
             {visit.connection_help()}
             {unreadable}
-            <section class="card" aria-label="Players"><Roster search list /></section>
+            <section class="card" aria-label="Players">
+                <Roster search list />
+            </section>
             {waiting_gifts(visit, gifts)}
             {addresses(visit, ip_bans)}
         }
@@ -63,8 +65,11 @@ fn waiting_gifts(visit: &Visit, gifts: &[Gift]) -> Option<AnyView> {
 
 fn addresses(visit: &Visit, bans: &Result<Vec<IpBan>>) -> Option<AnyView> {
     let row = |ban: &IpBan| {
-        let button =
-            view! { <button type="submit" name="ip" value=ban.ip.clone()>"Pardon"</button> };
+        let button = view! {
+            <button type="submit" name="ip" value=ban.ip.clone()>
+                "Pardon"
+            </button>
+        };
         vec![
             view! { <code>{ban.ip.clone()}</code> }.into_any(),
             ban.reason.clone().into_any(),
@@ -83,8 +88,18 @@ fn addresses(visit: &Visit, bans: &Result<Vec<IpBan>>) -> Option<AnyView> {
         Err(error) => problem(error),
     };
     let fields = view! {
-        <input name="ip" aria-label="IPv4 address" placeholder="Address, such as 203.0.113.7" required />
-        <input name="reason" aria-label="Reason for banning the address" placeholder="Reason (optional)" maxlength=MAX_REASON_LENGTH />
+        <input
+            name="ip"
+            aria-label="IPv4 address"
+            placeholder="Address, such as 203.0.113.7"
+            required
+        />
+        <input
+            name="reason"
+            aria-label="Reason for banning the address"
+            placeholder="Reason (optional)"
+            maxlength=MAX_REASON_LENGTH
+        />
     };
     let ban = visit.confirmed_with(
         "ip-bans",

@@ -13,18 +13,40 @@ pub fn settings(visit: &Visit, accounts: &[Account]) -> String {
         };
         let people = visit.may(Permission::Administer).then(|| {
             let rows = accounts.iter().map(|account| row(visit, account)).collect();
-            (card("Accounts", table(&["Name", "Role", "Password", "Access"], rows, "")), card("New account", invitation(visit)))
+            (
+                card("Accounts", table(&["Name", "Role", "Password", "Access"], rows, "")),
+                card("New account", invitation(visit)),
+            )
         });
         let own = accounts.iter().find(|account| account.name == visit.user).map(|account| {
             let fields = view! {
                 // Password managers look for this.
                 <input hidden autocomplete="username" value=account.name.clone() />
-                <input class="grow" type="password" name="password" aria-label="New password" placeholder="A new password" autocomplete="new-password" minlength="8" required />
+                <input
+                    class="grow"
+                    type="password"
+                    name="password"
+                    aria-label="New password"
+                    placeholder="A new password"
+                    autocomplete="new-password"
+                    minlength="8"
+                    required
+                />
                 " "
                 <button type="submit">"Change password"</button>
             };
-            let form = visit.form(&format!("accounts/{}/password", account.id.0), "row", fields.into_any());
-            card("Your password", view! { <p class="muted">"Your browser will then ask you to sign in again."</p> {form} })
+            let form = visit.form(
+                &format!("accounts/{}/password", account.id.0),
+                "row",
+                fields.into_any(),
+            );
+            card(
+                "Your password",
+                view! {
+                    <p class="muted">"Your browser will then ask you to sign in again."</p>
+                    {form}
+                },
+            )
         });
         (login, people, own).into_any()
     })
@@ -32,7 +54,11 @@ pub fn settings(visit: &Visit, accounts: &[Account]) -> String {
 
 fn new_login(login: &Login) -> AnyView {
     let password = match &login.password {
-        Some(password) => view! { <p>"Pass this password on now: the panel keeps only its hash."</p> {snippet(password)} }.into_any(),
+        Some(password) => view! {
+            <p>"Pass this password on now: the panel keeps only its hash."</p>
+            {snippet(password)}
+        }
+        .into_any(),
         None => view! { <p>"The new password is in force."</p> }.into_any(),
     };
     card(format!("The login of {}", login.name), password)
@@ -40,13 +66,22 @@ fn new_login(login: &Login) -> AnyView {
 
 fn role_choice(label: String, chosen: Role) -> AnyView {
     let option = |&role: &Role| view! { <option selected=role == chosen>{role.as_str()}</option> };
-    view! { <select name="role" aria-label=label>{Role::ALL.iter().map(option).collect_view()}</select> " " }.into_any()
+    view! {
+        <select name="role" aria-label=label>
+            {Role::ALL.iter().map(option).collect_view()}
+        </select>
+        " "
+    }
+    .into_any()
 }
 
 fn row(visit: &Visit, account: &Account) -> Vec<AnyView> {
     let Account { id, name, role, .. } = account;
     let action = |verb: &str| format!("accounts/{}/{verb}", id.0);
-    let role = view! { {role_choice(format!("Role of {name}"), *role)} <button type="submit">"Set"</button> };
+    let role = view! {
+        {role_choice(format!("Role of {name}"), *role)}
+        <button type="submit">"Set"</button>
+    };
     // Whoever resets their own password is signed out before they can read the new one.
     let reset = (*name != visit.user).then(|| {
         visit.confirmed(
@@ -65,10 +100,20 @@ fn row(visit: &Visit, account: &Account) -> Vec<AnyView> {
 
 fn invitation(visit: &Visit) -> AnyView {
     let fields = view! {
-        <input class="grow" name="name" aria-label="Name" placeholder="Name" maxlength="64" autocomplete="off" required />
+        <input
+            class="grow"
+            name="name"
+            aria-label="Name"
+            placeholder="Name"
+            maxlength="64"
+            autocomplete="off"
+            required
+        />
         " "
         {role_choice("Role of the new account".into(), Role::Moderator)}
-        <button type="submit" class="primary">"Add"</button>
+        <button type="submit" class="primary">
+            "Add"
+        </button>
     };
     view! {
         <p class="muted">

@@ -50,7 +50,11 @@ fn tile(entry: &RosterEntry) -> AnyView {
             <a href=format!("/terminals/{}", entry.name)>
                 <b>{entry.name.as_str()}</b>
                 " "
-                {if entry.running { badge(Tone::Good, "running") } else { badge(Tone::Plain, program) }}
+                {if entry.running {
+                    badge(Tone::Good, "running")
+                } else {
+                    badge(Tone::Plain, program)
+                }}
             </a>
         </li>
     }
@@ -66,7 +70,12 @@ pub fn terminal(visit: &Visit, name: TerminalName, as_in_game: bool) -> String {
             return problem(error);
         }
         let tab = |label: &'static str, query: &str, is_shown: bool| {
-            view! { <a href=format!("/terminals/{name}{query}") aria-current=is_shown.then_some("true")>{label}</a> " " }
+            view! {
+                <a href=format!("/terminals/{name}{query}") aria-current=is_shown.then_some("true")>
+                    {label}
+                </a>
+                " "
+            }
         };
         let encoding = if as_in_game { Encoding::Game } else { Encoding::Unicode };
         let question = format!("Whatever runs in {name} is ended, and unsaved work in it is lost.");
@@ -79,7 +88,9 @@ pub fn terminal(visit: &Visit, name: TerminalName, as_in_game: bool) -> String {
                 {visit.confirmed(&format!("terminals/{name}/restart"), "Restart", question)}
             </div>
             {visit.islands_help()}
-            <noscript><p class="message warning">"A terminal in the browser needs scripts."</p></noscript>
+            <noscript>
+                <p class="message warning">"A terminal in the browser needs scripts."</p>
+            </noscript>
             {visit.has_islands.then(|| view! { <LiveTerminal name encoding /> })}
         }
         .into_any()

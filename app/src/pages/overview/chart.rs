@@ -40,12 +40,21 @@ pub fn chart(
     view! {
         <div class="chart">
             <span class="muted">{format!("{top}{unit}")}</span>
-            <svg viewBox=format!("0 0 {WIDTH} {HEIGHT}") preserveAspectRatio="none" role="img" aria-label=summary.clone()>
+            <svg
+                viewBox=format!("0 0 {WIDTH} {HEIGHT}")
+                preserveAspectRatio="none"
+                role="img"
+                aria-label=summary.clone()
+            >
                 <path class="area" d=area />
                 <path d=line />
             </svg>
         </div>
-        <p class="row apart muted"><span>{summary}</span> " " <span>"now"</span></p>
+        <p class="row apart muted">
+            <span>{summary}</span>
+            " "
+            <span>"now"</span>
+        </p>
     }
     .into_any()
 }

@@ -14,16 +14,34 @@ pub fn quick_actions(visit: &Visit) -> Option<AnyView> {
         visit.form(
             &format!("server/{verb}"),
             "row controls",
-            view! { <b>{title}</b> " " {fields} }.into_any(),
+            view! {
+                <b>{title}</b>
+                " "
+                {fields}
+            }
+            .into_any(),
         )
     };
     let choices = |words: Vec<&'static str>| {
-        let button =
-            |word| view! { <button type="submit" name="value" value=word>{word}</button> " " };
+        let button = |word| {
+            view! {
+                <button type="submit" name="value" value=word>
+                    {word}
+                </button>
+                " "
+            }
+        };
         words.into_iter().map(button).collect_view().into_any()
     };
     let message = view! {
-        <input class="grow" name="value" aria-label="Message to everyone" placeholder="To everyone in the game" maxlength=MAX_REASON_LENGTH required />
+        <input
+            class="grow"
+            name="value"
+            aria-label="Message to everyone"
+            placeholder="To everyone in the game"
+            maxlength=MAX_REASON_LENGTH
+            required
+        />
         " "
         <button type="submit">"Broadcast"</button>
     };
@@ -51,6 +69,10 @@ pub fn quick_actions(visit: &Visit) -> Option<AnyView> {
             ),
         ]
     });
-    let forms = view! { <div class="quick">{form(ServerVerb::Broadcast, "Message", message.into_any())} {world}</div> };
+    let forms = view! {
+        <div class="quick">
+            {form(ServerVerb::Broadcast, "Message", message.into_any())} {world}
+        </div>
+    };
     Some(card("Quick actions", forms))
 }

@@ -30,22 +30,48 @@ pub fn actions(visit: &Visit, player: &Player) -> Option<AnyView> {
     ];
     let group = |(title, class, forms): (&'static str, &'static str, Vec<Option<AnyView>>)| {
         let forms: Vec<_> = forms.into_iter().flatten().collect();
-        (!forms.is_empty()).then(|| view! { <h3>{title}</h3> <div class=class>{forms}</div> })
+        (!forms.is_empty()).then(|| {
+            view! {
+                <h3>{title}</h3>
+                <div class=class>{forms}</div>
+            }
+        })
     };
     let groups: Vec<_> = groups.into_iter().filter_map(group).collect();
     (!groups.is_empty()).then(|| card("Manage", groups))
 }
 
 fn field(name: &'static str, label: &'static str, required: bool) -> AnyView {
-    view! { <input class="grow" name=name aria-label=label placeholder=label maxlength=MAX_REASON_LENGTH required=required /> " " }.into_any()
+    view! {
+        <input
+            class="grow"
+            name=name
+            aria-label=label
+            placeholder=label
+            maxlength=MAX_REASON_LENGTH
+            required=required
+        />
+        " "
+    }
+    .into_any()
 }
 
 impl Actions<'_> {
     fn moderation(&self) -> Vec<Option<AnyView>> {
         let reason = || field("reason", "Reason (optional)", false);
-        let lengths = BAN_LENGTHS.map(|(seconds, label)| view! { <option value=seconds selected=seconds.is_empty()>{label}</option> });
-        let term =
-            view! { {reason()} <select name="seconds" aria-label="How long">{lengths}</select> };
+        let lengths = BAN_LENGTHS.map(|(seconds, label)| {
+            view! {
+                <option value=seconds selected=seconds.is_empty()>
+                    {label}
+                </option>
+            }
+        });
+        let term = view! {
+            {reason()}
+            <select name="seconds" aria-label="How long">
+                {lengths}
+            </select>
+        };
         vec![
             self.asking(PlayerVerb::Kick, "Kick", "is disconnected, and can come back.", reason()),
             self.asking(PlayerVerb::Ban, "Ban", "is disconnected and kept out.", term.into_any()),
@@ -72,8 +98,15 @@ impl Actions<'_> {
         let stack = view! {
             <div class="stack-fields">
                 {field("item", "Item id, such as diamond_sword", true)}
-                <input name="count" type="number" value="1" min="1" max=MAX_GIVE_COUNT size="4" aria-label="Count" />
-                {field("enchantments", "Enchantments: sharpness 5, mending", false)}
+                <input
+                    name="count"
+                    type="number"
+                    value="1"
+                    min="1"
+                    max=MAX_GIVE_COUNT
+                    size="4"
+                    aria-label="Count"
+                /> {field("enchantments", "Enchantments: sharpness 5, mending", false)}
                 {field("name", "Name", false)}
             </div>
         };
@@ -91,9 +124,25 @@ impl Actions<'_> {
 
     fn in_the_game(&self) -> Vec<Option<AnyView>> {
         let modes = GameMode::ALL.iter().map(|mode| view! { <option>{mode.as_str()}</option> });
-        let modes = view! { <select class="grow" name="mode" aria-label="Game mode">{modes.collect_view()}</select> };
+        let modes = view! {
+            <select class="grow" name="mode" aria-label="Game mode">
+                {modes.collect_view()}
+            </select>
+        };
         let axis = |name: &'static str| {
-            view! { <input class="grow" name=name type="number" step="any" size="6" aria-label=name placeholder=name required /> " " }
+            view! {
+                <input
+                    class="grow"
+                    name=name
+                    type="number"
+                    step="any"
+                    size="6"
+                    aria-label=name
+                    placeholder=name
+                    required
+                />
+                " "
+            }
         };
         let place = view! {
             {["x", "y", "z"].map(axis)}
@@ -112,8 +161,11 @@ impl Actions<'_> {
     }
 
     fn with_player(&self, fields: impl IntoView) -> AnyView {
-        view! { <input type="hidden" name="player" value=self.player.name.clone() /> {fields} }
-            .into_any()
+        view! {
+            <input type="hidden" name="player" value=self.player.name.clone() />
+            {fields}
+        }
+        .into_any()
     }
 
     fn form(
@@ -122,8 +174,11 @@ impl Actions<'_> {
         label: &'static str,
         fields: impl IntoView,
     ) -> Option<AnyView> {
-        let fields =
-            self.with_player(view! { {fields} " " <button type="submit">{label}</button> });
+        let fields = self.with_player(view! {
+            {fields}
+            " "
+            <button type="submit">{label}</button>
+        });
         self.visit
             .may(verb.permission())
             .then(|| self.visit.form(&format!("players/{verb}"), "row action", fields))

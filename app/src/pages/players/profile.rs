@@ -85,8 +85,19 @@ fn facts(visit: &Visit, profile: &Profile, saved: &SavedPlayer) -> AnyView {
     });
     let caveat = if is_stale { " They are online, so it may have changed." } else { "" };
     view! {
-        <div class="row apart"><p class="muted grow">{format!("Saved {}.{caveat}", saved.saved_at.ago(visit.now))}</p> {refresh}</div>
-        <dl class="facts short">{facts.map(|(name, value)| view! { <dt class="muted">{name}</dt> <dd>{value}</dd> })}</dl>
+        <div class="row apart">
+            <p class="muted grow">{format!("Saved {}.{caveat}", saved.saved_at.ago(visit.now))}</p>
+            {refresh}
+        </div>
+        <dl class="facts short">
+            {facts
+                .map(|(name, value)| {
+                    view! {
+                        <dt class="muted">{name}</dt>
+                        <dd>{value}</dd>
+                    }
+                })}
+        </dl>
     }
     .into_any()
 }

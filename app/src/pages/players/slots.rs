@@ -41,13 +41,24 @@ fn grid(title: &'static str, items: &[SlotItem], order: impl Iterator<Item = u8>
     };
     // A tooltip is of no use on a phone, to a screen reader or in lynx, so the items are listed too.
     let line = |item: &SlotItem| {
-        let name =
-            item.custom_name.as_ref().map(|name| view! { " " <i>"“" {formatted(name)} "”"</i> });
-        view! { <li>{format!("{} × {}", item.count, words(&item.id))} {name} " " <span class="muted">{enchantments(item)}</span></li> }
+        let name = item.custom_name.as_ref().map(|name| {
+            view! {
+                " "
+                <i>"“" {formatted(name)} "”"</i>
+            }
+        });
+        view! {
+            <li>
+                {format!("{} × {}", item.count, words(&item.id))} {name} " "
+                <span class="muted">{enchantments(item)}</span>
+            </li>
+        }
     };
     view! {
         <h3>{title}</h3>
-        <div class="inventory" aria-hidden="true">{order.map(slot).collect_view()}</div>
+        <div class="inventory" aria-hidden="true">
+            {order.map(slot).collect_view()}
+        </div>
         <ul class="contents">{items.iter().map(line).collect_view()}</ul>
     }
     .into_any()

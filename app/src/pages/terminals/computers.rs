@@ -8,14 +8,22 @@ use crate::widgets::{self, Tone};
 pub fn list(visit: &Visit, computers: &[Computer]) -> AnyView {
     let row = |computer: &Computer| {
         let id = computer.id.0;
-        let drive = view! { " " <a href=format!("/turtles/{id}")>"Drive"</a> };
+        let drive = view! {
+            " "
+            <a href=format!("/turtles/{id}")>"Drive"</a>
+        };
         let name = view! {
             <b>{computer.label.clone()}</b>
             " "
             <span class="muted">{format!("#{}", computer.computer_id)}</span>
             {computer.turtle.then_some(drive)}
         };
-        let editor = view! { {grant_fields(visit, &computer.grants)} <button type="submit" class="primary">"Save"</button> };
+        let editor = view! {
+            {grant_fields(visit, &computer.grants)}
+            <button type="submit" class="primary">
+                "Save"
+            </button>
+        };
         let grants = view! {
             {granted(&computer.grants)}
             <details>
@@ -52,16 +60,19 @@ pub fn grant_fields(visit: &Visit, grants: &Grants) -> AnyView {
     let field = |&name: &TerminalName| {
         let option = |access: Option<Access>| {
             view! {
-                <option value=access.map_or("", Access::as_str) selected=grants.access(name) == access>
+                <option
+                    value=access.map_or("", Access::as_str)
+                    selected=grants.access(name) == access
+                >
                     {access.map_or("no access", Access::as_str)}
                 </option>
             }
         };
         view! {
             <label>
-                {name.as_str()}
-                " "
-                <select name=name.as_str()>{[None, Some(Access::Watch), Some(Access::Type)].map(option)}</select>
+                {name.as_str()} " "
+                <select name=name
+                    .as_str()>{[None, Some(Access::Watch), Some(Access::Type)].map(option)}</select>
             </label>
             " "
         }

@@ -26,7 +26,9 @@ impl GameAddress {
 pub fn new_code(visit: &Visit, address: &GameAddress) -> Option<AnyView> {
     let Some(Notice::PairingCode(code)) = &visit.notice else { return None };
     let content = view! {
-        <p class="figure mono" id="pairing-code">{code.clone()}</p>
+        <p class="figure mono" id="pairing-code">
+            {code.clone()}
+        </p>
         <p>"It pairs one computer, within 10 minutes. On that computer, type or paste:"</p>
         {snippet(address.setup_line(code))}
         <p class="muted">"With the datapack, the computer asks for the code alone."</p>
@@ -36,15 +38,23 @@ pub fn new_code(visit: &Visit, address: &GameAddress) -> Option<AnyView> {
 
 pub fn guide(visit: &Visit, address: &GameAddress) -> AnyView {
     let GameAddress { host, port, .. } = address;
-    let fields = view! { {grant_fields(visit, &Grants::default())} <button type="submit" class="primary">"Make a pairing code"</button> };
+    let fields = view! {
+        {grant_fields(visit, &Grants::default())}
+        <button type="submit" class="primary">
+            "Make a pairing code"
+        </button>
+    };
     view! {
         <ol class="steps">
             <li>
                 "Once for each server: let CC:Tweaked reach the panel. In "
                 <code>"computercraft-server.toml"</code> ", put this " <b>"above"</b> " the "
                 <code>"$private"</code> " rule, and keep that rule. The file is in "
-                <code>"world/serverconfig/"</code> " or, if not there, in " <code>"config/"</code> "."
-                {snippet(format!("[[http.rules]]\nhost = {host:?}\nport = {port}\naction = \"allow\""))}
+                <code>"world/serverconfig/"</code> " or, if not there, in " <code>"config/"</code>
+                "."
+                {snippet(
+                    format!("[[http.rules]]\nhost = {host:?}\nport = {port}\naction = \"allow\""),
+                )}
             </li>
             <li>
                 "Choose what the computer may open."
@@ -52,8 +62,8 @@ pub fn guide(visit: &Visit, address: &GameAddress) -> AnyView {
             </li>
             <li>
                 "In the game, type this on the computer, with the code in place of CODE."
-                {snippet(address.setup_line("CODE"))}
-                "Or put " <a href="/api/datapack">"the datapack"</a> " into " <code>"world/datapacks/"</code>
+                {snippet(address.setup_line("CODE"))} "Or put "
+                <a href="/api/datapack">"the datapack"</a> " into " <code>"world/datapacks/"</code>
                 " and run " <code>"/reload"</code> ": every new computer then offers to connect."
             </li>
         </ol>

@@ -18,11 +18,13 @@ pub fn turtle(visit: &Visit, turtle: &Computer, report: &Result<TurtleReport>) -
         let fuel = report.fuel.map_or("unlimited".to_owned(), |fuel| fuel.to_string());
         view! {
             <div class="columns">
-                {card("Drive", (
-                    visit.form(&action, "", controls()),
-                    said.map(|said| widgets::message(tone, "Turtle:", said)),
-                ))}
-                {card(format!("Fuel: {fuel}"), visit.form(&action, "slots", slots(report)))}
+                {card(
+                    "Drive",
+                    (
+                        visit.form(&action, "", controls()),
+                        said.map(|said| widgets::message(tone, "Turtle:", said)),
+                    ),
+                )} {card(format!("Fuel: {fuel}"), visit.form(&action, "slots", slots(report)))}
             </div>
         }
         .into_any()
@@ -40,12 +42,19 @@ fn controls() -> AnyView {
         ("Fuel", &[(Refuel, "Burn the selected slot")]),
     ];
     let button = |&(verb, label): &(TurtleVerb, &'static str)| {
-        view! { <button type="submit" name="action" value=verb.as_str()>{label}</button> " " }
+        view! {
+            <button type="submit" name="action" value=verb.as_str()>
+                {label}
+            </button>
+            " "
+        }
     };
     let group = |(title, verbs): (&'static str, &[_])| {
         view! {
             <div class="row controls" role="group" aria-label=title>
-                <b>{title}</b> " " {verbs.iter().map(button).collect_view()}
+                <b>{title}</b>
+                " "
+                {verbs.iter().map(button).collect_view()}
             </div>
         }
     };
@@ -57,7 +66,12 @@ fn slots(report: &TurtleReport) -> AnyView {
         let stack = report.inventory.iter().find(|stack| stack.slot == slot);
         let name = stack.map(|it| it.name.rsplit(':').next().unwrap_or_default().replace('_', " "));
         view! {
-            <button type="submit" name="slot" value=slot aria-pressed=(slot == report.selected).to_string()>
+            <button
+                type="submit"
+                name="slot"
+                value=slot
+                aria-pressed=(slot == report.selected).to_string()
+            >
                 <b>{stack.map(|stack| stack.count)}</b>
                 " "
                 {name.unwrap_or_else(|| "empty".to_owned())}
