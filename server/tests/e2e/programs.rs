@@ -194,7 +194,8 @@ async fn an_admin_can_give_an_item_from_lynx() {
     seat.computer.enter("/BUTTON").await;
     seat.shows("Submit (").await;
     seat.computer.press("enter");
-    seat.shows("Diamond Sword").await;
+    let has_loaded = |line: &str| line.starts_with("-more-") && line.contains("q=diamond_sw");
+    seat.computer.shows_that("term", |text| text.lines().any(has_loaded)).await;
     seat.computer.enter("/minecraft:diamond_sword").await;
     seat.shows("Submit to").await;
     seat.computer.press("enter");
