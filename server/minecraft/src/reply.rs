@@ -4,13 +4,14 @@ use model::formatting::plain;
 use model::{Outcome, PlayerName, PlayerVerb, ServerAction};
 
 const NO_PLAYER: &str = "No player was found";
+const NOTHING_CHANGED: &str = "Nothing changed";
 
 /// How the game's refusals begin, whatever the command.
 const REFUSALS: &[&str] = &[
     NO_PLAYER,
     "No entity was found",
     "That player does not exist",
-    "Nothing changed",
+    NOTHING_CHANGED,
     "Player is already whitelisted",
     "Player is not whitelisted",
     "Can't give more than",
@@ -69,7 +70,7 @@ pub fn count(reply: &str) -> Option<usize> {
 
 /// Whether a reply says that things already were as asked.
 pub fn changed_nothing(reply: &str) -> bool {
-    plain(reply).starts_with("Nothing changed")
+    plain(reply).starts_with(NOTHING_CHANGED)
 }
 
 /// The player whom a reply says has just been banned or pardoned.

@@ -1,6 +1,5 @@
 //! Gives to players who are offline. Each is delivered at most once.
 
-use minecraft::Command;
 use minecraft::reply::{self, OnlinePlayers};
 use model::{
     ErrorCode, Gift, GiftId, Outcome, Permission, PlayerAction, PlayerName, Reply, Result, Stack,
@@ -70,7 +69,7 @@ pub(super) async fn deliver_due(panel: &Panel, online: Option<&OnlinePlayers>) -
         let is_online = match online {
             Some(online) if online.has(player.as_str()) => true,
             Some(online) if online.is_whole() => false,
-            _ => reply::passed(&panel.game.rcon.execute(Command::test_online(&player)).await?),
+            _ => panel.game.is_online(&player).await?,
         };
         if is_online {
             panel.run(&Caller::panel(), Deliver(gift, player)).await?;

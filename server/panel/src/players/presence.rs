@@ -4,8 +4,8 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use minecraft::Command;
-use minecraft::reply::OnlinePlayers;
-use model::{ErrorCode, Result, quoted};
+use minecraft::reply::{self, OnlinePlayers};
+use model::{ErrorCode, PlayerName, Result, quoted};
 use tokio::time::sleep;
 
 use super::{bans, gifts};
@@ -19,6 +19,11 @@ const POLL_INTERVAL: Duration = Duration::from_secs(5);
 const SAME_VISIT_SECONDS: i64 = 30;
 
 impl Game {
+    /// Asks about one player, for where [`Game::online`] fails or does not name everyone.
+    pub async fn is_online(&self, player: &PlayerName) -> Result<bool> {
+        Ok(reply::passed(&self.rcon.execute(Command::test_online(player)).await?))
+    }
+
     pub async fn online(&self) -> Result<OnlinePlayers> {
         let mut first_reply = None;
         // A plugin that rewords `list` leaves the game's own under its namespace.

@@ -1,4 +1,3 @@
-use minecraft::{Command, reply};
 use model::{
     ListPlayers, Permission, Player, PlayerName, PlayerVisit, Profile, Result, SavedPlayer,
     UnixTime,
@@ -38,8 +37,7 @@ impl Action for GetProfile {
         let mut ban_ends_at = None;
         if let Ok(name) = player.name.parse() {
             if !player.online && !names_everyone && panel.game.rcon.status().await.connected {
-                let answer = panel.game.rcon.execute(Command::test_online(&name)).await;
-                player.online = answer.is_ok_and(|answer| reply::passed(&answer));
+                player.online = panel.game.is_online(&name).await.unwrap_or(false);
             }
             ban_ends_at = bans::ends_at(panel, &name).await.ok().flatten();
         }
