@@ -28,6 +28,9 @@ pub use self::addresses::Addresses;
 /// The longest real body is a command of 1,446 bytes, escaped.
 pub const MAX_BODY_BYTES: usize = 64 * 1024;
 
+/// An edit lists its blocks, at about 50 bytes each.
+pub const MAX_EDIT_BODY_BYTES: usize = 4 * 1024 * 1024;
+
 /// What every handler can reach.
 #[derive(Clone)]
 pub struct App {
@@ -61,7 +64,7 @@ pub fn router(app: &App) -> Router {
         .merge(pages::routes())
         .merge(forms::routes())
         .merge(assets::routes())
-        .route_service("/mcp", crate::mcp::http_service(app))
+        .merge(crate::mcp::routes(app))
         .fallback(pages::not_found);
     protect(routes, app)
 }

@@ -28,6 +28,8 @@ pub enum ErrorCode {
     NotFound,
     /// The route exists, but not with this method.
     MethodNotAllowed,
+    /// The request does not fit the state that things are in.
+    Conflict,
     /// The body is not of the type that the route takes.
     UnsupportedMediaType,
     /// The request or its result is past a limit.

@@ -28,6 +28,7 @@ pub fn status_of(code: ErrorCode) -> StatusCode {
         Forbidden => StatusCode::FORBIDDEN,
         NotFound => StatusCode::NOT_FOUND,
         MethodNotAllowed => StatusCode::METHOD_NOT_ALLOWED,
+        Conflict => StatusCode::CONFLICT,
         TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         UnsupportedMediaType => StatusCode::UNSUPPORTED_MEDIA_TYPE,
         UnknownChunks => StatusCode::UNPROCESSABLE_ENTITY,
@@ -59,7 +60,7 @@ pub async fn rejections_as_json(request: Request, next: Next) -> Response {
     let media_type = response.headers().get(header::CONTENT_TYPE);
     let is_plain = media_type.is_none_or(|it| it.as_bytes().starts_with(b"text/plain"));
     // MCP clients read the transport's own statuses.
-    let is_mcp = uri.path() == "/mcp" && response.status() != StatusCode::NOT_FOUND;
+    let is_mcp = uri.path().starts_with("/mcp") && response.status() != StatusCode::NOT_FOUND;
     if !response.status().is_client_error() || !is_plain || is_mcp {
         return response;
     }
