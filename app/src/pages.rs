@@ -1,6 +1,7 @@
 //! The pages. Each takes what it shows, and gives a whole HTML document.
 
 mod agents;
+pub mod arena;
 mod audit;
 mod console;
 mod items;

@@ -1,5 +1,6 @@
 //! The commands.
 
+mod arena;
 mod doctor;
 pub mod environment;
 mod options;
@@ -32,7 +33,14 @@ enum Command {
     /// Run the panel (the default)
     Serve,
     /// Serve MCP on stdio, forwarding to the panel at BLOCKDECK_URL with BLOCKDECK_TOKEN
-    Mcp,
+    Mcp {
+        /// Serve the arena's tools instead of the world's
+        #[arg(long)]
+        arena: bool,
+    },
+    /// Play or show a maze offline, and export or replay a stored run
+    #[command(subcommand)]
+    Arena(arena::ArenaCommand),
     /// Check each outside part, and print the fix for what is wrong
     Doctor,
     /// Reset the admin's password: to BLOCKDECK_PASSWORD if that is set, or else to a new one
@@ -63,7 +71,7 @@ impl Cli {
     /// Reads the arguments, the environment and `.env.local`.
     pub fn read() -> Result<Self> {
         // An agent starts the adapter in its own project, whose `.env.local` is not about us.
-        let is_adapter = matches!(Self::parse_now().command, Some(Command::Mcp));
+        let is_adapter = matches!(Self::parse_now().command, Some(Command::Mcp { .. }));
         if !is_adapter || environment::variable("BLOCKDECK_TOKEN")?.is_none() {
             environment::load_env_file()?;
         }
@@ -83,7 +91,9 @@ impl Cli {
         let Self { options, command } = self;
         match command.unwrap_or(Command::Serve) {
             Command::Serve => serve::run(&options).await,
-            Command::Mcp => crate::mcp::adapter::run().await,
+            Command::Mcp { arena: false } => crate::mcp::adapter::run().await,
+            Command::Mcp { arena: true } => crate::mcp::arena::run_adapter().await,
+            Command::Arena(command) => command.run(&options).await,
             Command::Doctor => doctor::run(&options).await,
             Command::Password => password(&options).await,
             Command::Token(command) => command.run(&options).await,

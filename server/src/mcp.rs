@@ -1,6 +1,7 @@
 //! The MCP doors, over streamable HTTP. [`adapter`] brings the world's tools to stdio.
 
 pub mod adapter;
+pub mod arena;
 mod link;
 mod schema;
 mod server;
@@ -13,5 +14,5 @@ use crate::web::App;
 
 pub fn routes(app: &App) -> Router<App> {
     let world = Server { menu: &tools::MENU, calls: tools::Tools(app.clone()) };
-    Router::new().route_service("/mcp", world.over_http(app))
+    Router::new().route_service("/mcp", world.over_http(app)).merge(arena::routes(app))
 }

@@ -15,6 +15,8 @@ pub enum Permission {
     Moderate,
     /// Read blocks and entities.
     ReadWorld,
+    /// Play in the arena.
+    PlayArena,
     /// List and open terminals, within the caller's grants.
     UseTerminals,
     /// Download the program that in-game computers run.
@@ -58,7 +60,7 @@ word_enum!(
         Observer = "observer",
         /// Reads the world, and is reserved for editing it.
         Builder = "builder",
-        /// Is reserved for the arena, and cannot read the world.
+        /// Plays in the arena, and nothing else.
         Contestant = "contestant",
     }
 );
@@ -68,7 +70,7 @@ impl AgentRole {
     pub fn allows(self, permission: Permission) -> bool {
         match self {
             Self::Observer | Self::Builder => permission == Permission::ReadWorld,
-            Self::Contestant => false,
+            Self::Contestant => permission == Permission::PlayArena,
         }
     }
 }

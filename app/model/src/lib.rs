@@ -6,6 +6,7 @@
 
 mod access;
 mod account;
+pub mod arena;
 mod audit;
 mod blocks;
 mod console;

@@ -11,7 +11,7 @@ use super::{Notice, Theme, Visit};
 use crate::widgets::{self, FormPass, Tone};
 
 /// Path, title, what it takes to be shown the link, and an icon on a 24 by 24 grid.
-const SECTIONS: [(&str, &str, Permission, &str); 8] = [
+const SECTIONS: [(&str, &str, Permission, &str); 9] = [
     ("/", "Overview", Permission::View, "M4 4h7v9H4zM14 4h6v5h-6zM14 12h6v8h-6zM4 16h7v4H4z"),
     ("/console", "Console", Permission::ReadConsole, "M5 7l5 5-5 5M13 17h6"),
     ("/players", "Players", Permission::View, "M8 4h8v8H8zM4 20v-4h16v4"),
@@ -23,6 +23,7 @@ const SECTIONS: [(&str, &str, Permission, &str); 8] = [
     ),
     ("/terminals", "Terminals", Permission::Administer, "M3 5h18v11H3zM8 20h8M12 16v4"),
     ("/agents", "Agents", Permission::Administer, "M5 8h14v11H5zM12 4v4M9 12v2M15 12v2"),
+    ("/arena", "Arena", Permission::View, "M10 4h10v16h-6M10 20H4V4M4 12h6V8h6M20 16h-6v-4"),
     ("/audit", "Audit", Permission::Administer, "M6 3h12v18H6zM9 8h6M9 12h6M9 16h3"),
     ("/settings", "Settings", Permission::View, "M4 7h16M4 17h16M9 4v6M15 14v6"),
 ];

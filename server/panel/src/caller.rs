@@ -88,6 +88,7 @@ impl Caller {
             View => "an account",
             ReadConsole | Moderate => "a moderator's or an admin's account",
             ReadWorld => "an account, or an observer's or a builder's token",
+            PlayArena => "a contestant's token or an admin's account",
             UseTerminals => "a paired computer's token or an admin's account",
             FetchSetup | Pair => "a pairing code from the Terminals page",
             ServeAsTurtle => "a paired computer's token",

@@ -5,6 +5,7 @@
 
 mod accounts;
 mod action;
+pub mod arena;
 mod audit;
 mod auth;
 mod blocks;
@@ -79,6 +80,7 @@ pub struct Panel(Arc<Parts>);
 /// What the actions work with. Nothing in it can be reached from outside this crate.
 pub struct Parts {
     db: SqlitePool,
+    arena: arena::Arena,
     auth: auth::Auth,
     game: game::Game,
     items: items::Items,
@@ -109,6 +111,7 @@ impl Panel {
         });
         Ok(Self(Arc::new(Parts {
             db,
+            arena: arena::Arena::default(),
             auth: auth::Auth::default(),
             game: game::Game::start(settings.server_dir, settings.rcon),
             items: items::Items::new(settings.client_jar),

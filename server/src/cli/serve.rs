@@ -48,6 +48,7 @@ pub async fn run(options: &Options) -> Result<()> {
     let app = App::new(panel.clone(), addresses, options.max_tool_output, stop.clone());
     tokio::spawn(stop.clone().run_until_cancelled_owned(panel.clone().keep_history()));
     tokio::spawn(stop.clone().run_until_cancelled_owned(panel.clone().watch_players()));
+    tokio::spawn(stop.clone().run_until_cancelled_owned(panel.clone().keep_arena()));
     let mut servers = JoinSet::new();
     servers.spawn(serve(listener, web::router(&app), stop.clone()));
     println!("Blockdeck {} is listening on {url}", env!("CARGO_PKG_VERSION"));

@@ -1,5 +1,6 @@
 //! The JSON API, as one table that gives both the routes and their description.
 
+mod arena;
 mod body;
 mod handlers;
 mod openapi;
@@ -30,7 +31,7 @@ const PUT: Method = Method::PUT;
 const DELETE: Method = Method::DELETE;
 
 pub fn routes() -> Router<App> {
-    let (router, document) = for_people(for_computers()).finish();
+    let (router, document) = arena::routes(for_people(for_computers())).finish();
     let describe = async move |session: Session| -> ApiResult<_> {
         session.caller.require(Permission::View)?;
         Ok(Json(document))

@@ -1,5 +1,7 @@
 //! The forms of the pages. Each runs one action, and returns to its page with the result.
 
+mod arena;
+
 use std::collections::BTreeMap;
 
 use app::pages::{Notice, Theme};
@@ -51,6 +53,7 @@ pub fn routes() -> Router<App> {
         .route("/forms/terminals/{name}/restart", post(restart_terminal))
         .route("/forms/turtles/{id}", post(command_turtle))
         .route("/forms/theme", post(set_theme))
+        .merge(arena::routes())
 }
 
 /// A form that came from one of the panel's own pages.

@@ -1,5 +1,7 @@
 //! Gathers what each page shows.
 
+mod arena;
+
 use app::pages::{self, AuditQuery, Notice, Theme, Visit};
 use axum::Router;
 use axum::extract::{FromRequestParts, Path, Query, Request, State};
@@ -42,6 +44,7 @@ pub fn routes() -> Router<App> {
         .route("/agents", get(agents))
         .route("/audit", get(audit))
         .route("/settings", get(settings))
+        .merge(arena::routes())
 }
 
 /// A person at the dashboard.

@@ -1,5 +1,6 @@
 //! WebSockets, and what they have in common: limits, eviction and close codes.
 
+mod arena;
 mod console;
 mod screen;
 mod ttyd;
@@ -25,7 +26,7 @@ use super::api::invalid;
 use super::auth::Session;
 
 /// Sockets and event streams together, for each account or computer.
-const MAX_OPEN_PER_CALLER: usize = 128;
+const MAX_OPEN_PER_CALLER: usize = 256;
 
 /// Room for a large paste.
 const MAX_MESSAGE_BYTES: usize = 1024 * 1024;
@@ -40,7 +41,7 @@ const CLOSE_RIGHTS_CHANGED: u16 = 4001;
 const CLOSE_ERROR: u16 = 4002;
 
 pub fn dashboard_routes() -> Router<App> {
-    Router::new().route("/api/console/socket", get(console::open))
+    Router::new().route("/api/console/socket", get(console::open)).merge(arena::routes())
 }
 
 pub fn computer_routes() -> Router<App> {

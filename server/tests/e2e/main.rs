@@ -6,6 +6,7 @@
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the report")]
 
 mod access;
+mod arena;
 mod blocks;
 mod browser;
 mod computer;

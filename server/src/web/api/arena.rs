@@ -1,0 +1,5 @@
+use super::openapi::Table;
+
+pub fn routes(table: Table) -> Table {
+    table
+}
