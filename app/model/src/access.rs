@@ -1,7 +1,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::Label;
 use crate::text::word_enum;
 
 /// Something that a caller may or may not do. Every action needs exactly one.
@@ -15,6 +14,14 @@ pub enum Permission {
     Moderate,
     /// Read blocks and entities.
     ReadWorld,
+    /// Place blocks, and undo that.
+    EditWorld,
+    /// Read the game's log, without addresses or anyone's commands.
+    ReadLog,
+    /// Ask an admin to run a command.
+    RequestCommand,
+    /// Sample blocks for the panel, as a command computer.
+    ServeAsProbe,
     /// Play in the arena.
     PlayArena,
     /// List and open terminals, within the caller's grants.
@@ -46,8 +53,10 @@ impl Role {
     pub fn allows(self, permission: Permission) -> bool {
         use Permission::*;
         match self {
-            Self::Admin => !matches!(permission, Pair | ServeAsTurtle),
-            Self::Moderator => matches!(permission, View | ReadWorld | ReadConsole | Moderate),
+            Self::Admin => !matches!(permission, Pair | ServeAsProbe | ServeAsTurtle),
+            Self::Moderator => {
+                matches!(permission, View | ReadWorld | ReadConsole | ReadLog | Moderate)
+            }
             Self::Viewer => matches!(permission, View | ReadWorld),
         }
     }
@@ -58,7 +67,7 @@ word_enum!(
     AgentRole, "an agent role" {
         /// Reads the world.
         Observer = "observer",
-        /// Reads the world, and is reserved for editing it.
+        /// Also edits it, inside its bounds.
         Builder = "builder",
         /// Plays in the arena, and nothing else.
         Contestant = "contestant",
@@ -68,47 +77,13 @@ word_enum!(
 impl AgentRole {
     /// Whether this role carries `permission`.
     pub fn allows(self, permission: Permission) -> bool {
+        use Permission::*;
         match self {
-            Self::Observer | Self::Builder => permission == Permission::ReadWorld,
-            Self::Contestant => permission == Permission::PlayArena,
+            Self::Observer => matches!(permission, ReadWorld | ReadLog | RequestCommand),
+            Self::Builder => permission == EditWorld || Self::Observer.allows(permission),
+            Self::Contestant => permission == PlayArena,
         }
     }
-}
-
-/// Names an agent's token without revealing it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct TokenId(pub i64);
-
-/// Asks for a new agent token.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct CreateToken {
-    /// Who the token is for; the audit log shows it.
-    pub name: Label,
-    /// What the token may do.
-    pub role: AgentRole,
-}
-
-/// A token at the one moment when its secret is known.
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-pub struct IssuedToken<Id> {
-    /// Names the token's holder from now on.
-    pub id: Id,
-    /// The secret. Only its hash is stored.
-    pub token: String,
-}
-
-/// An agent's token, without its secret.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct TokenInfo {
-    /// What `DELETE /api/tokens/{id}` takes.
-    pub id: TokenId,
-    /// Who the token is for.
-    pub name: String,
-    /// What the token may do.
-    pub role: AgentRole,
-    /// When it was made.
-    pub created_at: UnixTime,
 }
 
 /// Whole seconds since 1970.

@@ -41,7 +41,7 @@ word_enum!(
 );
 
 /// One row of the audit log.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AuditEntry {
     /// Grows with time.
     pub id: i64,

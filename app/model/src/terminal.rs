@@ -50,14 +50,17 @@ word_enum!(
     }
 );
 
-/// The terminals that a computer may open.
+/// What a computer may do.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Grants {
-    /// Those that it may type into.
+    /// The terminals that it may type into.
     pub sessions: BTreeSet<TerminalName>,
     /// Those that it may only watch.
     pub watch: BTreeSet<TerminalName>,
+    /// Whether the panel trusts it, a command computer, to say what blocks there are.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub probe: bool,
 }
 
 impl Grants {
@@ -139,4 +142,6 @@ pub struct Computer {
     pub last_seen: UnixTime,
     /// Whether it is a turtle that takes orders right now.
     pub turtle: bool,
+    /// Whether it is a probe that takes orders right now.
+    pub probe: bool,
 }

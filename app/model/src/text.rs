@@ -157,6 +157,11 @@ pub fn shortened(text: &str, max_chars: usize) -> String {
     }
 }
 
+/// Such as `1 block` or `3 blocks`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Quotes a refused value for an error message, which it must not flood or break.
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", shortened(text, 60).replace(char::is_control, "\u{fffd}"))

@@ -1,19 +1,23 @@
 //! The blocks of one chunk, as saved since 1.18.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::io;
 
-use fastnbt::LongArray;
-use serde::Deserialize;
+use model::{BlockBox, BlockPos};
+
+use crate::nbt::{BYTE, COMPOUND, Cursor, INT, LIST, LONG_ARRAY, Malformed, STRING};
+use crate::palette::{Cell, Palette};
 
 /// The first data version with today's chunk layout, a snapshot of 1.18.
 const OLDEST_DATA_VERSION: i32 = 2844;
 
 const BLOCKS_PER_SECTION: usize = 16 * 16 * 16;
 
+/// A section's y is one byte.
+const MAX_SECTIONS: usize = 256;
+
 /// A column of 16 by 16 blocks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ChunkPos {
     /// A block's x, divided by 16.
     pub x: i32,
@@ -21,9 +25,27 @@ pub struct ChunkPos {
     pub z: i32,
 }
 
+impl ChunkPos {
+    /// The chunk that `pos` is in.
+    pub fn of(pos: BlockPos) -> Self {
+        Self { x: pos.x >> 4, z: pos.z >> 4 }
+    }
+
+    /// The chunks that `area` reaches into.
+    pub fn under(area: BlockBox) -> impl Iterator<Item = Self> {
+        let (min, max) = (Self::of(area.min), Self::of(area.max));
+        (min.x..=max.x).flat_map(move |x| (min.z..=max.z).map(move |z| Self { x, z }))
+    }
+
+    /// Its north-west block at the height `y`.
+    pub fn corner(self, y: i32) -> BlockPos {
+        BlockPos { x: self.x * 16, y, z: self.z * 16 }
+    }
+}
+
 impl Display for ChunkPos {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (x, z) = (self.x * 16, self.z * 16);
+        let BlockPos { x, z, .. } = self.corner(0);
         write!(f, "chunk [{}, {}] (x {x}..{}, z {z}..{})", self.x, self.z, x + 15, z + 15)
     }
 }
@@ -57,109 +79,147 @@ impl From<io::Error> for Unknown {
     }
 }
 
-impl From<fastnbt::error::Error> for Unknown {
-    fn from(cause: fastnbt::error::Error) -> Self {
-        Self::unreadable(cause)
-    }
-}
-
-/// A kind of block, with its properties.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Deserialize)]
-pub(crate) struct BlockState {
-    #[serde(rename = "Name")]
-    pub id: String,
-    #[serde(rename = "Properties", default)]
-    pub properties: BTreeMap<String, String>,
-}
-
-impl BlockState {
-    pub fn is_air(&self) -> bool {
-        matches!(&*self.id, "minecraft:air" | "minecraft:cave_air" | "minecraft:void_air")
-    }
-}
-
-#[derive(Deserialize)]
-struct SavedChunk {
-    #[serde(rename = "DataVersion", default)]
-    data_version: i32,
-    #[serde(rename = "xPos")]
-    x: Option<i32>,
-    #[serde(rename = "zPos")]
-    z: Option<i32>,
-    #[serde(rename = "Status", default)]
-    status: String,
-    sections: Option<Vec<SavedSection>>,
-}
-
-#[derive(Deserialize)]
-struct SavedSection {
-    #[serde(rename = "Y")]
-    y: i32,
-    /// Absent in a section that holds only light.
-    block_states: Option<PackedStates>,
-}
-
-#[derive(Deserialize)]
-struct PackedStates {
-    palette: Vec<BlockState>,
-    data: Option<LongArray>,
+/// A finished chunk, whose parts are found but not yet decoded.
+pub(crate) struct Chunk<'a> {
+    pub data_version: i32,
+    /// A section that is absent, or holds only light, is air.
+    pub sections: Vec<Section<'a>>,
+    block_entities: Option<Cursor<'a>>,
 }
 
 /// A cube of 16 blocks a side.
-pub(crate) struct Section {
+pub(crate) struct Section<'a> {
     /// A block's y, divided by 16.
     pub y: i32,
-    pub palette: Vec<BlockState>,
-    /// An index into the palette for each block, x fastest, then z, then y.
-    pub indices: Vec<u16>,
+    states: Cursor<'a>,
 }
 
-/// Decodes those sections of the chunk at `pos` whose y is `wanted`. One that is absent is air.
-pub(crate) fn decode(
-    nbt: &[u8],
-    pos: ChunkPos,
-    wanted: impl Fn(i32) -> bool,
-) -> Result<Vec<Section>, Unknown> {
-    let chunk: SavedChunk = fastnbt::from_bytes(nbt)?;
-    if chunk.data_version < OLDEST_DATA_VERSION {
-        return Err(Unknown::TooOld);
-    }
-    if (chunk.x, chunk.z) != (Some(pos.x), Some(pos.z)) {
-        return Err(Unknown::unreadable("another chunk is stored in its place"));
-    }
-    if !matches!(&*chunk.status, "minecraft:full" | "full") {
-        return Err(Unknown::Unfinished);
-    }
-    let sections = chunk.sections.ok_or_else(|| Unknown::unreadable("it has no sections"))?;
-    sections
-        .into_iter()
-        .filter(|section| wanted(section.y))
-        .filter_map(|section| Some((section.y, section.block_states?)))
-        .map(|(y, states)| Ok(Section { y, indices: states.unpack()?, palette: states.palette }))
-        .collect()
-}
-
-impl PackedStates {
-    fn unpack(&self) -> Result<Vec<u16>, Unknown> {
-        let mismatch = || Unknown::unreadable("its blocks do not match its palette");
-        let bits = match self.palette.len() {
-            1 => return Ok(vec![0; BLOCKS_PER_SECTION]),
-            size @ 2..=BLOCKS_PER_SECTION => size.next_power_of_two().ilog2().max(4) as usize,
-            _ => return Err(mismatch()),
-        };
-        // An index never spans two longs; the bits left over are unused.
-        let per_long = 64 / bits;
-        let longs = self.data.as_deref().unwrap_or_default();
-        if longs.len() != BLOCKS_PER_SECTION.div_ceil(per_long) {
-            return Err(mismatch());
+impl<'a> Chunk<'a> {
+    /// Finds the parts of the chunk at `pos`.
+    pub fn open(nbt: &'a [u8], pos: ChunkPos) -> Result<Self, Unknown> {
+        let mut root = Cursor::root(nbt)?;
+        let (mut data_version, mut place, mut status) = (0, [None; 2], &b""[..]);
+        let (mut sections, mut block_entities) = (None, None);
+        while let Some(field) = root.field()? {
+            match field {
+                (INT, b"DataVersion") => data_version = root.int()?,
+                (INT, b"xPos") => place[0] = Some(root.int()?),
+                (INT, b"zPos") => place[1] = Some(root.int()?),
+                (STRING, b"Status") => status = root.string()?,
+                (LIST, b"sections") => sections = Some(find_sections(&mut root)?),
+                (LIST, b"block_entities") => block_entities = Some(Cursor::new(root.skip(LIST)?)),
+                (kind, _) => _ = root.skip(kind)?,
+            }
         }
-        let mask = (1 << bits) - 1;
-        let indices: Vec<u16> = longs
-            .iter()
-            .flat_map(|&long| (0..per_long).map(move |i| (long >> (i * bits) & mask) as u16))
-            .take(BLOCKS_PER_SECTION)
-            .collect();
-        let in_range = indices.iter().all(|&index| usize::from(index) < self.palette.len());
-        in_range.then_some(indices).ok_or_else(mismatch)
+        if data_version < OLDEST_DATA_VERSION {
+            return Err(Unknown::TooOld);
+        }
+        if place != [Some(pos.x), Some(pos.z)] {
+            return Err(Unknown::unreadable("another chunk is stored in its place"));
+        }
+        if !matches!(status, b"minecraft:full" | b"full") {
+            return Err(Unknown::Unfinished);
+        }
+        let sections = sections.ok_or_else(|| Unknown::unreadable("it has no sections"))?;
+        Ok(Self { data_version, sections, block_entities })
     }
+
+    /// The position and the stored compound of each block entity in `area`.
+    pub fn block_entities(&self, area: BlockBox) -> Result<Vec<(BlockPos, &'a [u8])>, Malformed> {
+        let Some(mut list) = self.block_entities.clone() else { return Ok(Vec::new()) };
+        let mut found = Vec::new();
+        for _ in 0..list.compounds()? {
+            let compound = list.skip(COMPOUND)?;
+            let (mut fields, mut place) = (Cursor::new(compound), [None; 3]);
+            while let Some(field) = fields.field()? {
+                match field {
+                    (INT, &[axis @ b'x'..=b'z']) => {
+                        place[usize::from(axis - b'x')] = Some(fields.int()?)
+                    }
+                    (kind, _) => _ = fields.skip(kind)?,
+                }
+            }
+            let [Some(x), Some(y), Some(z)] = place else { return Err(Malformed) };
+            found
+                .extend(Some((BlockPos { x, y, z }, compound)).filter(|&(pos, _)| area.holds(pos)));
+        }
+        Ok(found)
+    }
+}
+
+fn find_sections<'a>(list: &mut Cursor<'a>) -> Result<Vec<Section<'a>>, Malformed> {
+    let count = Some(list.compounds()?).filter(|&count| count <= MAX_SECTIONS).ok_or(Malformed)?;
+    let mut sections = Vec::with_capacity(count);
+    for _ in 0..count {
+        let (mut y, mut states) = (None, None);
+        while let Some(field) = list.field()? {
+            match field {
+                (BYTE, b"Y") => y = Some(list.byte()?.into()),
+                // As the game's own converter of older chunks writes it.
+                (INT, b"Y") => y = Some(list.int()?),
+                (COMPOUND, b"block_states") => states = Some(Cursor::new(list.skip(COMPOUND)?)),
+                (kind, _) => _ = list.skip(kind)?,
+            }
+        }
+        if let Some(states) = states {
+            sections.push(Section { y: y.ok_or(Malformed)?, states });
+        }
+    }
+    Ok(sections)
+}
+
+/// The cells of a box, x fastest, then z, then y.
+#[derive(Debug, Clone)]
+pub(crate) enum Cells {
+    /// Most sections are all air or all stone, and take no memory so.
+    Uniform(Cell),
+    Mixed(Box<[Cell]>),
+}
+
+impl Section<'_> {
+    /// Decodes the blocks of `part`, which must be inside the section.
+    pub fn decode(&self, part: BlockBox, palette: &mut Palette) -> Result<Cells, Unknown> {
+        let mismatch = || Unknown::unreadable("its blocks do not match its palette");
+        let (mut states, mut cells, mut longs) = (self.states.clone(), Vec::new(), &[][..]);
+        while let Some(field) = states.field()? {
+            match field {
+                (LIST, b"palette") => {
+                    let (kind, length @ ..=BLOCKS_PER_SECTION) = states.list()? else {
+                        return Err(mismatch());
+                    };
+                    let entries = (0..length).map(|_| palette.read_entry(&mut states, kind));
+                    cells = entries.collect::<Result<_, _>>()?;
+                }
+                (LONG_ARRAY, b"data") => longs = states.longs()?,
+                (kind, _) => _ = states.skip(kind)?,
+            }
+        }
+        if let [only] = cells[..] {
+            return Ok(Cells::Uniform(only));
+        }
+        let whole = unpack(longs, &cells).ok_or_else(mismatch)?;
+        if part.volume() == BLOCKS_PER_SECTION {
+            return Ok(Cells::Mixed(whole.into()));
+        }
+        let at = |BlockPos { x, y, z }| whole[((y & 15) << 8 | (z & 15) << 4 | x & 15) as usize];
+        Ok(Cells::Mixed(part.positions().map(at).collect()))
+    }
+}
+
+fn unpack(longs: &[[u8; 8]], palette: &[Cell]) -> Option<Vec<Cell>> {
+    let bits = palette.len().next_power_of_two().ilog2().max(4) as usize;
+    // An index never spans two longs; the bits left over are unused.
+    let per_long = 64 / bits;
+    if longs.len() != BLOCKS_PER_SECTION.div_ceil(per_long) {
+        return None;
+    }
+    let mut cells = vec![Cell::AIR; BLOCKS_PER_SECTION];
+    for (group, &long) in cells.chunks_mut(per_long).zip(longs) {
+        let mut indices = u64::from_be_bytes(long);
+        for cell in group {
+            *cell = *palette.get(indices as usize & ((1 << bits) - 1))?;
+            indices >>= bits;
+        }
+    }
+    Some(cells)
 }

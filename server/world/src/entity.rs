@@ -32,7 +32,7 @@ struct SavedEntities {
 
 /// Decodes the entities saved for the chunk at `pos`, each followed by its passengers.
 pub(crate) fn decode(nbt: &[u8], pos: ChunkPos) -> Result<Vec<Entity>, Unknown> {
-    let saved: SavedEntities = fastnbt::from_bytes(nbt)?;
+    let saved: SavedEntities = crate::nbt::build(nbt)?;
     if *saved.position != [pos.x, pos.z] {
         return Err(Unknown::unreadable("another chunk is stored in its place"));
     }
@@ -72,6 +72,15 @@ impl Entity {
     pub fn position(&self) -> [f64; 3] {
         [self.x, self.y, self.z]
     }
+
+    pub fn block(&self) -> model::BlockPos {
+        let [x, y, z] = self.position().map(|it| it.floor() as i32);
+        model::BlockPos { x, y, z }
+    }
+
+    pub fn is_hanging(&self) -> bool {
+        self.r#type.ends_with("item_frame") || self.r#type.ends_with("painting")
+    }
 }
 
 /// NBT as plain JSON. `Value` itself wraps each array in a marker object.
@@ -91,7 +100,7 @@ impl Serialize for Plain<'_> {
 }
 
 /// Keys are sorted, so that two reads of the same entity are the same text.
-fn serialize_compound<S: Serializer>(
+pub(crate) fn serialize_compound<S: Serializer>(
     fields: &HashMap<String, Value>,
     out: S,
 ) -> Result<S::Ok, S::Error> {

@@ -33,6 +33,6 @@ pub fn version(world_dir: &Path) -> Option<GameVersion> {
     let mut nbt = Vec::new();
     let file = File::open(world_dir.join("level.dat")).ok()?;
     GzDecoder::new(file).take(MAX_LEVEL_BYTES).read_to_end(&mut nbt).ok()?;
-    let Version { name, id } = fastnbt::from_bytes::<Level>(&nbt).ok()?.data.version;
+    let Version { name, id } = crate::nbt::build::<Level>(&nbt).ok()?.data.version;
     Some(GameVersion { name, data_version: id })
 }

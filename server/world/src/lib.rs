@@ -1,22 +1,31 @@
-//! Reads blocks and entities from a saved Anvil world, and writes them as `get_blocks` does.
+//! Reads a saved Anvil world, writes and draws what it finds, and plans edits of it.
 //!
 //! Invariant: files are opened read-only, because the game owns them.
 //! Invariant: no async here; callers choose the thread.
 //! Invariant: what cannot be read is reported as unknown, never as air.
 
+mod block_data;
 mod chunk;
 mod dimension;
+pub mod edit;
 mod entity;
 pub mod format;
 mod level;
+mod nbt;
+mod palette;
+mod pattern;
 mod player;
 mod region;
+pub mod render;
 mod sample;
+mod table;
 #[cfg(test)]
 mod tests;
 
+pub use block_data::{BlockData, is_privileged};
 pub use chunk::{ChunkPos, Unknown};
 pub use dimension::Dimension;
 pub use level::version;
+pub use pattern::Pattern;
 pub use player::PlayerFiles;
-pub use sample::Sample;
+pub use sample::{Extras, Sample};

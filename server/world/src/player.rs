@@ -96,7 +96,8 @@ fn decode(file: File) -> io::Result<SavedPlayer> {
     let written = file.metadata()?.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
     let mut nbt = Vec::new();
     GzDecoder::new(file).take(MAX_FILE_BYTES).read_to_end(&mut nbt)?;
-    let saved: Saved = fastnbt::from_bytes(&nbt).map_err(io::Error::other)?;
+    let saved: Saved =
+        crate::nbt::build(&nbt).map_err(|why| io::Error::other(format!("it {why}")))?;
 
     let items = |stacks: &[Value]| stacks.iter().filter_map(item).collect::<Vec<_>>();
     let (inventory, worn): (Vec<_>, Vec<_>) =
@@ -163,7 +164,10 @@ fn item(stack: &Value) -> Option<SlotItem> {
 }
 
 /// The words of a name, which is JSON in a string before 1.21.5, and NBT since.
-fn name_text(name: &Value) -> String {
+pub(crate) fn name_text(name: &Value) -> String {
+    if let Value::List(lines) = name {
+        return lines.iter().map(name_text).collect();
+    }
     let as_json =
         name.as_str().filter(|text| text.starts_with(['"', '{', '['])).map(serde_json::from_str);
     words(

@@ -1,11 +1,11 @@
 //! The region container: 32 by 32 compressed chunks in 4 KiB sectors.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
-use flate2::read::{GzDecoder, ZlibDecoder};
+use flate2::bufread::{GzDecoder, ZlibDecoder};
 use lz4_java_wrc::Lz4BlockInput;
 use model::UnixTime;
 
@@ -19,18 +19,24 @@ const MAX_CHUNK_BYTES: u64 = 32 * 1024 * 1024;
 /// Set in the compression byte when the payload is in a `.mcc` file of its own.
 const EXTERNAL: u8 = 0x80;
 
-/// The game may move a chunk between our reading its place and reading the chunk.
-const ATTEMPTS: usize = 3;
+/// The game may move a chunk between our reading its place and reading the chunk, and at once put
+/// another there. It also moves a `.mcc` file into place only after it has written the header.
+const ATTEMPTS: u32 = 3;
+
+/// A chunk that was seen to move gets more attempts, since that is no sign of damage.
+const ATTEMPTS_WHILE_MOVING: u32 = 50;
 
 /// The region files in one folder. Keeps the last one open, since neighbours share a file.
 pub(crate) struct Regions {
     dir: PathBuf,
     open: Option<((i32, i32), Option<File>)>,
+    /// The last chunk that was read, inflated.
+    nbt: Vec<u8>,
 }
 
 impl Regions {
     pub fn new(dir: PathBuf) -> Self {
-        Self { dir, open: None }
+        Self { dir, open: None, nbt: Vec::new() }
     }
 
     /// Passes the chunk's NBT to `decode`, and tells when the chunk was written.
@@ -39,40 +45,54 @@ impl Regions {
         pos: ChunkPos,
         mut decode: impl FnMut(&[u8]) -> Result<T, Unknown>,
     ) -> Result<(T, UnixTime), Unknown> {
-        let mut attempts = 1;
+        let (mut attempts, mut failures) = (0, 0);
+        let mut location = self.header_entry(pos, 0)?;
         loop {
-            match self.read_nbt(pos).and_then(|(nbt, saved_at)| Ok((decode(&nbt)?, saved_at))) {
-                Err(Unknown::Unreadable(_)) if attempts < ATTEMPTS => attempts += 1,
-                outcome => return outcome,
+            if location == 0 {
+                return Err(Unknown::Absent);
+            }
+            let loaded = self.load(pos, location);
+            // Uncompressed bytes carry no checksum, so only this shows that they were overwritten.
+            let has_moved =
+                std::mem::replace(&mut location, self.header_entry(pos, 0)?) != location;
+            let outcome = match loaded {
+                _ if has_moved => Err(Unknown::unreadable("the game keeps rewriting it")),
+                loaded => loaded.and_then(|()| decode(&self.nbt)),
+            };
+            (attempts, failures) = (attempts + 1, failures + u32::from(!has_moved));
+            match outcome {
+                Ok(decoded) => {
+                    return Ok((decoded, UnixTime(self.header_entry(pos, SECTOR_BYTES)?.into())));
+                }
+                Err(Unknown::Unreadable(_) | Unknown::TooOld)
+                    if failures < ATTEMPTS && attempts < ATTEMPTS_WHILE_MOVING => {}
+                Err(why) => return Err(why),
             }
         }
     }
 
-    fn read_nbt(&mut self, pos: ChunkPos) -> Result<(Vec<u8>, UnixTime), Unknown> {
-        let file = self.file(pos)?.ok_or(Unknown::Absent)?;
+    /// The chunk's entry in the table that starts at `table`: that of places, or that of times.
+    fn header_entry(&mut self, pos: ChunkPos, table: u64) -> Result<u32, Unknown> {
         let slot = 4 * ((pos.x & 31) + 32 * (pos.z & 31)) as u64;
-        let location = u32::from_be_bytes(read_array(file, slot)?);
-        if location == 0 {
-            return Err(Unknown::Absent);
-        }
-        let saved_at = u32::from_be_bytes(read_array(file, SECTOR_BYTES + slot)?);
+        Ok(u32::from_be_bytes(read_array(self.file(pos)?.ok_or(Unknown::Absent)?, table + slot)?))
+    }
+
+    fn load(&mut self, pos: ChunkPos, location: u32) -> Result<(), Unknown> {
+        let file = self.file(pos)?.ok_or(Unknown::Absent)?;
         let start = u64::from(location >> 8) * SECTOR_BYTES;
         let [length @ .., compression] = read_array::<5>(file, start)?;
-
-        let nbt = if compression & EXTERNAL == 0 {
-            // The last sector is unpadded while the game runs, so only `length` bytes exist.
-            let length = u64::from(u32::from_be_bytes(length));
-            if !(1..=u64::from(location & 0xFF) * SECTOR_BYTES).contains(&length) {
-                return Err(Unknown::unreadable("its length does not fit its sectors"));
-            }
-            let mut payload = vec![0; length as usize - 1];
-            file.read_exact_at(&mut payload, start + 5)?;
-            inflate(compression, &payload[..])?
-        } else {
+        if compression & EXTERNAL != 0 {
             let payload = File::open(self.dir.join(format!("c.{}.{}.mcc", pos.x, pos.z)))?;
-            inflate(compression & !EXTERNAL, payload)?
-        };
-        Ok((nbt, UnixTime(saved_at.into())))
+            return inflate(compression & !EXTERNAL, BufReader::new(payload), &mut self.nbt);
+        }
+        // The last sector is unpadded while the game runs, so only `length` bytes exist.
+        let length = u64::from(u32::from_be_bytes(length));
+        if !(1..=u64::from(location & 0xFF) * SECTOR_BYTES).contains(&length) {
+            return Err(Unknown::unreadable("its length does not fit its sectors"));
+        }
+        let mut payload = vec![0; length as usize - 1];
+        file.read_exact_at(&mut payload, start + 5)?;
+        inflate(compression, &payload[..], &mut self.nbt)
     }
 
     /// The file that holds `pos`. The game leaves empty ones around, which hold nothing.
@@ -95,7 +115,7 @@ fn read_array<const N: usize>(file: &File, offset: u64) -> io::Result<[u8; N]> {
     file.read_exact_at(&mut bytes, offset).map(|()| bytes)
 }
 
-fn inflate(compression: u8, payload: impl Read) -> Result<Vec<u8>, Unknown> {
+fn inflate(compression: u8, payload: impl BufRead, nbt: &mut Vec<u8>) -> Result<(), Unknown> {
     let stream: Box<dyn Read> = match compression {
         1 => Box::new(GzDecoder::new(payload)),
         2 => Box::new(ZlibDecoder::new(payload)),
@@ -103,9 +123,9 @@ fn inflate(compression: u8, payload: impl Read) -> Result<Vec<u8>, Unknown> {
         4 => Box::new(Lz4BlockInput::new(payload)),
         other => return Err(Unknown::unreadable(format!("compression {other} is not known"))),
     };
-    let mut nbt = Vec::new();
-    if stream.take(MAX_CHUNK_BYTES + 1).read_to_end(&mut nbt)? as u64 > MAX_CHUNK_BYTES {
+    nbt.clear();
+    if stream.take(MAX_CHUNK_BYTES + 1).read_to_end(nbt)? as u64 > MAX_CHUNK_BYTES {
         return Err(Unknown::unreadable("it is larger than 32 MiB"));
     }
-    Ok(nbt)
+    Ok(())
 }

@@ -1,167 +1,173 @@
-use std::collections::HashMap;
-use std::ops::RangeInclusive;
+//! The contents of a box at one moment.
 
-use model::{BlockBox, BlockPos, UnixTime};
+mod read;
 
-use crate::chunk::{self, BlockState, Section};
-use crate::entity::{self, Entity};
-use crate::region::Regions;
-use crate::{ChunkPos, Dimension, Unknown};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::{Arc, LazyLock};
 
-/// What is at one position of a sample: air, unknown, or a place in the sample's palette.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Cell(u32);
+use model::{BlockBox, BlockPos, BlockState, UnixTime};
 
-impl Cell {
-    const AIR: Self = Self(u32::MAX);
-    const UNKNOWN: Self = Self(u32::MAX - 1);
-}
+pub use self::read::Extras;
+use crate::chunk::Cells;
+use crate::entity::Entity;
+use crate::palette::Cell;
+use crate::{BlockData, ChunkPos, Unknown};
 
-/// What is at one position.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Block<'a> {
-    Air,
-    Unknown,
-    Solid(&'a BlockState),
-}
+/// What every kind of air reads as.
+pub(crate) static AIR: LazyLock<Arc<BlockState>> = LazyLock::new(|| Arc::new(BlockState::air()));
 
 /// The contents of a box at one moment.
 #[derive(Debug, Clone)]
 pub struct Sample {
     area: BlockBox,
-    palette: Vec<BlockState>,
-    /// x fastest, then z, then y.
-    cells: Vec<Cell>,
-    pub(crate) entities: Option<Vec<Entity>>,
+    palette: Vec<Arc<BlockState>>,
+    /// The box's part of each section that it reaches into, in the order of their positions.
+    parts: Vec<Cells>,
+    /// Each block entity as it is stored, with its chunk's data version.
+    block_entities: HashMap<BlockPos, (i32, Box<[u8]>)>,
+    pub(crate) entities: Option<Arc<[Entity]>>,
     /// The chunks whose blocks are unknown.
     pub unknown_blocks: Vec<(ChunkPos, Unknown)>,
     /// The chunks whose entities are missing from the sample, if it lists entities.
     pub unknown_entities: Vec<(ChunkPos, Unknown)>,
-    /// When the game last wrote any of the known chunks. `None` means that none is known.
+    /// The ids whose properties, if they have any, are not known.
+    pub unknown_properties: BTreeSet<String>,
+    /// When the game last wrote any of the known chunks, if they were read from disk.
     pub saved_at: Option<UnixTime>,
 }
 
 impl Sample {
-    /// Reads `area` from disk. The caller bounds its volume: each block takes four bytes.
-    pub fn read(dimension: &Dimension, area: BlockBox, with_entities: bool) -> Self {
-        let mut sample = Self {
+    fn of_air(area: BlockBox) -> Self {
+        Self {
             area,
             palette: Vec::new(),
-            cells: vec![Cell::AIR; area.volume()],
+            parts: vec![Cells::Uniform(Cell::AIR); sections(area).volume()],
+            block_entities: HashMap::new(),
             entities: None,
             unknown_blocks: Vec::new(),
             unknown_entities: Vec::new(),
+            unknown_properties: BTreeSet::new(),
             saved_at: None,
+        }
+    }
+
+    /// A sample from elsewhere than the disk. `index_at` gives each block's place in `palette`.
+    pub fn from_fn(
+        area: BlockBox,
+        palette: Vec<Arc<BlockState>>,
+        index_at: impl Fn(BlockPos) -> u32,
+    ) -> Self {
+        let cell = |index: u32| match palette.get(index as usize) {
+            Some(state) if state.is_air() => Cell::AIR,
+            Some(_) => Cell(index),
+            None => Cell::UNKNOWN,
         };
-        sample.read_blocks(Regions::new(dimension.blocks_dir()));
-        if with_entities {
-            sample.read_entities(Regions::new(dimension.entities_dir()));
-        }
-        sample
+        let part = |section| {
+            Cells::Mixed(part_in(area, section).positions().map(&index_at).map(cell).collect())
+        };
+        let parts = sections(area).positions().map(part).collect();
+        Self { palette, parts, ..Self::of_air(area) }
     }
 
-    /// The block at `pos`, which must be inside the sample's box.
-    pub(crate) fn block(&self, pos: BlockPos) -> Block<'_> {
-        match self.cells[self.offset(pos)] {
-            Cell::AIR => Block::Air,
-            Cell::UNKNOWN => Block::Unknown,
-            Cell(index) => Block::Solid(&self.palette[index as usize]),
-        }
+    /// Its box.
+    pub fn area(&self) -> BlockBox {
+        self.area
     }
 
-    fn read_blocks(&mut self, mut regions: Regions) {
-        let BlockBox { min, max } = self.area;
-        let heights = min.y >> 4..=max.y >> 4;
-        let mut known_states = HashMap::new();
-        for pos in chunks(self.area, 0) {
-            match regions.read(pos, |nbt| chunk::decode(nbt, pos, |y| heights.contains(&y))) {
-                Ok((sections, saved_at)) => {
-                    self.saved_at = self.saved_at.max(Some(saved_at));
-                    for section in sections {
-                        self.copy_section(pos, section, &mut known_states);
-                    }
-                }
-                Err(why) => {
-                    self.fill(pos, min.y..=max.y, |_| Cell::UNKNOWN);
-                    self.unknown_blocks.push((pos, why));
+    /// Whether it lists entities.
+    pub fn has_entities(&self) -> bool {
+        self.entities.is_some()
+    }
+
+    /// The block at `pos`, or `None` if that is unknown or outside the box.
+    pub fn block(&self, pos: BlockPos) -> Option<&Arc<BlockState>> {
+        if !self.area.holds(pos) {
+            return None;
+        }
+        let section = section_of(pos);
+        self.state(match &self.parts[sections(self.area).index_of(section)] {
+            Cells::Uniform(cell) => *cell,
+            Cells::Mixed(cells) => cells[part_in(self.area, section).index_of(pos)],
+        })
+    }
+
+    fn state(&self, cell: Cell) -> Option<&Arc<BlockState>> {
+        if cell == Cell::AIR { Some(&AIR) } else { self.palette.get(cell.0 as usize) }
+    }
+
+    /// The data of the block at `pos`, if it has any and the sample was read with block data.
+    pub fn data(&self, pos: BlockPos) -> Result<Option<BlockData>, Unknown> {
+        let stored = self.block_entities.get(&pos);
+        stored
+            .map(|(data_version, compound)| BlockData::decode(compound, *data_version))
+            .transpose()
+    }
+
+    /// How many blocks there are of each state, air included. A state can come more than once.
+    pub fn tally(&self) -> impl Iterator<Item = (&BlockState, usize)> {
+        // Air is counted last, and before it what is unknown.
+        let mut counts = vec![0; self.palette.len() + 2];
+        let slot =
+            |cell: Cell| (cell.0 as usize).min(self.palette.len()) + usize::from(cell == Cell::AIR);
+        for (section, part) in sections(self.area).positions().zip(&self.parts) {
+            match part {
+                Cells::Uniform(cell) => counts[slot(*cell)] += part_in(self.area, section).volume(),
+                Cells::Mixed(cells) => {
+                    cells.chunk_by(|a, b| a == b).for_each(|run| counts[slot(run[0])] += run.len());
                 }
             }
         }
+        let air = (&**AIR, counts[slot(Cell::AIR)]);
+        let solid = self.palette.iter().map(Arc::as_ref).zip(counts);
+        solid.chain([air]).filter(|&(_, count)| count > 0)
     }
 
-    fn copy_section(
-        &mut self,
-        chunk: ChunkPos,
-        section: Section,
-        known_states: &mut HashMap<BlockState, Cell>,
-    ) {
-        let cell_for = |state: BlockState| {
-            if state.is_air() {
-                return Cell::AIR;
-            }
-            *known_states.entry(state).or_insert_with_key(|state| {
-                self.palette.push(state.clone());
-                Cell(self.palette.len() as u32 - 1)
-            })
-        };
-        let cells: Vec<Cell> = section.palette.into_iter().map(cell_for).collect();
-        let heights = overlap(section.y, self.area.min.y, self.area.max.y);
-        self.fill(chunk, heights, |BlockPos { x, y, z }| {
-            let index = (y & 15) << 8 | (z & 15) << 4 | x & 15;
-            cells[usize::from(section.indices[index as usize])]
+    /// Each block whose state is `wanted`, a section at a time.
+    pub fn blocks_where(
+        &self,
+        wanted: impl Fn(&BlockState) -> bool,
+    ) -> impl Iterator<Item = (BlockPos, &Arc<BlockState>)> {
+        let wants_air = wanted(&AIR);
+        let wants: Vec<_> = self.palette.iter().map(|state| wanted(state)).collect();
+        let cells = sections(self.area).positions().zip(&self.parts).flat_map(|(section, part)| {
+            part_in(self.area, section).positions().enumerate().map(
+                move |(index, pos)| match part {
+                    Cells::Uniform(cell) => (pos, *cell),
+                    Cells::Mixed(cells) => (pos, cells[index]),
+                },
+            )
         });
+        cells
+            .filter(move |(_, cell)| wants.get(cell.0 as usize).copied().unwrap_or(wants_air))
+            .filter_map(|(pos, cell)| Some((pos, self.state(cell)?)))
     }
 
-    /// Sets the cells that lie in `chunk` at these heights.
-    fn fill(
-        &mut self,
-        chunk: ChunkPos,
-        heights: RangeInclusive<i32>,
-        cell_at: impl Fn(BlockPos) -> Cell,
-    ) {
-        let BlockBox { min, max } = self.area;
-        for y in heights {
-            for z in overlap(chunk.z, min.z, max.z) {
-                let xs = overlap(chunk.x, min.x, max.x);
-                let start = self.offset(BlockPos { x: *xs.start(), y, z });
-                for (cell, x) in self.cells[start..].iter_mut().zip(xs) {
-                    *cell = cell_at(BlockPos { x, y, z });
-                }
-            }
-        }
-    }
-
-    fn read_entities(&mut self, mut regions: Regions) {
-        let mut entities = Vec::new();
-        // A passenger is saved with its vehicle, which can be just across a chunk's edge.
-        for pos in chunks(self.area, 2) {
-            match regions.read(pos, |nbt| entity::decode(nbt, pos)) {
-                Ok((found, _)) => {
-                    entities.extend(found.into_iter().filter(|e| self.area.contains(e.position())));
-                }
-                // The game deletes the record of a chunk without entities.
-                Err(Unknown::Absent) => {}
-                Err(why) => self.unknown_entities.push((pos, why)),
-            }
-        }
-        self.entities = Some(entities);
-    }
-
-    fn offset(&self, pos: BlockPos) -> usize {
-        let (min, [width, _, depth]) = (self.area.min, self.area.size());
-        ((pos.y - min.y) as usize * depth + (pos.z - min.z) as usize) * width
-            + (pos.x - min.x) as usize
+    /// Each block that is known in both samples, and differs: where, before and after.
+    pub fn changes_since<'a>(
+        &'a self,
+        earlier: &'a Self,
+    ) -> impl Iterator<Item = (BlockPos, &'a BlockState, &'a BlockState)> {
+        self.area.positions().filter_map(|pos| {
+            let (before, after) = (earlier.block(pos)?, self.block(pos)?);
+            (before != after).then_some((pos, &**before, &**after))
+        })
     }
 }
 
-/// The chunks that come within `margin` blocks of `area`.
-fn chunks(area: BlockBox, margin: i32) -> impl Iterator<Item = ChunkPos> {
-    let span = move |min: i32, max: i32| (min - margin) >> 4..=(max + margin) >> 4;
-    span(area.min.x, area.max.x)
-        .flat_map(move |x| span(area.min.z, area.max.z).map(move |z| ChunkPos { x, z }))
+fn section_of(pos: BlockPos) -> BlockPos {
+    BlockPos { x: pos.x >> 4, y: pos.y >> 4, z: pos.z >> 4 }
 }
 
-/// The part of `min..=max` that lies in the 16 blocks of the chunk or section at `index`.
-fn overlap(index: i32, min: i32, max: i32) -> RangeInclusive<i32> {
-    min.max(index * 16)..=max.min(index * 16 + 15)
+/// The sections that `area` reaches into, as a box in which each counts as one block.
+fn sections(area: BlockBox) -> BlockBox {
+    BlockBox { min: section_of(area.min), max: section_of(area.max) }
+}
+
+/// The part of `area` that lies in `section`.
+fn part_in(area: BlockBox, section: BlockPos) -> BlockBox {
+    let first = BlockPos { x: section.x * 16, y: section.y * 16, z: section.z * 16 };
+    BlockBox {
+        min: BlockBox::between(area.min, first).max,
+        max: BlockBox::between(area.max, first.plus([15; 3])).min,
+    }
 }

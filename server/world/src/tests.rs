@@ -1,5 +1,7 @@
 //! Writes small worlds as the game does, and reads them back through the public interface.
 
+mod formats;
+
 use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::fs::FileExt;
@@ -17,7 +19,7 @@ use super::*;
 
 const ZLIB: u8 = 2;
 
-struct World(tempfile::TempDir);
+pub(crate) struct World(tempfile::TempDir);
 
 impl World {
     fn new() -> Self {
@@ -28,7 +30,7 @@ impl World {
     }
 
     /// A world whose one chunk holds `blocks`, all in the section of the first.
-    fn with(blocks: &[([i32; 3], &str)]) -> Self {
+    pub fn with(blocks: &[([i32; 3], &str)]) -> Self {
         let world = Self::new();
         let [x, _, z] = blocks[0].0;
         world.store("region", (x >> 4, z >> 4), ZLIB, &chunk(blocks));
@@ -40,8 +42,12 @@ impl World {
     }
 
     /// Appends a chunk to its region, with the last sector unpadded.
-    fn store(&self, folder: &str, (x, z): (i32, i32), compression: u8, chunk: &Value) {
-        let mut payload = compress(compression & 0x7F, &fastnbt::to_bytes(chunk).unwrap());
+    fn store(&self, folder: &str, at: (i32, i32), compression: u8, chunk: &Value) {
+        self.store_nbt(folder, at, compression, &fastnbt::to_bytes(chunk).unwrap());
+    }
+
+    fn store_nbt(&self, folder: &str, (x, z): (i32, i32), compression: u8, nbt: &[u8]) {
+        let mut payload = compress(compression & 0x7F, nbt);
         if compression & 0x80 != 0 {
             let external = self.path(&format!("{folder}/c.{x}.{z}.mcc"));
             fs::write(external, std::mem::take(&mut payload)).unwrap();
@@ -56,9 +62,9 @@ impl World {
         file.write_all_at(&location.to_be_bytes(), 4 * ((x & 31) + 32 * (z & 31)) as u64).unwrap();
     }
 
-    fn read(&self, area: BlockBox, with_entities: bool) -> Sample {
+    pub fn read(&self, area: BlockBox, with_entities: bool) -> Sample {
         let dimension = Dimension::find(self.0.path(), &ResourceId::overworld()).unwrap();
-        Sample::read(&dimension, area, with_entities)
+        Sample::read(&dimension, area, Extras { entities: with_entities, block_data: true })
     }
 
     fn show(&self, area: BlockBox, format: BlockFormat) -> String {
@@ -116,7 +122,7 @@ fn changed(mut compound: Value, key: &str, value: impl Into<Value>) -> Value {
     compound
 }
 
-fn area([x, y, z]: [i32; 3], to: [i32; 3]) -> BlockBox {
+pub(crate) fn area([x, y, z]: [i32; 3], to: [i32; 3]) -> BlockBox {
     BlockBox::between(BlockPos { x, y, z }, BlockPos { x: to[0], y: to[1], z: to[2] })
 }
 

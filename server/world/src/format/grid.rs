@@ -1,10 +1,10 @@
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
+use std::sync::Arc;
 
-use model::{BlockBox, BlockPos};
+use model::{BlockBox, BlockPos, BlockState};
 
 use crate::Sample;
-use crate::sample::Block;
 
 const AIR: &str = ".";
 const UNKNOWN: &str = "?";
@@ -76,18 +76,15 @@ struct Legend<'a> {
 }
 
 impl<'a> Legend<'a> {
-    fn of(samples: &'a [Sample], BlockBox { min, max }: BlockBox) -> Self {
-        let positions = (min.y..=max.y).flat_map(|y| {
-            (min.z..=max.z).flat_map(move |z| (min.x..=max.x).map(move |x| BlockPos { x, y, z }))
-        });
+    fn of(samples: &'a [Sample], area: BlockBox) -> Self {
         let mut legend = Self::default();
         let mut taken = HashSet::from([AIR.to_owned(), UNKNOWN.to_owned()]);
-        for block in samples.iter().flat_map(|s| positions.clone().map(|pos| s.block(pos))) {
+        for block in samples.iter().flat_map(|s| area.positions().map(|pos| s.block(pos))) {
             match block {
-                Block::Air => legend.has_air = true,
-                Block::Unknown => legend.has_unknown = true,
-                Block::Solid(state) if legend.symbols.contains_key(&*state.id) => {}
-                Block::Solid(state) => {
+                None => legend.has_unknown = true,
+                Some(state) if state.is_air() => legend.has_air = true,
+                Some(state) if legend.symbols.contains_key(&*state.id) => {}
+                Some(state) => {
                     let symbol = take_symbol(&state.id, &mut taken);
                     legend.widest_symbol = legend.widest_symbol.max(symbol.chars().count());
                     legend.symbols.insert(&state.id, symbol);
@@ -98,11 +95,11 @@ impl<'a> Legend<'a> {
         legend
     }
 
-    fn symbol(&self, block: Block<'_>) -> &str {
+    fn symbol(&self, block: Option<&Arc<BlockState>>) -> &str {
         match block {
-            Block::Air => AIR,
-            Block::Unknown => UNKNOWN,
-            Block::Solid(state) => &self.symbols[&*state.id],
+            None => UNKNOWN,
+            Some(state) if state.is_air() => AIR,
+            Some(state) => &self.symbols[&*state.id],
         }
     }
 

@@ -5,7 +5,6 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use crate::Sample;
-use crate::sample::Block;
 
 pub(super) fn write(samples: &[Sample], area: BlockBox, out: &mut impl Write) -> io::Result<()> {
     let samples = samples.iter().map(|sample| SampleJson { sample, area });
@@ -37,9 +36,9 @@ impl Serialize for BlocksJson<'_> {
         let positions = (min.x..=max.x).flat_map(|x| {
             (min.y..=max.y).flat_map(move |y| (min.z..=max.z).map(move |z| BlockPos { x, y, z }))
         });
-        out.collect_seq(positions.filter_map(|pos| match sample.block(pos) {
-            Block::Solid(state) => Some((&state.id, pos, &state.properties)),
-            Block::Air | Block::Unknown => None,
+        out.collect_seq(positions.filter_map(|pos| {
+            let state = sample.block(pos).filter(|state| !state.is_air())?;
+            Some((&state.id, pos, &state.properties))
         }))
     }
 }

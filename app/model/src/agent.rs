@@ -1,0 +1,258 @@
+//! Agents: their tokens, what they ask of admins, and what they are told of the server.
+
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::text::word_enum;
+use crate::{
+    AgentRole, AuditEntry, BlockBox, BlockPos, EditInfo, Error, GameVersion, Label, ResourceId,
+    Show, UnixTime,
+};
+
+/// Names an agent's token without revealing it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct TokenId(pub i64);
+
+/// The box in which a builder may edit.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Bounds {
+    /// One corner.
+    pub pos1: BlockPos,
+    /// The opposite corner.
+    pub pos2: BlockPos,
+    /// The dimension that it is in.
+    #[serde(default = "ResourceId::overworld")]
+    pub dimension: ResourceId,
+}
+
+impl Bounds {
+    /// The box.
+    pub fn area(&self) -> BlockBox {
+        BlockBox::between(self.pos1, self.pos2)
+    }
+}
+
+impl fmt::Display for Bounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} in {}", self.area(), self.dimension)
+    }
+}
+
+/// What an admin has allowed one token, beyond its role.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Leave {
+    /// Where a builder may edit. Without bounds, it may not.
+    pub bounds: Option<Bounds>,
+    /// Whether it may freeze the game for everyone, to sample exact ticks.
+    pub may_step: bool,
+}
+
+impl fmt::Display for Leave {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(bounds) = &self.bounds {
+            write!(f, ", within {bounds}")?;
+        }
+        f.write_str(if self.may_step { ", may step" } else { "" })
+    }
+}
+
+/// Asks for a new agent token.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CreateToken {
+    /// Who the token is for; the audit log shows it.
+    pub name: Label,
+    /// What the token may do.
+    pub role: AgentRole,
+    /// Where a builder may edit. Without bounds, it may not.
+    pub bounds: Option<Bounds>,
+    /// Whether it may freeze the game for everyone, to sample exact ticks.
+    #[serde(default)]
+    pub may_step: bool,
+}
+
+/// A token at the one moment when its secret is known.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+pub struct IssuedToken<Id> {
+    /// Names the token's holder from now on.
+    pub id: Id,
+    /// The secret. Only its hash is stored.
+    pub token: String,
+}
+
+/// An agent's token, without its secret.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct TokenInfo {
+    /// What `DELETE /api/tokens/{id}` takes.
+    pub id: TokenId,
+    /// Who the token is for.
+    pub name: String,
+    /// What the token may do.
+    pub role: AgentRole,
+    /// When it was made.
+    pub created_at: UnixTime,
+    /// Its bounds, and whether it may step.
+    pub leave: Leave,
+}
+
+/// Stops every agent, or lets them all go on.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StopAgents {
+    /// Whether tokens are refused.
+    pub stopped: bool,
+}
+
+/// What agents are doing.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AgentActivity {
+    /// Whether an admin has stopped them all.
+    pub stopped: bool,
+    /// The commands that wait for an admin, oldest first.
+    pub requests: Vec<CommandRequest>,
+    /// The latest edits, newest first.
+    pub edits: Vec<EditInfo>,
+    /// Their latest calls, newest first.
+    pub calls: Vec<AuditEntry>,
+    /// The panel's time.
+    pub now: Option<UnixTime>,
+}
+
+/// Names a request for a command.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct RequestId(pub i64);
+
+/// The arguments of `run_command`.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AskCommand {
+    /// A console command, such as: time set noon. Leave it out when you give request_id.
+    pub command: Option<String>,
+    /// Why you need it, in a sentence. The admin reads this.
+    #[serde(default)]
+    pub reason: String,
+    /// Asks what came of an earlier request, instead of making one.
+    pub request_id: Option<RequestId>,
+}
+
+word_enum!(
+    /// How far a request for a command has come.
+    RequestState, "a state of a request" {
+        /// It waits for an admin.
+        Pending = "pending",
+        /// An admin said no.
+        Denied = "denied",
+        /// No admin answered within the hour.
+        Expired = "expired",
+        /// It was approved and sent, and no reply has been seen.
+        Unknown = "unknown",
+        /// It was approved, and the game has answered.
+        Answered = "answered",
+    }
+);
+
+/// A command that an agent has asked for.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CommandRequest {
+    /// What to ask for its outcome by.
+    pub request_id: RequestId,
+    /// How far it has come.
+    pub state: RequestState,
+    /// The command, exactly as it would be sent.
+    pub command: String,
+    /// The agent's own words.
+    pub reason: String,
+    /// Who asked.
+    pub actor: String,
+    /// What the game said.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reply: Option<String>,
+}
+
+/// The arguments of `read_console`.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ReadLog {
+    /// How many of the latest lines to give, at most 200. The default is 50.
+    pub lines: Option<usize>,
+    /// Only lines that hold this text, in any letter case.
+    #[serde(default)]
+    pub query: String,
+    /// Only lines of this kind. There are never any commands.
+    #[serde(default)]
+    pub show: Show,
+}
+
+/// The arguments of `search_items`.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FindItems {
+    /// Words of an item's name or id, such as: sticky piston.
+    pub query: String,
+    /// How many to list. The default is 20.
+    pub limit: Option<usize>,
+}
+
+/// Who is online, and where.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Whereabouts {
+    /// How many are online. Some servers cut their list, so this can exceed the players named.
+    pub online: usize,
+    /// The players.
+    pub players: Vec<PlayerPlace>,
+}
+
+/// An online player.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct PlayerPlace {
+    /// Their name.
+    pub name: String,
+    /// The block that their feet are in, if the game said.
+    pub pos: Option<BlockPos>,
+    /// The dimension, likewise.
+    pub dimension: Option<ResourceId>,
+}
+
+word_enum!(
+    /// Whether time passes in the game.
+    Pace, "a pace" {
+        /// It does.
+        Running = "running",
+        /// Someone has run `tick freeze`.
+        Frozen = "frozen",
+        /// Someone has run `tick sprint`.
+        Sprinting = "sprinting",
+        /// It stands still by itself, as an empty server does.
+        Paused = "paused",
+    }
+);
+
+/// What an agent needs to know before it starts.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct ServerStatus {
+    /// Whether the game answers.
+    pub connected: bool,
+    /// Why not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<Error>,
+    /// The version that last saved the world.
+    pub version: Option<GameVersion>,
+    /// Whether time passes.
+    pub pace: Option<Pace>,
+    /// The game tick.
+    pub tick: Option<u64>,
+    /// The mean milliseconds of a tick. Past 50, the game lags.
+    pub tick_ms: Option<f64>,
+    /// How many are online.
+    pub players_online: Option<usize>,
+    /// Whether a probe is connected.
+    pub probe: bool,
+    /// Whether the caller may step the game.
+    pub may_step: bool,
+    /// Where the caller may edit, in words.
+    pub may_edit: String,
+}

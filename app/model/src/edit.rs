@@ -1,0 +1,295 @@
+//! Edits of the world. A field's doc comment is what a model reads of that argument.
+
+use std::borrow::Cow;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::text::word_enum;
+use crate::{BlockBox, BlockPos, BlockState, Error, Label, ResourceId, Result, UnixTime};
+
+/// A caller's own name for one request, by which a retry is known.
+pub type OperationId = Label;
+
+/// Names an edit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct EditId(pub i64);
+
+/// A block to be placed.
+#[derive(Debug, Clone, Serialize)]
+pub struct Placement {
+    /// Where.
+    pub pos: BlockPos,
+    /// What. A property that is left out gets its default.
+    pub state: BlockState,
+    /// Its contents, as `get_block_data` gives them.
+    pub data: Option<Map<String, Value>>,
+}
+
+/// Blocks as `get_blocks` lists them. Its whole result will do too, if that has one sample.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Placements(pub Vec<Placement>);
+
+impl TryFrom<Value> for Placements {
+    type Error = Error;
+
+    fn try_from(list: Value) -> Result<Self> {
+        let not_a_list = || Error::invalid("Give a list of [id, [x, y, z], properties].");
+        let list = match list {
+            // Some clients send a nested argument as its JSON text.
+            Value::String(text) => serde_json::from_str(&text).map_err(|_| not_a_list())?,
+            list => list,
+        };
+        let entries = match list.as_array().map(Vec::as_slice) {
+            Some([Value::Array(sample)]) if sample.first().is_none_or(Value::is_array) => sample,
+            entries => entries.ok_or_else(not_a_list)?,
+        };
+        let numbered = |(index, entry)| {
+            Placement::read(entry).map_err(|why| Error::invalid(format!("Block {index}: {why}")))
+        };
+        entries.iter().enumerate().map(numbered).collect::<Result<_>>().map(Self)
+    }
+}
+
+impl Placement {
+    fn read(entry: &Value) -> Result<Self> {
+        let misshapen = || {
+            Error::invalid(
+                r#"Write a block like ["minecraft:repeater", [8, 70, 8], {"facing": "west"}]."#,
+            )
+        };
+        let parts = entry.as_array().filter(|parts| parts.len() <= 4).map(Vec::as_slice);
+        let Some([Value::String(id), pos, rest @ ..]) = parts else { return Err(misshapen()) };
+        let object = |index: usize| match rest.get(index) {
+            None | Some(Value::Null) => Ok(None),
+            Some(part) => part.as_object().map(Some).ok_or_else(misshapen),
+        };
+        let mut state: BlockState = id.parse()?;
+        for (name, value) in object(0)?.into_iter().flatten() {
+            let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            state.properties.insert(name.clone(), value);
+        }
+        let pos = BlockPos::deserialize(pos).map_err(|cause| Error::invalid(cause.to_string()))?;
+        Ok(Self { pos, state: state.checked()?, data: object(1)?.cloned() })
+    }
+}
+
+/// Tuples are not among the schemas that every client takes.
+impl JsonSchema for Placements {
+    fn schema_name() -> Cow<'static, str> {
+        "Placements".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "array", "items": { "type": "array", "items": { "anyOf": [
+            { "type": "string" }, { "type": "array", "items": { "type": "integer" } }, { "type": "object" },
+        ]}}})
+    }
+}
+
+/// The arguments of `set_blocks`.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SetBlocks {
+    /// Each is [id, [x, y, z], properties], as get_blocks gives them. minecraft:air removes a block.
+    pub blocks: Placements,
+    /// Added to every position, as [dx, dy, dz]. This is how to copy what get_blocks gave.
+    pub offset: Option<BlockPos>,
+    /// Check and count, and change nothing.
+    #[serde(default)]
+    pub dry_run: bool,
+    /// Any text of your own. A repeated call with the same one only gives the first result again.
+    pub operation_id: Option<OperationId>,
+    /// Such as minecraft:the_nether.
+    #[serde(default = "ResourceId::overworld")]
+    pub dimension: ResourceId,
+}
+
+/// The arguments of `fill_blocks`.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FillBlocks {
+    /// One corner of the box, as [x, y, z]. Included.
+    pub pos1: BlockPos,
+    /// The opposite corner. Included.
+    pub pos2: BlockPos,
+    /// An id, optionally with properties: "stone", "oak_log[axis=x]". "air" clears the box.
+    #[schemars(with = "String")]
+    pub block: BlockState,
+    /// Change only the blocks that match this pattern, as for find_blocks: "air", "*_leaves".
+    pub replace: Option<String>,
+    /// Check and count, and change nothing.
+    #[serde(default)]
+    pub dry_run: bool,
+    /// Any text of your own. A repeated call with the same one only gives the first result again.
+    pub operation_id: Option<OperationId>,
+    /// Such as minecraft:the_nether.
+    #[serde(default = "ResourceId::overworld")]
+    pub dimension: ResourceId,
+}
+
+/// The arguments of `undo_edit`.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UndoEdit {
+    /// The edit_id that set_blocks, fill_blocks or a trigger gave.
+    pub edit_id: EditId,
+    /// Say what would be restored and what left alone, and change nothing.
+    #[serde(default)]
+    pub dry_run: bool,
+}
+
+word_enum!(
+    /// How far an edit has come.
+    EditState, "a state of an edit" {
+        /// It is a dry run.
+        Planned = "planned",
+        /// It has begun, and has not been seen to end. Any part of it may have been placed.
+        Unfinished = "unfinished",
+        /// Every command has been sent.
+        Done = "done",
+        /// Its undo has begun, and has not been seen to end. It can be undone again.
+        Undoing = "undoing",
+        /// Some of its blocks were left alone. It can be undone again, for those.
+        PartlyUndone = "partly_undone",
+        /// Nothing of it is left.
+        Undone = "undone",
+    }
+);
+
+/// Some blocks that did not go as asked.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Exceptions {
+    /// How many blocks.
+    pub count: usize,
+    /// Where the first few are, and what happened there.
+    pub first: Vec<(BlockPos, String)>,
+}
+
+impl Exceptions {
+    const MAX_LISTED: usize = 32;
+
+    /// Counts `blocks` more, starting at `pos`.
+    pub fn add(&mut self, pos: BlockPos, blocks: usize, what: impl ToString) {
+        self.count += blocks;
+        if self.first.len() < Self::MAX_LISTED {
+            self.first.push((pos, crate::shortened(&what.to_string(), 200)));
+        }
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+}
+
+/// What an edit or an undo did, or in a dry run would do.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct EditReport {
+    /// What `undo_edit` takes. A dry run of an edit has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edit_id: Option<EditId>,
+    /// How far it has come.
+    pub state: EditState,
+    /// How many blocks were not as wanted, and so are set.
+    pub blocks: usize,
+    /// How many game commands that takes.
+    pub commands: usize,
+    /// The blocks that the game refused, or that did not stay.
+    #[serde(default, skip_serializing_if = "Exceptions::is_empty")]
+    pub failed: Exceptions,
+    /// Other blocks that lose what they rest on. An undo puts them back.
+    #[serde(default, skip_serializing_if = "Exceptions::is_empty")]
+    pub dropped: Exceptions,
+    /// What someone has changed since the edit, and the undo leaves alone.
+    #[serde(default, skip_serializing_if = "Exceptions::is_empty")]
+    pub left_alone: Exceptions,
+    /// What else the caller should know.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+impl EditReport {
+    /// A report with nothing to remark on.
+    pub fn new(state: EditState, blocks: usize, commands: usize) -> Self {
+        let [failed, dropped, left_alone] = Default::default();
+        Self {
+            edit_id: None,
+            state,
+            blocks,
+            commands,
+            failed,
+            dropped,
+            left_alone,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The report in a line, for people.
+    pub fn summary(&self) -> String {
+        let edit = self.edit_id.map_or("Dry run".to_owned(), |id| format!("Edit {}", id.0));
+        let mut line =
+            format!("{edit}: {}, {} set", self.state.words(), crate::counted(self.blocks, "block"));
+        for (what, some) in
+            [("failed", &self.failed), ("dropped", &self.dropped), ("left alone", &self.left_alone)]
+        {
+            if let Some((pos, why)) = some.first.first() {
+                line += &format!("; {} {what}, first {pos}: {why}", some.count);
+            }
+        }
+        line
+    }
+}
+
+impl EditState {
+    /// For people.
+    pub fn words(self) -> String {
+        self.as_str().replace('_', " ")
+    }
+}
+
+/// An edit that is on record.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct EditInfo {
+    /// What an undo takes.
+    pub id: EditId,
+    /// When it began.
+    pub at: UnixTime,
+    /// Who made it.
+    pub actor: String,
+    /// What it was, in a few words.
+    pub summary: String,
+    /// The box around it.
+    pub area: BlockBox,
+    /// Where that is.
+    pub dimension: ResourceId,
+    /// How far it has come.
+    pub state: EditState,
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn blocks_are_taken_bare_as_a_whole_result_or_as_its_text() {
+        let blocks = json!([["repeater", [1, 2, 3], { "delay": 2, "locked": false }]]);
+        for given in [blocks.clone(), json!([blocks]), json!(json!([blocks]).to_string())] {
+            let [block] = &Placements::try_from(given).unwrap().0[..] else { panic!() };
+            assert_eq!(block.state.to_string(), "minecraft:repeater[delay=2,locked=false]");
+        }
+    }
+
+    #[test]
+    fn a_bad_block_is_named_by_its_place_in_the_list() {
+        for bad in [json!(["a", [1, 2]]), json!(["a", [1, 2, 3], { "b": "c] destroy" }]), json!(7)]
+        {
+            let error = Placements::try_from(json!([["air", [0, 0, 0]], bad])).unwrap_err();
+            assert!(error.message.starts_with("Block 1: "), "{error}");
+        }
+    }
+}

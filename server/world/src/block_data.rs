@@ -1,0 +1,78 @@
+//! The data of a block entity: what is in a chest, or on a sign.
+
+mod allowed;
+
+use std::collections::HashMap;
+
+use fastnbt::Value;
+use serde::{Deserialize, Serialize};
+
+pub use self::allowed::is_privileged;
+use crate::entity::serialize_compound;
+use crate::player::name_text;
+use crate::{Unknown, nbt};
+
+/// The first data versions with two-sided signs, with item components, and with text as NBT.
+pub(crate) const TWO_SIDED_SIGNS: i32 = 3463;
+const ITEM_COMPONENTS: i32 = 3819;
+pub(crate) const TEXT_AS_NBT: i32 = 4290;
+
+/// A block entity, without its id and position.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct BlockData {
+    pub(crate) fields: HashMap<String, Value>,
+    /// The format that the fields are in.
+    pub(crate) data_version: i32,
+}
+
+impl BlockData {
+    pub(crate) fn decode(compound: &[u8], data_version: i32) -> Result<Self, Unknown> {
+        let unnamed_root = [nbt::COMPOUND, 0, 0];
+        let mut fields: HashMap<String, Value> = nbt::build(&[&unnamed_root, compound].concat())?;
+        fields.retain(|key, _| !matches!(&**key, "id" | "x" | "y" | "z" | "keepPacked"));
+        Ok(Self { fields, data_version })
+    }
+
+    /// As plain JSON, in which numbers lose their types.
+    pub fn to_json(&self) -> serde_json::Value {
+        serialize_compound(&self.fields, serde_json::value::Serializer).unwrap_or_default()
+    }
+
+    /// Whether a game of this data version would take the fields as they are. It converts what it
+    /// loads from disk, but not what a command gives it.
+    pub(crate) fn suits(&self, data_version: i32) -> bool {
+        let era =
+            |version| [TWO_SIDED_SIGNS, ITEM_COMPONENTS, TEXT_AS_NBT].map(|first| version >= first);
+        era(self.data_version) == era(data_version) || self.belongings().is_empty()
+    }
+
+    /// What a person would miss: stacks, words and programs. Timers and the like change by themselves.
+    pub(crate) fn belongings(&self) -> Vec<String> {
+        let mut found = Vec::new();
+        let mut pending: Vec<_> = self.fields.iter().map(|(key, value)| (&**key, value)).collect();
+        while let Some((key, value)) = pending.pop() {
+            match (key, value) {
+                (
+                    "messages" | "Text1" | "Text2" | "Text3" | "Text4" | "Command" | "CustomName",
+                    _,
+                ) => {
+                    found.push(name_text(value));
+                }
+                ("ComputerId", id) => found.push(format!("computer {:?}", id.as_i64())),
+                (_, Value::List(items)) => pending.extend(items.iter().map(|item| (key, item))),
+                (_, Value::Compound(fields)) => {
+                    let number = |key| fields.get(key).and_then(Value::as_i64);
+                    if let Some(id) = fields.get("id").and_then(Value::as_str) {
+                        let count = number("count").or_else(|| number("Count")).unwrap_or(1);
+                        found.push(format!("{count} {id} in {:?}", number("Slot")));
+                    }
+                    pending.extend(fields.iter().map(|(key, value)| (&**key, value)));
+                }
+                _ => {}
+            }
+        }
+        found.retain(|it| !it.is_empty() && it != "@");
+        found.sort();
+        found
+    }
+}

@@ -1,0 +1,111 @@
+//! What the game does by itself after an edit: things drop, and sand falls.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use model::{BlockBox, BlockPos, BlockState, Result};
+
+use super::support::{self, DOWN, SIDES};
+use super::{Block, Change, Changes, not_undoable};
+use crate::Sample;
+use crate::sample::AIR;
+
+#[derive(Default)]
+pub(super) struct SideEffects {
+    /// Blocks that rest on a changed one, and so may drop. True where nothing is left to hold them.
+    pub loosened: BTreeMap<BlockPos, (Block, bool)>,
+    /// Where a falling block will come to rest, with what is there now and what lands.
+    pub landings: Changes,
+}
+
+pub(super) fn foresee(world: &Sample, changes: &Changes) -> Result<SideEffects> {
+    let mut effects = SideEffects::default();
+    let replaced = changes
+        .iter()
+        .filter(|(_, it)| it.before.state.id != it.after.state.id && !it.before.state.is_air());
+    let mut gone: VecDeque<_> =
+        replaced.map(|(&pos, it)| (pos, support::is_open(&it.after.state))).collect();
+    while let Some((holder, is_open)) = gone.pop_front() {
+        for pos in SIDES.map(|(_, offset)| holder.plus(offset)) {
+            if changes.contains_key(&pos) || effects.loosened.contains_key(&pos) {
+                continue;
+            }
+            if !world.area().holds(pos) {
+                return Err(not_undoable(holder, "what rests on the edit reaches too far from it"));
+            }
+            // What is in an unknown chunk is not loaded with the edit, and so stays as it is.
+            let Some(state) = world.block(pos).filter(|it| !it.is_air()) else { continue };
+            let is_holder =
+                |offset: Option<[i32; 3]>| offset.is_some_and(|it| pos.plus(it) == holder);
+            let is_half = is_holder(support::partner(state));
+            if is_half || is_holder(support::support(state)) && (is_open || !support::falls(state))
+            {
+                effects.loosened.insert(pos, (world.whole_block(pos)?, is_open || is_half));
+                gone.push_back((pos, is_open || is_half));
+            }
+        }
+    }
+    effects.let_fall(world, changes)?;
+    Ok(effects)
+}
+
+impl SideEffects {
+    /// Drops each falling block down its column, the lowest first.
+    fn let_fall(&mut self, world: &Sample, changes: &Changes) -> Result<()> {
+        let placed = changes.iter().map(|(&pos, it)| (pos, &it.after));
+        let blocks = placed.chain(self.loosened.iter().map(|(&pos, (block, _))| (pos, block)));
+        let falling: BTreeMap<_, _> =
+            blocks.filter(|(_, block)| support::falls(&block.state)).collect();
+        let mut vacated = BTreeSet::new();
+        for (start, block) in falling {
+            let is_open = |pos: BlockPos| {
+                let state = changes.get(&pos).map(|it| &it.after.state).or(world.block(pos))?;
+                Some(
+                    !self.landings.contains_key(&pos)
+                        && (vacated.contains(&pos) || support::is_open(state)),
+                )
+            };
+            let mut end = start;
+            while is_open(end.plus(DOWN))
+                .ok_or_else(|| not_undoable(start, "the block would fall out of reach"))?
+            {
+                end = end.plus(DOWN);
+            }
+            if end != start {
+                vacated.insert(start);
+                self.landings
+                    .insert(end, Change { before: world.whole_block(end)?, after: block.clone() });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// What may follow from an edit that no record covers.
+pub(super) fn warnings(world: &Sample, changes: &Changes) -> Vec<String> {
+    let spreads = |state: &BlockState| matches!(state.name(), "water" | "lava" | "fire" | "tnt");
+    let spreading: BTreeSet<_> = changes
+        .values()
+        .map(|it| &it.after.state)
+        .filter(|it| spreads(it))
+        .map(|it| it.name())
+        .collect();
+    let mut warnings: Vec<_> = spreading
+        .iter()
+        .map(|name| format!("An undo removes the {name}, but not what it does to other blocks."))
+        .collect();
+
+    let hanging = world.entities.as_deref().unwrap_or_default().iter().filter(|it| it.is_hanging());
+    let is_disturbed = |pos: &BlockPos| {
+        let around = BlockBox { min: *pos, max: *pos }.grown([1; 3]);
+        around.positions().filter_map(|it| changes.get(&it)).any(|it| it.before.state != *AIR)
+    };
+    let disturbed: Vec<_> = hanging.map(|it| it.block()).filter(is_disturbed).collect();
+    if let Some(first) = disturbed.first() {
+        warnings.push(format!(
+            "Item frames or paintings beside the edit may drop as items, and an undo does not hang \
+             them up again: {}, first at {first}.",
+            disturbed.len()
+        ));
+    }
+    warnings
+}

@@ -1,0 +1,176 @@
+//! Writes block data as `data` commands, each short enough for RCON.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fmt::Display;
+
+use fastnbt::Value;
+use model::BlockPos;
+
+use crate::BlockData;
+use crate::block_data::TEXT_AS_NBT;
+
+/// RCON carries 1,446 bytes, and `execute in … run` with a dimension's id takes up to 272.
+const MAX_COMMAND_BYTES: usize = 1170;
+
+/// Where a value that no command can carry is put together. A block would check each half of it.
+const SCRATCH: &str = "storage blockdeck:scratch value";
+
+/// Why data cannot be written.
+type Result<T> = std::result::Result<T, &'static str>;
+
+/// The commands that give the block at `pos` this data, in place of any `stale` data that it has.
+pub(super) fn commands(
+    pos: BlockPos,
+    data: &BlockData,
+    stale: Option<&BlockData>,
+    data_version: i32,
+) -> Result<Vec<String>> {
+    if !data.suits(data_version) {
+        return Err(
+            "the block's data is in another version's format, until the game saves it anew",
+        );
+    }
+    let mut writer = Writer {
+        block: format!("block {}", pos.spaced()),
+        is_modern: data_version >= TEXT_AS_NBT,
+        commands: Vec::new(),
+    };
+    for key in
+        stale.iter().flat_map(|it| it.fields.keys()).filter(|key| !data.fields.contains_key(*key))
+    {
+        writer.push(format!("data remove {} {}", writer.block, writer.key(key)?))?;
+    }
+    let whole = format!("data merge {} {}", writer.block, writer.compound(&data.fields)?);
+    if !data.fields.is_empty() && writer.push(whole).is_err() {
+        sorted(&data.fields).try_for_each(|(key, value)| writer.write_field(key, value))?;
+    }
+    Ok(writer.commands)
+}
+
+fn sorted(fields: &HashMap<String, Value>) -> impl Iterator<Item = (&String, &Value)> {
+    fields.iter().collect::<BTreeMap<_, _>>().into_iter()
+}
+
+struct Writer {
+    block: String,
+    /// Since 1.21.5, strings have escapes and lists can mix kinds.
+    is_modern: bool,
+    commands: Vec<String>,
+}
+
+impl Writer {
+    fn push(&mut self, command: String) -> Result<()> {
+        if command.len() > MAX_COMMAND_BYTES {
+            return Err("the block's data holds a text or an array too long for any command");
+        }
+        self.commands.push(command);
+        Ok(())
+    }
+
+    /// A container is filled stack by stack.
+    fn write_field(&mut self, key: &str, value: &Value) -> Result<()> {
+        let target = format!("{} {}", self.block, self.key(key)?);
+        let ("Items", Value::List(stacks)) = (key, value) else {
+            return self.write_whole(&target, "set", value);
+        };
+        self.push(format!("data modify {target} set value []"))?;
+        stacks.iter().try_for_each(|stack| self.write_whole(&target, "append", stack))
+    }
+
+    /// Gives the block all of `value` in one command.
+    fn write_whole(&mut self, target: &str, verb: &str, value: &Value) -> Result<()> {
+        if self.push(format!("data modify {target} {verb} value {}", self.text(value)?)).is_ok() {
+            return Ok(());
+        }
+        self.assemble(SCRATCH, "set", value)?;
+        self.push(format!("data modify {target} {verb} from {SCRATCH}"))?;
+        self.push(format!("data remove {SCRATCH}"))
+    }
+
+    fn assemble(&mut self, target: &str, verb: &str, value: &Value) -> Result<()> {
+        let start = format!("data modify {target} {verb} value");
+        let Err(too_long) = self.push(format!("{start} {}", self.text(value)?)) else {
+            return Ok(());
+        };
+        let inner = if verb == "append" { format!("{target}[-1]") } else { target.to_owned() };
+        match value {
+            Value::Compound(fields) => {
+                self.push(format!("{start} {{}}"))?;
+                sorted(fields).try_for_each(|(key, value)| {
+                    self.assemble(&format!("{inner}.{}", self.key(key)?), "set", value)
+                })
+            }
+            Value::List(items) => {
+                self.push(format!("{start} []"))?;
+                items.iter().try_for_each(|item| self.assemble(&inner, "append", item))
+            }
+            _ => Err(too_long),
+        }
+    }
+
+    fn text(&self, value: &Value) -> Result<String> {
+        fn array<T: Display>(kind: char, numbers: &[T], suffix: &str) -> String {
+            let numbers: Vec<_> =
+                numbers.iter().map(|number| format!("{number}{suffix}")).collect();
+            format!("[{kind};{}]", numbers.join(","))
+        }
+        Ok(match value {
+            Value::Byte(number) => format!("{number}b"),
+            Value::Short(number) => format!("{number}s"),
+            Value::Int(number) => number.to_string(),
+            Value::Long(number) => format!("{number}L"),
+            Value::Float(number) if number.is_finite() => format!("{number:?}f"),
+            Value::Double(number) if number.is_finite() => format!("{number:?}d"),
+            Value::Float(_) | Value::Double(_) => {
+                return Err("the block's data holds a number that no command can express");
+            }
+            Value::String(text) => self.quoted(text)?,
+            Value::ByteArray(numbers) => array('B', numbers, "b"),
+            Value::IntArray(numbers) => array('I', numbers, ""),
+            Value::LongArray(numbers) => array('L', numbers, "L"),
+            Value::List(items) => format!(
+                "[{}]",
+                items.iter().map(|item| self.text(item)).collect::<Result<Vec<_>>>()?.join(",")
+            ),
+            // On disk, the odd items of a mixed list are wrapped so.
+            Value::Compound(fields) => {
+                match fields.get("").filter(|_| self.is_modern && fields.len() == 1) {
+                    Some(wrapped) => self.text(wrapped)?,
+                    None => self.compound(fields)?,
+                }
+            }
+        })
+    }
+
+    fn compound(&self, fields: &HashMap<String, Value>) -> Result<String> {
+        let field =
+            |(key, value): (&String, _)| Ok(format!("{}:{}", self.key(key)?, self.text(value)?));
+        Ok(format!("{{{}}}", sorted(fields).map(field).collect::<Result<Vec<_>>>()?.join(",")))
+    }
+
+    fn key(&self, key: &str) -> Result<String> {
+        match key {
+            "" => Err("the block's data holds an empty key, which no command can express"),
+            _ if key.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_') => {
+                Ok(key.to_owned())
+            }
+            _ => self.quoted(key),
+        }
+    }
+
+    fn quoted(&self, text: &str) -> Result<String> {
+        let mut quoted = String::from('"');
+        for character in text.chars() {
+            match character {
+                '"' | '\\' => quoted.extend(['\\', character]),
+                ..' ' if self.is_modern => quoted += &format!("\\x{:02x}", u32::from(character)),
+                '\0' => {
+                    return Err("the block's data holds a NUL character, which RCON cannot carry");
+                }
+                // Before there were escapes, a book's line breaks could only go as they are.
+                _ => quoted.push(character),
+            }
+        }
+        Ok(quoted + "\"")
+    }
+}

@@ -1,0 +1,116 @@
+//! What holds a block in place. The game has this in code, so it is judged by name and properties.
+
+use model::BlockState;
+
+use crate::table;
+
+type Offset = [i32; 3];
+const UP: Offset = [0, 1, 0];
+pub(super) const DOWN: Offset = [0, -1, 0];
+pub(super) const SIDES: [(&str, Offset); 6] = [
+    ("down", DOWN),
+    ("up", UP),
+    ("north", [0, 0, -1]),
+    ("south", [0, 0, 1]),
+    ("west", [-1, 0, 0]),
+    ("east", [1, 0, 0]),
+];
+
+/// Ends of names, for blocks that stop a player and still need another, and for those of mods.
+const DEPENDENT: &str = "repeater comparator carpet door lantern ladder cactus bamboo cake candle \
+    bell amethyst_bud amethyst_cluster cocoa pointed_dripstone scaffolding sea_pickle lily_pad \
+    chorus_plant chorus_flower azalea big_dripleaf pitcher_crop torch lever button sign rail \
+    pressure_plate sapling banner";
+
+/// Exceptions to that list, and passable blocks that float.
+const FREE: &str = "air water lava cobweb light structure_void moving_piston powder_snow \
+    bubble_column portal end_gateway sea_lantern jack_o_lantern";
+
+const FALLING: &str = "sand gravel concrete_powder anvil dragon_egg";
+const HANGING: &str = "hanging_sign hanging_roots hanging_moss spore_blossom cave_vines \
+    cave_vines_plant weeping_vines weeping_vines_plant";
+
+/// Whether the block's name ends in one of these names, as whole words.
+fn is_one_of(state: &BlockState, names: &str) -> bool {
+    let ends_in = |end| {
+        state
+            .name()
+            .strip_suffix(end)
+            .is_some_and(|start: &str| start.is_empty() || start.ends_with('_'))
+    };
+    names.split_whitespace().any(ends_in)
+}
+
+pub(crate) fn is_fluid(state: &BlockState) -> bool {
+    matches!(state.name(), "water" | "lava" | "bubble_column")
+}
+
+pub(super) fn falls(state: &BlockState) -> bool {
+    is_one_of(state, FALLING) && state.name() != "soul_sand"
+}
+
+/// Whether a falling block passes through it.
+pub(super) fn is_open(state: &BlockState) -> bool {
+    state.is_air() || is_fluid(state)
+}
+
+/// Whether it is a small thing on another block, such as a torch.
+pub(crate) fn is_attached(state: &BlockState) -> bool {
+    (table::is_passable(state) || is_one_of(state, DEPENDENT)) && !is_one_of(state, FREE)
+}
+
+fn facing(state: &BlockState) -> Option<Offset> {
+    SIDES.iter().find(|(name, _)| state.get("facing") == Some(name)).map(|&(_, offset)| offset)
+}
+
+fn behind(state: &BlockState) -> Option<Offset> {
+    facing(state).map(|offset| offset.map(|step| -step))
+}
+
+/// Where the block is that this one rests on or hangs from.
+pub(super) fn support(state: &BlockState) -> Option<Offset> {
+    let name = state.name();
+    let mount = state.get("face").or(state.get("attachment"));
+    let hangs =
+        state.get("hanging") == Some("true") || state.get("vertical_direction") == Some("down");
+    match mount {
+        _ if is_second_half(state) => partner(state),
+        _ if falls(state) => Some(DOWN),
+        _ if !is_attached(state) || name.ends_with("wall_hanging_sign") => None,
+        Some("ceiling") => Some(UP),
+        Some("wall") => behind(state),
+        Some("single_wall" | "double_wall") => facing(state),
+        _ if hangs || is_one_of(state, HANGING) => Some(UP),
+        _ if name == "cocoa" => facing(state),
+        _ if name.contains("wall_")
+            || name.contains("amethyst")
+            || matches!(name, "ladder" | "tripwire_hook") =>
+        {
+            behind(state)
+        }
+        _ if is_one_of(state, "vine glow_lichen resin_clump sculk_vein") => SIDES
+            .iter()
+            .find(|(side, _)| state.get(side) == Some("true"))
+            .map(|&(_, offset)| offset),
+        _ => Some(DOWN),
+    }
+}
+
+/// Where the other half is of a door, a tall plant, a bed or an extended piston.
+pub(super) fn partner(state: &BlockState) -> Option<Offset> {
+    match (state.get("half"), state.get("part")) {
+        (Some("lower"), _) => Some(UP),
+        (Some("upper"), _) => Some(DOWN),
+        (_, Some("foot")) => facing(state),
+        (_, Some("head")) => behind(state),
+        _ if state.name() == "piston_head" => behind(state),
+        _ => facing(state).filter(|_| state.get("extended") == Some("true")),
+    }
+}
+
+/// The half that vanishes without dropping an item when the other one goes.
+pub(super) fn is_second_half(state: &BlockState) -> bool {
+    state.get("half") == Some("upper")
+        || state.get("part") == Some("foot")
+        || state.name() == "piston_head"
+}

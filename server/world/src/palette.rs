@@ -1,0 +1,94 @@
+//! The distinct states of one read. Neighbouring chunks share most, so each is parsed only once.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use model::BlockState;
+
+use crate::nbt::{self, COMPOUND, Cursor, Kind, Malformed, STRING};
+use crate::{Unknown, table};
+
+/// The game has some 30,000 states in all, and a large modpack few more in any one place.
+const MAX_PALETTE_BYTES: usize = 16 * 1024 * 1024;
+
+/// What is at one position: air, unknown, or a place in a palette.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Cell(pub u32);
+
+impl Cell {
+    pub const AIR: Self = Self(u32::MAX);
+    pub const UNKNOWN: Self = Self(u32::MAX - 1);
+}
+
+#[derive(Default)]
+pub(crate) struct Palette {
+    pub states: Vec<Arc<BlockState>>,
+    /// The ids whose properties the world leaves out, and the table does not have.
+    pub without_defaults: BTreeSet<String>,
+    /// By the bytes of the entry, as it is stored.
+    known: HashMap<Box<[u8]>, Cell>,
+    bytes: usize,
+}
+
+impl Palette {
+    /// The cell for the entry of a section's palette that `cursor` is at.
+    pub fn read_entry(&mut self, cursor: &mut Cursor<'_>, kind: Kind) -> Result<Cell, Unknown> {
+        let entry = cursor.skip(kind)?;
+        if let Some(&cell) = self.known.get(entry) {
+            return Ok(cell);
+        }
+        self.bytes += entry.len() + size_of::<BlockState>();
+        if self.bytes > MAX_PALETTE_BYTES {
+            return Err(Unknown::unreadable(
+                "the box has too many kinds of block; read it in parts",
+            ));
+        }
+        let state = self.parse(Cursor::new(entry), kind)?;
+        let cell = if state.is_air() { Cell::AIR } else { Cell(self.states.len() as u32) };
+        if !state.is_air() {
+            self.states.push(Arc::new(state));
+        }
+        self.known.insert(entry.into(), cell);
+        Ok(cell)
+    }
+
+    /// Up to 26.2 an entry is `{Name, Properties}`. In 26.3 it is `{id, properties}`, or an id that
+    /// stands for the default state: bare, or under an empty key in a list of both.
+    fn parse(&mut self, mut entry: Cursor<'_>, kind: Kind) -> Result<BlockState, Malformed> {
+        let owned = |bytes| nbt::text(bytes).map(String::from);
+        let (mut id, mut properties, mut is_whole) = (None, BTreeMap::new(), false);
+        match kind {
+            STRING => id = Some(entry.string()?),
+            COMPOUND => {
+                while let Some(field) = entry.field()? {
+                    match field {
+                        (STRING, key @ (b"Name" | b"id" | b"")) => {
+                            (id, is_whole) = (Some(entry.string()?), key == b"Name");
+                        }
+                        (COMPOUND, b"Properties" | b"properties") => {
+                            while let Some((kind, name)) = entry.field()? {
+                                let value =
+                                    (kind == STRING).then(|| entry.string()).ok_or(Malformed)??;
+                                properties.insert(owned(name)?, owned(value)?);
+                            }
+                        }
+                        (kind, _) => _ = entry.skip(kind)?,
+                    }
+                }
+            }
+            _ => {}
+        }
+        let id = owned(id.ok_or(Malformed)?)?;
+        match (!is_whole).then(|| table::defaults(&id)) {
+            Some(Some(defaults)) => {
+                for (&name, &value) in defaults {
+                    properties.entry(name.to_owned()).or_insert_with(|| value.to_owned());
+                }
+            }
+            Some(None) if properties.is_empty() => _ = self.without_defaults.insert(id.clone()),
+            _ => {}
+        }
+        Ok(BlockState { id, properties })
+    }
+}

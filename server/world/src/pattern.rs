@@ -1,0 +1,71 @@
+//! Picks out blocks by id and properties.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use model::{BlockState, Error, Found, Result, quoted, split_properties};
+use wildmatch::WildMatch;
+
+use crate::Sample;
+
+const MAX_PATTERN_BYTES: usize = 1000;
+
+/// Such as `*_ore|repeater[powered=true]`. Without a namespace, an id matches in any.
+#[derive(Debug, Clone)]
+pub struct Pattern(Vec<Choice>);
+
+#[derive(Debug, Clone)]
+struct Choice {
+    id: WildMatch,
+    /// Air only matches by name, since `*` is how one asks for all that is there.
+    takes_air: bool,
+    properties: BTreeMap<String, String>,
+}
+
+impl FromStr for Pattern {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let bad = || {
+            Error::invalid(format!(
+                "{} is not a pattern. Write it like lever, *_ore or repeater[powered=true], and \
+                 join several with |. Tags and regular expressions are not known.",
+                quoted(text)
+            ))
+        };
+        let choice = |choice: &str| {
+            let (id, properties) = split_properties(choice).map_err(|_| bad())?;
+            let is_plain =
+                id.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-/:*".contains(&it));
+            if id.is_empty() || !is_plain || text.len() > MAX_PATTERN_BYTES {
+                return Err(bad());
+            }
+            let id = if id.contains(':') { id.to_owned() } else { format!("*:{id}") };
+            Ok(Choice { id: WildMatch::new(&id), takes_air: id.ends_with(":air"), properties })
+        };
+        text.to_lowercase().split('|').map(choice).collect::<Result<_>>().map(Self)
+    }
+}
+
+impl Pattern {
+    /// Whether `state` is one of the blocks meant.
+    pub fn matches(&self, state: &BlockState) -> bool {
+        self.0.iter().any(|Choice { id, takes_air, properties }| {
+            id.matches(&state.id)
+                && (*takes_air || !state.is_air())
+                && properties.iter().all(|(name, value)| state.get(name) == Some(value))
+        })
+    }
+
+    /// Counts the matches in `sample`, and lists the first `limit`.
+    pub fn find(&self, sample: &Sample, limit: usize) -> Found {
+        let mut found = Found::default();
+        for (state, count) in sample.tally().filter(|(state, _)| self.matches(state)) {
+            *found.counts.entry(state.id.clone()).or_default() += count;
+            found.total += count;
+        }
+        let first = sample.blocks_where(|state| self.matches(state)).take(limit.min(found.total));
+        found.blocks = first.map(|(pos, it)| (it.id.clone(), pos, it.properties.clone())).collect();
+        found
+    }
+}
