@@ -2,8 +2,8 @@
 std = "lua52"
 max_line_length = 100
 read_globals = {
-    "colours", "disk", "fs", "http", "keys", "parallel", "peripheral", "printError", "read", "settings",
-    "shell", "sleep", "term", "textutils", "turtle", "write",
+    "colours", "commands", "disk", "fs", "http", "keys", "parallel", "peripheral", "printError", "read",
+    "settings", "shell", "sleep", "term", "textutils", "turtle", "write",
     os = {
         fields = {
             "cancelTimer", "epoch", "getComputerID", "getComputerLabel", "pullEvent", "pullEventRaw",

@@ -3,6 +3,7 @@
 // The `island` macro exports a function for each, with no documentation of its own.
 #![allow(missing_docs)]
 
+pub mod activity;
 pub mod arena;
 pub mod catalog;
 pub mod command_line;

@@ -3,6 +3,7 @@
 mod agents;
 pub mod arena;
 mod audit;
+mod clients;
 mod console;
 mod items;
 mod layout;
@@ -11,8 +12,12 @@ mod parts;
 mod players;
 mod settings;
 mod terminals;
+mod world;
 
-use model::{IssuedToken, Login, Reply, Result, Role, Status, TokenId, TurtleReport, UnixTime};
+use model::{
+    AgentRole, EditReport, IssuedToken, Login, Reply, Result, Role, Status, TokenId, TurtleReport,
+    UnixTime,
+};
 
 pub use self::agents::agents;
 pub use self::audit::{AuditQuery, audit};
@@ -23,6 +28,7 @@ pub use self::overview::overview;
 pub use self::players::{players, profile};
 pub use self::settings::settings;
 pub use self::terminals::{GameAddress, terminal, terminals, turtle};
+pub use self::world::{WorldQuery, world};
 
 /// What every page needs to know about the visit.
 #[derive(Clone)]
@@ -47,6 +53,8 @@ pub struct Visit {
     pub local_time: fn(UnixTime) -> String,
     /// The path under which the style sheet and the scripts are served.
     pub assets: &'static str,
+    /// The path of the panel's own binary.
+    pub program: &'static str,
     /// Whether this build has the islands' wasm.
     pub has_islands: bool,
 }
@@ -90,7 +98,11 @@ pub enum Notice {
     /// A login that has just been set.
     Login(Login),
     /// A new token.
-    Token(IssuedToken<TokenId>),
+    Token(IssuedToken<TokenId>, AgentRole),
+    /// What an undo has done.
+    Undone(EditReport),
+    /// The result is a page of its own, at this path.
+    Elsewhere(String),
     /// A turtle's report.
     Turtle(TurtleReport),
 }

@@ -2,6 +2,7 @@
 
 pub mod adapter;
 pub mod arena;
+mod descriptions;
 mod link;
 mod schema;
 mod server;

@@ -24,6 +24,7 @@ use tokio_util::sync::CancellationToken;
 use tower_http::auth::AsyncRequireAuthorizationLayer;
 
 pub use self::addresses::Addresses;
+pub use self::auth::Session;
 
 /// The longest real body is a command of 1,446 bytes, escaped.
 pub const MAX_BODY_BYTES: usize = 64 * 1024;

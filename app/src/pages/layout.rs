@@ -11,7 +11,7 @@ use super::{Notice, Theme, Visit};
 use crate::widgets::{self, FormPass, Tone};
 
 /// Path, title, what it takes to be shown the link, and an icon on a 24 by 24 grid.
-const SECTIONS: [(&str, &str, Permission, &str); 9] = [
+const SECTIONS: [(&str, &str, Permission, &str); 10] = [
     ("/", "Overview", Permission::View, "M4 4h7v9H4zM14 4h6v5h-6zM14 12h6v8h-6zM4 16h7v4H4z"),
     ("/console", "Console", Permission::ReadConsole, "M5 7l5 5-5 5M13 17h6"),
     ("/players", "Players", Permission::View, "M8 4h8v8H8zM4 20v-4h16v4"),
@@ -22,6 +22,12 @@ const SECTIONS: [(&str, &str, Permission, &str); 9] = [
         "M12 3l8 4.5v9L12 21l-8-4.5v-9zM4 7.5l8 4.5 8-4.5M12 12v9",
     ),
     ("/terminals", "Terminals", Permission::Administer, "M3 5h18v11H3zM8 20h8M12 16v4"),
+    (
+        "/world",
+        "World",
+        Permission::ReadWorld,
+        "M12 4l9 4.5-9 4.5-9-4.5zM3 12.5l9 4.5 9-4.5M3 16.5l9 4.5 9-4.5",
+    ),
     ("/agents", "Agents", Permission::Administer, "M5 8h14v11H5zM12 4v4M9 12v2M15 12v2"),
     ("/arena", "Arena", Permission::View, "M10 4h10v16h-6M10 20H4V4M4 12h6V8h6M20 16h-6v-4"),
     ("/audit", "Audit", Permission::Administer, "M6 3h12v18H6zM9 8h6M9 12h6M9 16h3"),
@@ -164,10 +170,7 @@ impl Visit {
             Some(Notice::Answer(answer)) => widgets::answer(answer).into_any(),
             Some(Notice::Done(what)) => widgets::message(Tone::Good, "Done:", what).into_any(),
             // These belong to one page each, which shows them in their place.
-            Some(
-                Notice::Login(_) | Notice::PairingCode(_) | Notice::Token(_) | Notice::Turtle(_),
-            )
-            | None => ().into_any(),
+            _ => ().into_any(),
         }
     }
 }

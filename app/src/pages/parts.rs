@@ -26,6 +26,25 @@ pub fn problem(error: &Error) -> AnyView {
     widgets::message(Tone::Warning, "", &error.message).into_any()
 }
 
+/// The fields `pos1`, `pos2` and `dimension`, filled in so.
+pub fn box_fields(pos1: &str, pos2: &str, dimension: &str) -> AnyView {
+    let field = |label: &'static str, name: &'static str, value: &str, hint: &'static str| {
+        view! {
+            <label>
+                {label} " "
+                <input name=name value=value.to_owned() placeholder=hint autocomplete="off" />
+            </label>
+            " "
+        }
+    };
+    [
+        field("One corner", "pos1", pos1, "x y z"),
+        field("Opposite corner", "pos2", pos2, "x y z"),
+        field("Dimension", "dimension", dimension, "minecraft:overworld"),
+    ]
+    .into_any()
+}
+
 /// A table with these headings, or the line `empty` if there are no rows.
 pub fn table(headings: &[&'static str], rows: Vec<Vec<AnyView>>, empty: &'static str) -> AnyView {
     if rows.is_empty() {

@@ -4,6 +4,7 @@ local install = require("install")
 local link = require("link")
 local menu = require("menu")
 local panel = require("panel")
+local probe = require("probe")
 local remote = require("remote")
 local screen = require("screen")
 local session = require("session")
@@ -42,7 +43,8 @@ local function pick(roster)
 
     local choice
     if #roster == 0 then
-        choice = menu.choose(choices, "No terminal granted yet.", GRANT_POLL_SECONDS)
+        local note = probe.is_connected() and "Serving as a probe." or "No terminal granted yet."
+        choice = menu.choose(choices, note, GRANT_POLL_SECONDS)
     else
         choice = menu.choose(choices, "Pick a terminal.")
     end
@@ -111,12 +113,15 @@ function main.run(url, code, command, argument)
     end
 
     local update
-    local tasks = { function() update = stay_connected() end, link.reap, turtle and remote.serve }
+    local tasks = { function() update = stay_connected() end, link.reap }
+    if turtle then table.insert(tasks, remote.serve) end
+    if commands then table.insert(tasks, probe.serve) end
     local ok, problem = pcall(function()
         update = command ~= "updated" and install.update()
         if not update then parallel.waitForAny(table.unpack(tasks)) end
     end)
     remote.close()
+    probe.close()
     if update then return update("updated") end
 
     screen.clear(term)

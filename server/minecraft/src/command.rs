@@ -1,3 +1,5 @@
+mod world;
+
 use std::fmt;
 use std::time::Duration;
 

@@ -2,7 +2,9 @@
 
 mod entry;
 mod line;
+mod redact;
 mod tail;
 
+pub use self::redact::redacted;
 pub use entry::{Gatherer, LogEntry, search};
 pub use tail::LogTail;

@@ -1,7 +1,11 @@
 //! Reads the game's replies, which are plain text with no status.
 
+mod world;
+
 use model::formatting::plain;
 use model::{Outcome, PlayerName, PlayerVerb, ServerAction};
+
+pub use self::world::*;
 
 const NO_PLAYER: &str = "No player was found";
 const NOTHING_CHANGED: &str = "Nothing changed";

@@ -1,5 +1,7 @@
 //! The people who sign in.
 
+use std::borrow::Cow;
+
 use model::{
     Account, AccountId, AccountName, CreateAccount, Error, ErrorCode, Login, NewPassword, NewRole,
     Outcome, Permission, Result, Role, UnixTime,
@@ -159,8 +161,8 @@ impl Action for SetRole {
         Some(("account.role".into(), format!("account {}, to {}", self.0.0, self.1.role)))
     }
 
-    fn outcome(name: &String) -> (Outcome, &str) {
-        (Outcome::Done, name)
+    fn outcome(name: &String) -> (Outcome, Cow<'_, str>) {
+        (Outcome::Done, name.as_str().into())
     }
 
     async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<String> {
@@ -188,8 +190,8 @@ impl Action for SetPassword {
         Some(("account.password".into(), format!("account {}", self.0.0)))
     }
 
-    fn outcome(login: &Login) -> (Outcome, &str) {
-        (Outcome::Done, &login.name)
+    fn outcome(login: &Login) -> (Outcome, Cow<'_, str>) {
+        (Outcome::Done, login.name.as_str().into())
     }
 
     async fn perform(self, Permit { panel, caller, .. }: Permit<'_>) -> Result<Login> {
@@ -217,8 +219,8 @@ impl Action for RemoveAccount {
         Some(("account.remove".into(), format!("account {}", self.0.0)))
     }
 
-    fn outcome(name: &String) -> (Outcome, &str) {
-        (Outcome::Done, name)
+    fn outcome(name: &String) -> (Outcome, Cow<'_, str>) {
+        (Outcome::Done, name.as_str().into())
     }
 
     async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<String> {

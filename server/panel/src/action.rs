@@ -1,8 +1,11 @@
+use std::borrow::Cow;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Weak};
 
 use model::{ErrorCode, Outcome, Permission, Result};
 
-use crate::{Caller, OrInternal, Panel, audit};
+use crate::caller::Actor;
+use crate::{Caller, OrInternal, Panel, audit, tokens};
 
 /// Something that a caller can ask of the panel.
 pub trait Action: Send + Sized + 'static {
@@ -18,8 +21,8 @@ pub trait Action: Send + Sized + 'static {
     }
 
     /// What the audit log says of a result. Never a secret.
-    fn outcome(_output: &Self::Output) -> (Outcome, &str) {
-        (Outcome::Done, "")
+    fn outcome(_output: &Self::Output) -> (Outcome, Cow<'_, str>) {
+        (Outcome::Done, "".into())
     }
 
     /// Does it. Only [`Panel::run`] can make the permit.
@@ -33,6 +36,32 @@ pub struct Permit<'a> {
     pub(crate) caller: &'a Caller,
     /// Alive for as long as the caller waits for the result.
     pub(crate) waiting: &'a Weak<()>,
+}
+
+impl Permit<'_> {
+    /// Ends long work once the panel is stopping, or its agent is stopped, revoked or bounded anew.
+    pub(crate) async fn go_on(self) -> Result<()> {
+        if self.panel.is_stopping.load(Ordering::Relaxed) {
+            return Err(ErrorCode::Busy.because("The panel is stopping."));
+        }
+        match self.caller.actor {
+            Actor::Agent { id, .. }
+                if tokens::find(&self.panel.db, id).await?.as_ref() != Some(&self.caller.actor) =>
+            {
+                Err(ErrorCode::Forbidden
+                    .because("An admin has stopped this agent, or changed what it may do."))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The same, for work that is also pointless once its caller has left.
+    pub(crate) async fn go_on_while_awaited(self) -> Result<()> {
+        match self.waiting.strong_count() {
+            0 => Err(ErrorCode::Busy.because("The caller left before the end.")),
+            _ => self.go_on().await,
+        }
+    }
 }
 
 impl Panel {
@@ -67,12 +96,12 @@ impl Panel {
             let (outcome, text) = match &result {
                 Ok(output) => A::outcome(output),
                 Err(error) => match error.code {
-                    ErrorCode::Forbidden => (Outcome::Denied, &*error.message),
-                    ErrorCode::OutcomeUnknown => (Outcome::Unknown, &*error.message),
-                    _ => (Outcome::Failed, &*error.message),
+                    ErrorCode::Forbidden => (Outcome::Denied, Cow::from(&error.message)),
+                    ErrorCode::OutcomeUnknown => (Outcome::Unknown, Cow::from(&error.message)),
+                    _ => (Outcome::Failed, Cow::from(&error.message)),
                 },
             };
-            entry.finish(&panel.db, outcome, text).await;
+            entry.finish(&panel.db, outcome, &text).await;
             result
         };
         tokio::spawn(audited).await.or_internal()?

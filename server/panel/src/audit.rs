@@ -57,7 +57,6 @@ impl Action for ListAudit {
     }
 
     async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<Self::Output> {
-        type Row = (i64, i64, String, String, String, String, String, String);
         let rows: Vec<Row> = sqlx::query_as(
             "SELECT id, at, actor, door, action, detail, outcome, result FROM audit
              WHERE id < ? AND at >= ? AND at < ?
@@ -73,10 +72,23 @@ impl Action for ListAudit {
         .fetch_all(&panel.db)
         .await
         .or_internal()?;
-        let entry = |(id, at, actor, door, action, detail, outcome, result): Row| {
-            let (door, outcome) = (door.parse()?, outcome.parse()?);
-            Ok(AuditEntry { id, at: UnixTime(at), actor, door, action, detail, outcome, result })
-        };
-        rows.into_iter().map(entry).collect()
+        rows.into_iter().map(read).collect()
     }
+}
+
+/// The latest calls of agents. Only the log's end is searched, since a page asks every two seconds.
+pub(crate) async fn agents_calls(db: &SqlitePool) -> Result<Vec<AuditEntry>> {
+    let rows = sqlx::query_as(
+        "SELECT id, at, actor, door, action, detail, outcome, result FROM audit
+         WHERE id > (SELECT max(id) - 10000 FROM audit) AND (door = 'mcp' OR actor LIKE 'agent %')
+         ORDER BY id DESC LIMIT 30",
+    );
+    rows.fetch_all(db).await.or_internal()?.into_iter().map(read).collect()
+}
+
+type Row = (i64, i64, String, String, String, String, String, String);
+
+fn read((id, at, actor, door, action, detail, outcome, result): Row) -> Result<AuditEntry> {
+    let (door, outcome) = (door.parse()?, outcome.parse()?);
+    Ok(AuditEntry { id, at: UnixTime(at), actor, door, action, detail, outcome, result })
 }

@@ -97,7 +97,7 @@ impl Panel {
         if token.starts_with(secret::COMPUTER_PREFIX) {
             computers::find_by_token(&self.db, token).await
         } else {
-            tokens::find(&self.db, token).await
+            tokens::find_by_secret(&self.db, token).await
         }
     }
 

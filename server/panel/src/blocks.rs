@@ -1,29 +1,36 @@
-//! `get_blocks`, from the saved regions.
+//! Looking at blocks: once, in a series, or for what changes.
 
 mod flush;
+mod inspect;
+mod probe;
 mod reading;
+mod series;
+mod snapshots;
+mod stepping;
+mod watch;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use model::{BlockBox, BlockFormat, Error, ErrorCode, GetBlocks, Permission, Result};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tokio::time::{Instant, sleep_until, timeout};
-use world::{Dimension, Sample};
+use model::{BlockBox, BlockFormat, ErrorCode, GetBlocks, Permission, ResourceId, Result};
+use tokio::sync::{Mutex, OwnedSemaphorePermit, Semaphore};
+use tokio::time::timeout;
+use world::{Dimension, Extras, Sample};
 
-use self::flush::{Flusher, Save};
+use self::flush::Flusher;
+pub use self::inspect::Picture;
+pub use self::probe::{ProbeLink, ServeAsProbe};
 pub use self::reading::BlockReading;
+use self::series::{Series, Wanted};
+pub use self::snapshots::{DrawSnapshot, TakeSnapshot, ViewSnapshot};
+pub use self::watch::WatchWithin;
 use crate::action::Permit;
-use crate::{Action, OrInternal, blocking};
+use crate::{Action, OrInternal, Panel, blocking};
 
 /// In all the samples of one call together.
 const MAX_BLOCKS: usize = 4_194_304;
-const MAX_TICKS: u64 = 1000;
 
-/// Each sample costs the game a flush.
-const MAX_SAMPLES: u32 = 8;
-
-/// All calls together hold at most this many blocks, at four bytes each.
+/// All calls together hold at most this many blocks, at up to four bytes each.
 const MAX_BLOCKS_IN_MEMORY: usize = 4 * MAX_BLOCKS;
 
 /// What the smallest call counts as, so that at most 256 are under way.
@@ -31,64 +38,74 @@ const LEAST_SHARE: usize = MAX_BLOCKS_IN_MEMORY / 256;
 
 const MAX_WAIT_FOR_MEMORY: Duration = Duration::from_secs(10);
 
-const TICK: Duration = Duration::from_millis(50);
+pub(crate) const TICK: Duration = Duration::from_millis(50);
 
 pub(crate) struct Blocks {
-    flusher: Flusher,
+    pub flusher: Flusher,
+    pub probes: probe::Probes,
+    pub stepping_turn: Mutex<()>,
+    snapshots: snapshots::Snapshots,
     memory: Arc<Semaphore>,
-    /// The game runs on the same machine, so decoding takes one core at most.
-    decoder: Semaphore,
+    /// The game runs on the same machine, so decoding and drawing take one core at most.
+    core: Arc<Semaphore>,
 }
 
 impl Default for Blocks {
     fn default() -> Self {
         Self {
             flusher: Flusher::default(),
+            probes: probe::Probes::default(),
+            stepping_turn: Mutex::default(),
+            snapshots: snapshots::Snapshots::default(),
             memory: Arc::new(Semaphore::new(MAX_BLOCKS_IN_MEMORY)),
-            decoder: Semaphore::new(1),
+            core: Arc::new(Semaphore::new(1)),
         }
     }
 }
 
 impl Blocks {
-    async fn reserve(&self, blocks: usize) -> Result<OwnedSemaphorePermit> {
+    /// Takes leave to hold so many blocks in memory.
+    pub async fn reserve(&self, blocks: usize) -> Result<OwnedSemaphorePermit> {
         let share = self.memory.clone().acquire_many_owned(blocks.max(LEAST_SHARE) as u32);
         let busy =
             |_| ErrorCode::Busy.because("Too many large reads are under way. Try again soon.");
         timeout(MAX_WAIT_FOR_MEMORY, share).await.map_err(busy)?.or_internal()
     }
 
-    async fn read(&self, dimension: Dimension, area: BlockBox, entities: bool) -> Result<Sample> {
-        let _turn = self.decoder.acquire().await.or_internal()?;
-        blocking(move || Sample::read(&dimension, area, entities)).await
+    /// Does heavy work, in its turn.
+    pub async fn compute<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
+        let turn = self.core.clone().acquire_owned().await.or_internal()?;
+        blocking(move || (work(), turn).0).await
     }
 }
 
-/// The box that `request` names, if the call is within all limits.
-fn check(request: &GetBlocks) -> Result<BlockBox> {
-    let GetBlocks { count, interval, .. } = *request;
-    if !(1..=MAX_SAMPLES).contains(&count) {
-        return Err(Error::invalid(format!(
-            "count must be from 1 to {MAX_SAMPLES}, since each sample makes the game save."
-        )));
+impl Panel {
+    /// Reads what is on disk now. Call it after any flush, which may be the dimension's first.
+    pub(crate) async fn read_saved(
+        &self,
+        dimension: &ResourceId,
+        area: BlockBox,
+        extras: Extras,
+    ) -> Result<Sample> {
+        let dimension = Dimension::find(&self.game.world_dir()?, dimension)?;
+        self.blocks.compute(move || Sample::read(&dimension, area, extras)).await
     }
-    let ticks = u64::from(count - 1) * u64::from(interval);
-    if ticks > MAX_TICKS {
-        return Err(Error::invalid(format!(
-            "These samples would span {ticks} ticks, and one call lasts at most 1,000. Use an \
-             interval of at most {}, or fewer samples.",
-            MAX_TICKS / u64::from(count - 1)
-        )));
+}
+
+/// Refuses a box that, `count` times over, is more than one call may read.
+fn check_volume(area: BlockBox, count: u32) -> Result<()> {
+    if area.volume().saturating_mul(count as usize) <= MAX_BLOCKS {
+        return Ok(());
     }
-    let area = BlockBox::between(request.pos1, request.pos2);
-    if area.volume().saturating_mul(count as usize) > MAX_BLOCKS {
-        let [x, y, z] = area.size();
-        return Err(ErrorCode::TooLarge.because(format!(
-            "The box is {x} by {y} by {z} blocks and count is {count}, but one call reads at most \
-             4,194,304 blocks in all. Read it in parts."
-        )));
-    }
-    Ok(area)
+    let [x, y, z] = area.size();
+    let times = if count > 1 { format!(" and count is {count}") } else { String::new() };
+    Err(ErrorCode::TooLarge.because(format!(
+        "The box is {x} by {y} by {z} blocks{times}, but one call reads at most 4,194,304 blocks in \
+         all. Read it in parts."
+    )))
 }
 
 impl Action for GetBlocks {
@@ -103,33 +120,29 @@ impl Action for GetBlocks {
         Some(("get_blocks".into(), format!("{pos1} to {pos2} in {dimension}, count {count}")))
     }
 
-    async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<BlockReading> {
-        let (game, blocks) = (&panel.game, &panel.blocks);
-        let area = check(&self)?;
-        let world_dir = game.world_dir()?;
-        let memory = blocks.reserve(area.volume() * self.count as usize).await?;
-        let entities = self.include_entities && self.format == BlockFormat::Json;
+    async fn perform(self, permit: Permit<'_>) -> Result<BlockReading> {
+        let Self { count, interval, source, format, include_entities, .. } = self;
+        let area = BlockBox::between(self.pos1, self.pos2);
+        let extras =
+            Extras { entities: include_entities && format == BlockFormat::Json, block_data: false };
+        let wanted =
+            Wanted { count, interval, source, extras, ..Wanted::once(area, self.dimension) };
+        wanted.check()?;
+        check_volume(area, count)?;
+        let memory = permit.panel.blocks.reserve(area.volume() * count as usize).await?;
 
-        let (mut samples, mut saves) = (Vec::new(), Vec::<Save>::new());
-        let mut due = Instant::now();
-        for _ in 0..self.count {
-            let save = match saves.first() {
-                None if self.count == 1 => blocks.flusher.recent(game).await,
-                Some(offline @ Save::Stale { .. }) => offline.clone(),
-                first => {
-                    sleep_until(due).await;
-                    blocks.flusher.fresh(game, first.is_none()).await?
-                }
-            };
-            due = save.began().unwrap_or(due) + TICK * self.interval;
-            // After the flush, which may have been the first to save this dimension.
-            let dimension = Dimension::find(&world_dir, &self.dimension)?;
-            let sample = blocks.read(dimension, area, entities).await?;
-            reading::require_known(&sample, &save)?;
+        let mut series = Series::open(permit, wanted).await?;
+        let mut samples = Vec::new();
+        while let Some(sample) = series.next().await? {
             samples.push(sample);
-            saves.push(save);
         }
-        Ok(BlockReading { request: self, area, samples, saves, _memory: memory })
+        let mut provenance = series.close().await;
+        if include_entities && !extras.entities {
+            provenance
+                .remarks
+                .push("A grid shows no entities; use the json format for them.".into());
+        }
+        Ok(BlockReading { format, area, samples, provenance, _memory: memory })
     }
 }
 
@@ -154,6 +167,6 @@ impl Action for GetBlocksText {
 
     async fn perform(self, permit: Permit<'_>) -> Result<Self::Output> {
         let reading = self.request.perform(permit).await?;
-        blocking(move || Ok([reading.text(self.max_chars)?, reading.note()])).await?
+        blocking(move || Ok([reading.text(self.max_chars)?, reading.provenance.note()])).await?
     }
 }

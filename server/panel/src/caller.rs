@@ -1,8 +1,8 @@
 use std::fmt;
 
 use model::{
-    Access, AccountId, AgentRole, ComputerId, Door, ErrorCode, Grants, Permission, Result, Role,
-    TerminalName, TokenId,
+    Access, AccountId, AgentRole, ComputerId, Door, ErrorCode, Grants, Leave, Permission, Result,
+    Role, TerminalName, TokenId,
 };
 
 use crate::auth::secret;
@@ -27,6 +27,9 @@ pub(crate) enum Actor {
         id: TokenId,
         name: String,
         role: AgentRole,
+        leave: Leave,
+        /// An admin has stopped all agents.
+        is_stopped: bool,
     },
     Computer {
         id: ComputerId,
@@ -76,9 +79,18 @@ impl Caller {
         use Permission::*;
         let (allowed, who) = match &self.actor {
             Actor::Account { role, .. } => (role.allows(permission), role.as_str()),
+            Actor::Agent { is_stopped: true, .. } => {
+                return Err(ErrorCode::Forbidden.because(
+                    "An admin has stopped all agents. Tell your user; only an admin can lift that.",
+                ));
+            }
             Actor::Agent { role, .. } => (role.allows(permission), role.as_str()),
-            Actor::Computer { .. } => {
-                (matches!(permission, FetchSetup | UseTerminals | ServeAsTurtle), "computer")
+            Actor::Computer { grants, .. } => {
+                let is_probing = permission == ServeAsProbe && grants.probe;
+                (
+                    is_probing || matches!(permission, FetchSetup | UseTerminals | ServeAsTurtle),
+                    "computer",
+                )
             }
             Actor::PairingCode { .. } => (matches!(permission, FetchSetup | Pair), "pairing code"),
             Actor::Operator | Actor::Panel => (Role::Admin.allows(permission), "command line"),
@@ -88,6 +100,10 @@ impl Caller {
             View => "an account",
             ReadConsole | Moderate => "a moderator's or an admin's account",
             ReadWorld => "an account, or an observer's or a builder's token",
+            EditWorld => "a builder's token or an admin's account",
+            ReadLog => "an observer's or a builder's token, or a moderator's or an admin's account",
+            RequestCommand => "an observer's or a builder's token, or an admin's account",
+            ServeAsProbe => "a computer that an admin has paired as a probe",
             PlayArena => "a contestant's token or an admin's account",
             UseTerminals => "a paired computer's token or an admin's account",
             FetchSetup | Pair => "a pairing code from the Terminals page",
@@ -104,6 +120,27 @@ impl Caller {
             Actor::Account { id, .. } if id == account => Ok(()),
             _ => self.require(Permission::Administer),
         }
+    }
+
+    /// Names the caller's token or account for good, as the owner of what they have made.
+    pub(crate) fn owner(&self) -> String {
+        match &self.actor {
+            Actor::Account { id, .. } => format!("account {}", id.0),
+            Actor::Agent { id, .. } => format!("token {}", id.0),
+            _ => self.to_string(),
+        }
+    }
+
+    /// What an admin has allowed the caller, if that is an agent.
+    pub(crate) fn leave(&self) -> Option<&Leave> {
+        match &self.actor {
+            Actor::Agent { leave, .. } => Some(leave),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn may_step(&self) -> bool {
+        self.leave().map_or(self.require(Permission::Administer).is_ok(), |leave| leave.may_step)
     }
 
     /// What the caller may do in `terminal`.

@@ -56,8 +56,9 @@ pub(crate) async fn is_live_code(db: &SqlitePool, code: &str) -> Result<bool> {
 }
 
 fn describe(grants: &Grants) -> String {
-    let granted: Vec<_> =
+    let mut granted: Vec<_> =
         grants.iter().map(|(name, access)| format!("{name} ({access})")).collect();
+    granted.extend(grants.probe.then(|| "probe".to_owned()));
     if granted.is_empty() { "no terminals".to_owned() } else { granted.join(", ") }
 }
 
@@ -165,6 +166,7 @@ impl Action for ListComputers {
                 grants: serde_json::from_str(&grants).or_internal()?,
                 last_seen: UnixTime(last_seen),
                 turtle: panel.turtles.is_connected(ComputerId(id)),
+                probe: panel.blocks.probes.is_connected(Some(ComputerId(id))),
             })
         };
         rows.into_iter().map(computer).collect()

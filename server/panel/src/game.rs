@@ -1,5 +1,6 @@
 //! The Minecraft server, as the actions see it.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -7,14 +8,20 @@ use std::time::SystemTime;
 
 use minecraft::{Command, Rcon, RconOverrides, ServerDir, reply};
 use model::{
-    ErrorCode, GameVersion, LineKind, Outcome, Permission, Reply, Result, RunCommand, ServerAction,
+    ErrorCode, GameVersion, LineKind, Outcome, Pace, Permission, Reply, Result, RunCommand,
+    ServerAction,
 };
 use parking_lot::Mutex;
+use tokio::time::sleep;
 
 use crate::action::Permit;
+use crate::blocks::TICK;
 use crate::console::Console;
 use crate::players::bans;
 use crate::{Action, blocking};
+
+/// A game that answers, and runs no tick in the time of this many, is paused.
+const PAUSE_TICKS: u32 = 10;
 
 pub(crate) struct Game {
     /// For the panel's own queries. What someone asked for goes through [`Permit::command`].
@@ -75,6 +82,36 @@ impl Game {
         Some(version)
     }
 
+    /// Runs a command of the panel's own that may change the world.
+    pub async fn change(&self, command: Command) -> Result<String> {
+        let answer = self.rcon.execute(command).await;
+        self.changes.fetch_add(1, Ordering::Relaxed);
+        answer
+    }
+
+    pub async fn tick(&self) -> Result<u64> {
+        let answer = self.rcon.execute(Command::query_game_time()).await?;
+        reply::game_time(&answer)
+            .ok_or_else(|| ErrorCode::UnexpectedReply.because("The game did not say its tick."))
+    }
+
+    /// Whether time passes. A paused game calls itself running, so only its clock can tell.
+    pub async fn pace(&self) -> Result<Pace> {
+        if let Some(pace @ (Pace::Frozen | Pace::Sprinting)) =
+            reply::pace(&self.rcon.execute(Command::query_tick()).await?)
+        {
+            return Ok(pace);
+        }
+        let first = self.tick().await?;
+        for _ in 0..PAUSE_TICKS * 2 {
+            if self.tick().await? != first {
+                return Ok(Pace::Running);
+            }
+            sleep(TICK / 2).await;
+        }
+        Ok(Pace::Paused)
+    }
+
     /// Grows with every command that may have changed the world.
     pub fn changes(&self) -> u64 {
         self.changes.load(Ordering::Relaxed)
@@ -107,8 +144,8 @@ impl Action for RunCommand {
         Some(("command".into(), self.command.clone()))
     }
 
-    fn outcome(reply: &Reply) -> (Outcome, &str) {
-        (reply.outcome, &reply.reply)
+    fn outcome(reply: &Reply) -> (Outcome, Cow<'_, str>) {
+        (reply.outcome, reply.reply.as_str().into())
     }
 
     async fn perform(self, permit: Permit<'_>) -> Result<Reply> {
@@ -132,8 +169,8 @@ impl Action for ServerAction {
         Some(("server".into(), Command::for_server(self).to_string()))
     }
 
-    fn outcome(reply: &Reply) -> (Outcome, &str) {
-        (reply.outcome, &reply.reply)
+    fn outcome(reply: &Reply) -> (Outcome, Cow<'_, str>) {
+        RunCommand::outcome(reply)
     }
 
     async fn perform(self, permit: Permit<'_>) -> Result<Reply> {

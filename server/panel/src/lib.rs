@@ -5,6 +5,7 @@
 
 mod accounts;
 mod action;
+mod agents;
 pub mod arena;
 mod audit;
 mod auth;
@@ -14,7 +15,9 @@ mod completion;
 mod computers;
 mod console;
 mod datapack;
+mod debts;
 mod doctor;
+mod edits;
 mod first_admin;
 mod game;
 mod history;
@@ -30,6 +33,7 @@ mod turtles;
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 pub use minecraft::{RconOverrides, ServerDir};
 use model::{Error, ErrorCode, Result, UnixTime};
@@ -39,13 +43,20 @@ pub use terminal::{Client, Frame, StreamInput, Viewer, browser};
 
 pub use crate::accounts::{ListAccounts, RemoveAccount, SetPassword, SetRole};
 pub use crate::action::Action;
+pub use crate::agents::{
+    ApproveRequest, DenyRequest, GetAgentActivity, GetServerStatus, LocatePlayers,
+};
 pub use crate::auth::Credentials;
-pub use crate::blocks::{BlockReading, GetBlocksText};
+pub use crate::blocks::{
+    BlockReading, DrawSnapshot, GetBlocksText, Picture, ProbeLink, ServeAsProbe, TakeSnapshot,
+    ViewSnapshot, WatchWithin,
+};
 pub use crate::caller::Caller;
 pub use crate::computers::{CreatePairingCode, ListComputers, RevokeComputer, SetGrants};
 pub use crate::console::{ConsoleReader, ReadConsole, SearchConsole};
 pub use crate::datapack::{InstallDatapack, MakeDatapack};
 pub use crate::doctor::Diagnose;
+pub use crate::edits::{Canvas, ListEdits};
 pub use crate::first_admin::{FirstAdmin, ResetAdminPassword};
 pub use crate::items::GetIcon;
 pub use crate::players::{CancelGift, GetProfile, ListGifts, ListIpBans, ListOnline};
@@ -53,7 +64,7 @@ pub use crate::setup::FetchSetup;
 pub use crate::status::GetStatus;
 pub use crate::store::DATABASE_FILE;
 pub use crate::terminals::{ListTerminals, OpenTerminal, RestartTerminal, TerminalPass};
-pub use crate::tokens::{ListTokens, RevokeToken};
+pub use crate::tokens::{ListTokens, RevokeToken, SetLeave};
 pub use crate::turtles::{CommandTurtle, PendingOrder, ServeAsTurtle, TurtleLink};
 
 /// What a panel is attached to.
@@ -85,6 +96,9 @@ pub struct Parts {
     game: game::Game,
     items: items::Items,
     blocks: blocks::Blocks,
+    edits: edits::Edits,
+    debts: debts::Debts,
+    is_stopping: AtomicBool,
     /// A panel whose terminals cannot run is still good for everything else.
     terminals: Result<Arc<Terminals>>,
     turtles: turtles::Turtles,
@@ -116,6 +130,9 @@ impl Panel {
             game: game::Game::start(settings.server_dir, settings.rcon),
             items: items::Items::new(settings.client_jar),
             blocks: blocks::Blocks::default(),
+            edits: edits::Edits::default(),
+            debts: debts::Debts::default(),
+            is_stopping: AtomicBool::new(false),
             terminals: terminals.map(Arc::new),
             turtles: turtles::Turtles::default(),
             ban_turn: Default::default(),

@@ -6,6 +6,7 @@ mod presence;
 mod profile;
 mod roster;
 
+use std::borrow::Cow;
 use std::sync::atomic::Ordering;
 
 use minecraft::{Command, reply};
@@ -48,8 +49,8 @@ impl Action for PlayerAction {
         Some((format!("player.{}", self.verb), command + &term))
     }
 
-    fn outcome(reply: &Reply) -> (Outcome, &str) {
-        (reply.outcome, &reply.reply)
+    fn outcome(reply: &Reply) -> (Outcome, Cow<'_, str>) {
+        model::RunCommand::outcome(reply)
     }
 
     async fn perform(self, permit: Permit<'_>) -> Result<Reply> {

@@ -14,9 +14,9 @@ macro_rules! modules {
     };
 }
 
-const MODULES: [(&str, &str); 11] = modules![
-    "install", "keyboard", "link", "main", "menu", "panel", "remote", "screen", "session", "state",
-    "wall"
+const MODULES: [(&str, &str); 12] = modules![
+    "install", "keyboard", "link", "main", "menu", "panel", "probe", "remote", "screen", "session",
+    "state", "wall"
 ];
 
 /// `wget` fetches one file, so the modules are joined, with a `require` of their own.

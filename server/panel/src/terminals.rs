@@ -18,10 +18,16 @@ impl Panel {
     pub async fn connect_shells(&self, url: &str) -> Result<()> {
         let terminals = self.terminals.clone()?;
         let token = match terminals.tmux().agent_token() {
-            Some(token) if crate::tokens::find(&self.db, &token).await?.is_some() => token,
+            Some(token) if crate::tokens::find_by_secret(&self.db, &token).await?.is_some() => {
+                token
+            }
             _ => {
-                let create =
-                    CreateToken { name: "dev terminals".parse()?, role: AgentRole::Observer };
+                let create = CreateToken {
+                    name: "dev terminals".parse()?,
+                    role: AgentRole::Observer,
+                    bounds: None,
+                    may_step: false,
+                };
                 self.run(&Caller::operator(), create).await?.token
             }
         };

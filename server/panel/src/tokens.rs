@@ -1,7 +1,7 @@
 //! The tokens with which agents sign in.
 
 use model::{
-    CreateToken, ErrorCode, IssuedToken, Permission, Result, TokenId, TokenInfo, UnixTime,
+    CreateToken, ErrorCode, IssuedToken, Leave, Permission, Result, TokenId, TokenInfo, UnixTime,
 };
 use sqlx::SqlitePool;
 
@@ -12,15 +12,32 @@ use crate::{Action, OrInternal};
 
 const MAX_TOKENS: i64 = 1000;
 
-pub(crate) async fn find(db: &SqlitePool, token: &str) -> Result<Option<Actor>> {
-    let row: Option<(i64, String, String)> =
-        sqlx::query_as("SELECT id, name, role FROM tokens WHERE secret_hash = ?")
-            .bind(secret::hash(token))
-            .fetch_optional(db)
-            .await
-            .or_internal()?;
-    row.map(|(id, name, role)| Ok(Actor::Agent { id: TokenId(id), name, role: role.parse()? }))
-        .transpose()
+pub(crate) async fn find_by_secret(db: &SqlitePool, token: &str) -> Result<Option<Actor>> {
+    find_by(db, None, Some(secret::hash(token))).await
+}
+
+pub(crate) async fn find(db: &SqlitePool, id: TokenId) -> Result<Option<Actor>> {
+    find_by(db, Some(id.0), None).await
+}
+
+async fn find_by(
+    db: &SqlitePool,
+    id: Option<i64>,
+    secret_hash: Option<Vec<u8>>,
+) -> Result<Option<Actor>> {
+    let row = sqlx::query_as(
+        "SELECT id, name, role, leave, (SELECT count(*) FROM agents_stopped) FROM tokens
+         WHERE id = ? OR secret_hash = ?",
+    );
+    let row: Option<(i64, String, String, String, bool)> =
+        row.bind(id).bind(secret_hash).fetch_optional(db).await.or_internal()?;
+    let Some((id, name, role, leave, is_stopped)) = row else { return Ok(None) };
+    let (role, leave) = (role.parse()?, serde_json::from_str(&leave).or_internal()?);
+    Ok(Some(Actor::Agent { id: TokenId(id), name, role, leave, is_stopped }))
+}
+
+fn leave_of(request: &CreateToken) -> Leave {
+    Leave { bounds: request.bounds.clone(), may_step: request.may_step }
 }
 
 impl Action for CreateToken {
@@ -31,17 +48,18 @@ impl Action for CreateToken {
     }
 
     fn audit(&self) -> Option<(String, String)> {
-        Some(("token.create".into(), format!("{}, as {}", self.name, self.role)))
+        Some(("token.create".into(), format!("{}, as {}{}", self.name, self.role, leave_of(self))))
     }
 
     async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<Self::Output> {
         let token = secret::new_token(secret::AGENT_PREFIX);
         let inserted = sqlx::query(
-            "INSERT INTO tokens (name, role, secret_hash)
-             SELECT ?, ?, ? WHERE (SELECT count(*) FROM tokens) < ?",
+            "INSERT INTO tokens (name, role, leave, secret_hash)
+             SELECT ?, ?, ?, ? WHERE (SELECT count(*) FROM tokens) < ?",
         )
         .bind(self.name.as_str())
         .bind(self.role.as_str())
+        .bind(serde_json::to_string(&leave_of(&self)).or_internal()?)
         .bind(secret::hash(&token))
         .bind(MAX_TOKENS)
         .execute(&panel.db)
@@ -66,18 +84,19 @@ impl Action for ListTokens {
     }
 
     async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<Self::Output> {
-        type Row = (i64, String, String, i64);
+        type Row = (i64, String, String, i64, String);
         let rows: Vec<Row> =
-            sqlx::query_as("SELECT id, name, role, created_at FROM tokens ORDER BY id")
+            sqlx::query_as("SELECT id, name, role, created_at, leave FROM tokens ORDER BY id")
                 .fetch_all(&panel.db)
                 .await
                 .or_internal()?;
-        let info = |(id, name, role, created_at): Row| {
+        let info = |(id, name, role, created_at, leave): Row| {
             Ok(TokenInfo {
                 id: TokenId(id),
                 name,
                 role: role.parse()?,
                 created_at: UnixTime(created_at),
+                leave: serde_json::from_str(&leave).or_internal()?,
             })
         };
         rows.into_iter().map(info).collect()
@@ -99,11 +118,36 @@ impl Action for RevokeToken {
     }
 
     async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<()> {
-        let Self(TokenId(id)) = self;
-        let deleted = sqlx::query("DELETE FROM tokens WHERE id = ?").bind(id).execute(&panel.db);
-        match deleted.await.or_internal()?.rows_affected() {
-            0 => Err(ErrorCode::NotFound.because(format!("There is no token with the id {id}."))),
-            _ => Ok(()),
-        }
+        let delete = sqlx::query("DELETE FROM tokens WHERE id = ?").bind(self.0.0);
+        require_found(self.0, delete.execute(&panel.db).await.or_internal()?.rows_affected())
+    }
+}
+
+/// Replaces a token's bounds, and its leave to step. What it has under way ends.
+pub struct SetLeave(pub TokenId, pub Leave);
+
+impl Action for SetLeave {
+    type Output = ();
+
+    fn permission(&self) -> Permission {
+        Permission::Administer
+    }
+
+    fn audit(&self) -> Option<(String, String)> {
+        Some(("token.leave".into(), format!("agent {}{}", self.0.0, self.1)))
+    }
+
+    async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<()> {
+        let update = sqlx::query("UPDATE tokens SET leave = ? WHERE id = ?")
+            .bind(serde_json::to_string(&self.1).or_internal()?)
+            .bind(self.0.0);
+        require_found(self.0, update.execute(&panel.db).await.or_internal()?.rows_affected())
+    }
+}
+
+fn require_found(TokenId(id): TokenId, rows: u64) -> Result<()> {
+    match rows {
+        0 => Err(ErrorCode::NotFound.because(format!("There is no token with the id {id}."))),
+        _ => Ok(()),
     }
 }

@@ -1,5 +1,6 @@
 //! Remote control of turtles.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -91,8 +92,8 @@ impl Action for CommandTurtle {
             .then(|| (format!("turtle.{action}"), format!("computer {id}")))
     }
 
-    fn outcome(report: &TurtleReport) -> (Outcome, &str) {
-        (if report.ok { Outcome::Done } else { Outcome::Refused }, report.summary())
+    fn outcome(report: &TurtleReport) -> (Outcome, Cow<'_, str>) {
+        (if report.ok { Outcome::Done } else { Outcome::Refused }, report.summary().into())
     }
 
     async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<TurtleReport> {

@@ -49,6 +49,7 @@ pub async fn run(options: &Options) -> Result<()> {
     tokio::spawn(stop.clone().run_until_cancelled_owned(panel.clone().keep_history()));
     tokio::spawn(stop.clone().run_until_cancelled_owned(panel.clone().watch_players()));
     tokio::spawn(stop.clone().run_until_cancelled_owned(panel.clone().keep_arena()));
+    tokio::spawn(stop.clone().run_until_cancelled_owned(panel.clone().keep_settling()));
     let mut servers = JoinSet::new();
     servers.spawn(serve(listener, web::router(&app), stop.clone()));
     println!("Blockdeck {} is listening on {url}", env!("CARGO_PKG_VERSION"));
@@ -65,7 +66,7 @@ pub async fn run(options: &Options) -> Result<()> {
         _ = interrupt.recv() => {}
     }
     stop.cancel();
-    _ = tokio::time::timeout(STOP_GRACE, servers.join_all()).await;
+    _ = tokio::join!(panel.leave_game(), tokio::time::timeout(STOP_GRACE, servers.join_all()));
     panel.close().await;
     Ok(())
 }

@@ -1,6 +1,6 @@
 use anyhow::Result;
 use clap::Subcommand;
-use model::{AgentRole, CreateToken, Label, TokenId};
+use model::{AgentRole, BlockPos, Bounds, CreateToken, Label, ResourceId, TokenId};
 use panel::{ListTokens, RevokeToken};
 
 use super::{Options, run_alone};
@@ -14,6 +14,15 @@ pub enum TokenCommand {
         /// observer, builder or contestant
         #[arg(long, default_value_t = AgentRole::Observer)]
         role: AgentRole,
+        /// Where a builder may edit: two corners, such as --bounds 0,60,0 31,90,31
+        #[arg(long, num_args = 2, value_name = "X,Y,Z", allow_hyphen_values = true)]
+        bounds: Vec<BlockPos>,
+        /// The dimension of the bounds
+        #[arg(long, default_value_t = ResourceId::overworld(), requires = "bounds")]
+        dimension: ResourceId,
+        /// Let it freeze the game for everyone, to sample exact ticks
+        #[arg(long)]
+        may_step: bool,
     },
     /// List the tokens
     List,
@@ -28,8 +37,16 @@ impl TokenCommand {
     pub async fn run(self, options: &Options) -> Result<()> {
         let settings = options.data_only()?;
         match self {
-            Self::Create { name, role } => {
-                let issued = run_alone(settings, CreateToken { name, role }).await?;
+            Self::Create { name, role, bounds, dimension, may_step } => {
+                let bounds =
+                    bounds.first_chunk().map(|&[pos1, pos2]| Bounds { pos1, pos2, dimension });
+                if role == AgentRole::Builder && bounds.is_none() {
+                    eprintln!(
+                        "Warning: without --bounds, a builder cannot edit. The Agents page can add them."
+                    );
+                }
+                let issued =
+                    run_alone(settings, CreateToken { name, role, bounds, may_step }).await?;
                 // Only the token goes to standard output, for `$(blockdeck token create …)`.
                 eprintln!("Made token {} ({role}). It is shown only this once:", issued.id.0);
                 println!("{}", issued.token);
@@ -39,7 +56,10 @@ impl TokenCommand {
                 println!("{:>4}  {:<10}  {:<15}  NAME", "ID", "ROLE", "MADE");
                 for token in tokens {
                     let made = token.created_at.ago(panel::now());
-                    println!("{:>4}  {:<10}  {made:<15}  {}", token.id.0, token.role, token.name);
+                    println!(
+                        "{:>4}  {:<10}  {made:<15}  {}{}",
+                        token.id.0, token.role, token.name, token.leave
+                    );
                 }
             }
             Self::Revoke { id } => {

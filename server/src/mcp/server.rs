@@ -84,7 +84,10 @@ impl<C: Calls> ServerHandler for Server<C> {
             let unknown = format!("There is no tool {}.", model::quoted(&request.name));
             return Err(ErrorData::invalid_params(unknown, None));
         }
-        self.calls.call(request, context).await
+        // Dropping a call is how the panel learns that its caller has left.
+        let cancelled = context.ct.clone();
+        let answer = cancelled.run_until_cancelled(self.calls.call(request, context)).await;
+        answer.unwrap_or_else(|| Ok(failure("The call was cancelled. It may have taken effect.")))
     }
 }
 

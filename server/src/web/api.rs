@@ -4,26 +4,27 @@ mod arena;
 mod body;
 mod handlers;
 mod openapi;
+mod world;
 
 use axum::extract::{Path, Query};
 use axum::http::Method;
 use axum::{Json, Router, routing};
 use model::{
-    BanIp, CompleteCommand, CreateAccount, CreateToken, GetHistory, ListAudit, ListPlayers,
-    PairComputer, PardonIp, Permission, RunCommand, SearchItems,
+    BanIp, CompleteCommand, CreateAccount, GetHistory, ListAudit, ListPlayers, PairComputer,
+    PardonIp, Permission, RunCommand, SearchItems,
 };
 use panel::{
     CancelGift, CommandTurtle, CreatePairingCode, GetProfile, GetStatus, ListAccounts,
-    ListComputers, ListGifts, ListIpBans, ListTerminals, ListTokens, RemoveAccount, RevokeComputer,
-    RevokeToken, SetGrants, SetPassword, SetRole,
+    ListComputers, ListGifts, ListIpBans, ListTerminals, RemoveAccount, RevokeComputer, SetGrants,
+    SetPassword, SetRole,
 };
 
 pub use self::body::{Body, from_json, in_path, invalid};
 use self::handlers::*;
 use self::openapi::Table;
+use super::App;
 use super::auth::Session;
 use super::error::ApiResult;
-use super::{App, blocks};
 
 const GET: Method = Method::GET;
 const POST: Method = Method::POST;
@@ -31,7 +32,7 @@ const PUT: Method = Method::PUT;
 const DELETE: Method = Method::DELETE;
 
 pub fn routes() -> Router<App> {
-    let (router, document) = arena::routes(for_people(for_computers())).finish();
+    let (router, document) = arena::routes(world::routes(for_people(for_computers()))).finish();
     let describe = async move |session: Session| -> ApiResult<_> {
         session.caller.require(Permission::View)?;
         Ok(Json(document))
@@ -85,8 +86,6 @@ fn for_people(table: Table) -> Table {
 
         .route("/api/items", GET, "Search the catalog", from_query::<SearchItems>)
         .route("/api/icons/{*id}", GET, "An item's icon, as a PNG", icon)
-        .route("/api/blocks", POST, "The result of get_blocks, with its source and age in headers",
-            blocks::get_blocks)
 
         .route("/api/accounts", GET, "The accounts that the caller may manage",
             |session| list::<Accounts, _>(session, ListAccounts))
@@ -97,11 +96,6 @@ fn for_people(table: Table) -> Table {
             |session, Path(id), Body(role)| confirm(session, SetRole(id, role)))
         .route("/api/accounts/{id}/password", POST, "Change an account's password",
             |session, Path(id), Body(new)| answer(session, SetPassword(id, new)))
-        .route("/api/tokens", GET, "The agents' tokens",
-            |session| list::<Tokens, _>(session, ListTokens))
-        .route("/api/tokens", POST, "Make an agent's token", from_body::<CreateToken>)
-        .route("/api/tokens/{id}", DELETE, "Revoke a token",
-            |session, Path(id)| confirm(session, RevokeToken(id)))
         .route("/api/audit", GET, "A page of the audit log",
             |session, Query::<ListAudit>(page)| list::<AuditPage, _>(session, page))
 

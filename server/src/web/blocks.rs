@@ -7,7 +7,7 @@ use axum::body::Bytes;
 use axum::http::{HeaderName, header};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
-use model::{BlockFormat, GetBlocks};
+use model::{BlockFormat, GetBlocks, Source};
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 
@@ -23,18 +23,22 @@ const MAX_STALL: Duration = Duration::from_secs(30);
 /// The result can run to hundreds of megabytes, so it is written as it is sent.
 pub async fn get_blocks(session: Session, Body(request): Body<GetBlocks>) -> ApiResult<Response> {
     let reading = session.run(request).await?;
-    let media_type = match reading.format() {
+    let media_type = match reading.format {
         BlockFormat::Json => "application/json",
         BlockFormat::Grid => "text/plain; charset=utf-8",
     };
-    let note = reading.note().replace('\n', " ").replace(|c| !matches!(c, ' '..='~'), "?");
+    let provenance = &reading.provenance;
+    let source = if provenance.source == Source::Saved {
+        "saved-regions"
+    } else {
+        provenance.source.as_str()
+    };
     let headers = [
-        ("x-blockdeck-source", "saved-regions".to_owned()),
-        ("x-blockdeck-flushed", reading.is_flushed().to_string()),
-        ("x-blockdeck-age", reading.age_seconds().to_string()),
-        ("x-blockdeck-unknown-chunks", reading.unknown_chunks().to_string()),
-        // Proxies refuse a response whose headers pass 4 KiB.
-        ("x-blockdeck-note", note.chars().take(2500).collect()),
+        ("x-blockdeck-source", source.to_owned()),
+        ("x-blockdeck-flushed", provenance.is_flushed().to_string()),
+        ("x-blockdeck-age", provenance.age_seconds().to_string()),
+        ("x-blockdeck-unknown-chunks", provenance.unknown_chunks.to_string()),
+        note_header(&provenance.note()),
     ];
 
     let (pieces, mut queue) = mpsc::channel(2);
@@ -49,6 +53,12 @@ pub async fn get_blocks(session: Session, Body(request): Body<GetBlocks>) -> Api
         axum::body::Body::from_stream(stream::StreamExt::chain(pieces, stream::once(ending)));
     let headers = headers.map(|(name, value)| (HeaderName::from_static(name), value));
     Ok(([(header::CONTENT_TYPE, media_type)], headers, body).into_response())
+}
+
+/// Proxies refuse a response whose headers pass 4 KiB.
+pub fn note_header(note: &str) -> (&'static str, String) {
+    let note = note.replace('\n', " ").replace(|c| !matches!(c, ' '..='~'), "?");
+    ("x-blockdeck-note", note.chars().take(2500).collect())
 }
 
 struct Pieces(mpsc::Sender<Bytes>);

@@ -1,6 +1,7 @@
 //! The forms of the pages. Each runs one action, and returns to its page with the result.
 
 mod arena;
+mod world;
 
 use std::collections::BTreeMap;
 
@@ -12,13 +13,12 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::post;
 use axum::{Form, Router};
 use model::{
-    Access, AccountId, BanIp, ComputerId, CreateAccount, CreateToken, ErrorCode, GiftId, Grants,
-    PardonIp, PlayerAction, PlayerVerb, Result, RunCommand, ServerAction, ServerVerb, TerminalName,
-    TokenId,
+    Access, AccountId, BanIp, ComputerId, CreateAccount, ErrorCode, GiftId, Grants, PardonIp,
+    PlayerAction, PlayerVerb, Result, RunCommand, ServerAction, ServerVerb, TerminalName,
 };
 use panel::{
     Action, CancelGift, CommandTurtle, CreatePairingCode, RemoveAccount, RestartTerminal,
-    RevokeComputer, RevokeToken, SetGrants, SetPassword, SetRole,
+    RevokeComputer, SetGrants, SetPassword, SetRole,
 };
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -45,8 +45,6 @@ pub fn routes() -> Router<App> {
         .route("/forms/accounts/{id}/role", post(set_role))
         .route("/forms/accounts/{id}/password", post(set_password))
         .route("/forms/accounts/{id}/remove", post(remove_account))
-        .route("/forms/tokens", post(create_token))
-        .route("/forms/tokens/{id}/revoke", post(revoke_token))
         .route("/forms/pairing-codes", post(create_pairing_code))
         .route("/forms/computers/{id}/grants", post(set_grants))
         .route("/forms/computers/{id}/revoke", post(revoke_computer))
@@ -54,6 +52,7 @@ pub fn routes() -> Router<App> {
         .route("/forms/turtles/{id}", post(command_turtle))
         .route("/forms/theme", post(set_theme))
         .merge(arena::routes())
+        .merge(world::routes())
 }
 
 /// A form that came from one of the panel's own pages.
@@ -114,8 +113,9 @@ impl Submission {
         serde_urlencoded::from_str(&self.encoded()).map_err(|cause| invalid(&cause))
     }
 
-    fn grants(&self) -> Result<Grants> {
-        Ok(self.read::<BTreeMap<TerminalName, Access>>()?.into_iter().collect())
+    fn grants(&mut self) -> Result<Grants> {
+        let probe = self.fields.remove("probe").is_some();
+        Ok(Grants { probe, ..self.read::<BTreeMap<TerminalName, Access>>()?.into_iter().collect() })
     }
 
     /// Runs `action`, and returns to the page with what `describe` makes of its result.
@@ -129,6 +129,9 @@ impl Submission {
             let session = &self.person.session;
             let result = async { session.run(action?).await }.await;
             let notice = result.map_or_else(|error| Notice::Answer(Err(error)), describe);
+            if let Notice::Elsewhere(path) = notice {
+                return path;
+            }
             let id = session.app.notices.leave(&self.person.name, notice);
             self.query.insert("notice".to_owned(), id.to_string());
             self.way_back()
@@ -212,21 +215,12 @@ async fn remove_account(Path(id): Path<AccountId>, form: Submission) -> Redirect
     form.run(Ok(RemoveAccount(id)), |name| Notice::Done(format!("{name} is removed."))).await
 }
 
-async fn create_token(form: Submission) -> Redirect {
-    let create = form.read::<CreateToken>();
-    form.run(create, Notice::Token).await
-}
-
-async fn revoke_token(Path(id): Path<TokenId>, form: Submission) -> Redirect {
-    form.confirm(Ok(RevokeToken(id)), "The token is revoked.").await
-}
-
-async fn create_pairing_code(form: Submission) -> Redirect {
+async fn create_pairing_code(mut form: Submission) -> Redirect {
     let create = form.grants().map(CreatePairingCode);
     form.run(create, |made| Notice::PairingCode(made.code)).await
 }
 
-async fn set_grants(Path(id): Path<ComputerId>, form: Submission) -> Redirect {
+async fn set_grants(Path(id): Path<ComputerId>, mut form: Submission) -> Redirect {
     let change = form.grants().map(|grants| SetGrants(id, grants));
     form.confirm(change, "The new grants are in force.").await
 }

@@ -2,7 +2,9 @@
 
 mod arena;
 
-use app::pages::{self, AuditQuery, Notice, Theme, Visit};
+use std::sync::LazyLock;
+
+use app::pages::{self, AuditQuery, Notice, Theme, Visit, WorldQuery};
 use axum::Router;
 use axum::extract::{FromRequestParts, Path, Query, Request, State};
 use axum::http::StatusCode;
@@ -15,8 +17,8 @@ use model::{
     ListPlayers, Permission, PlayerList, Result, Role, SearchItems, TurtleOrder, TurtleVerb,
 };
 use panel::{
-    CommandTurtle, GetProfile, GetStatus, ListAccounts, ListComputers, ListGifts, ListIpBans,
-    ListOnline, ListTerminals, ListTokens, SearchConsole,
+    CommandTurtle, GetAgentActivity, GetProfile, GetStatus, ListAccounts, ListComputers, ListGifts,
+    ListIpBans, ListOnline, ListTerminals, ListTokens, SearchConsole, ViewSnapshot,
 };
 use serde::Deserialize;
 
@@ -26,6 +28,11 @@ use super::error::{ApiError, ApiResult, status_of};
 use super::{App, assets, clock};
 
 pub const THEME_COOKIE: &str = "blockdeck-theme";
+
+/// Desktop clients start programs with a `PATH` of their own.
+static PROGRAM: LazyLock<String> = LazyLock::new(|| {
+    std::env::current_exe().map_or("blockdeck".into(), |path| path.display().to_string())
+});
 
 /// A search finds the rest.
 const PLAYERS_SHOWN: usize = 200;
@@ -41,6 +48,7 @@ pub fn routes() -> Router<App> {
         .route("/terminals", get(terminals))
         .route("/terminals/{name}", get(terminal))
         .route("/turtles/{id}", get(turtle))
+        .route("/world", get(world))
         .route("/agents", get(agents))
         .route("/audit", get(audit))
         .route("/settings", get(settings))
@@ -106,6 +114,7 @@ impl FromRequestParts<App> for Page {
             now: panel::now(),
             local_time: clock::show,
             assets: assets::PATH,
+            program: &PROGRAM,
             has_islands: cfg!(has_islands),
         };
         Ok(Self { session, visit, player })
@@ -126,6 +135,10 @@ impl Page {
     /// Who is online, if the game can say.
     async fn online(&self) -> Option<PlayerList> {
         self.session.run(ListOnline).await.ok()
+    }
+
+    async fn online_names(&self) -> Vec<String> {
+        self.online().await.unwrap_or_default().players.into_iter().map(|it| it.name).collect()
     }
 }
 
@@ -178,8 +191,7 @@ async fn profile(page: Page, Path(name): Path<String>) -> Response {
 
 async fn items(page: Page, Query(search): Query<SearchItems>) -> Response {
     let search = SearchItems { limit: None, ..search };
-    let known = page.online().await.unwrap_or_default().players;
-    let online = known.into_iter().map(|it| it.name).collect();
+    let online = page.online_names().await;
     let found = page.session.run(search.clone()).await;
     page.show(
         found.map(|found| pages::items(&page.visit, search, found, page.player.clone(), online)),
@@ -228,11 +240,22 @@ async fn turtle(page: Page, Path(id): Path<ComputerId>) -> Response {
     page.show(html.await)
 }
 
+async fn world(page: Page, Query(query): Query<WorldQuery>) -> Response {
+    let chosen = query.at.as_deref().and_then(|at| at.parse().ok());
+    let view = match query.view {
+        Some(id) => Some(page.session.run(ViewSnapshot { id, y: query.y, chosen }).await),
+        None => None,
+    };
+    page.show(Ok(pages::world(&page.visit, query, view, page.online_names().await)))
+}
+
 async fn agents(page: Page) -> Response {
-    let url = page.session.app.addresses.outside_url();
-    page.show(
-        page.session.run(ListTokens).await.map(|tokens| pages::agents(&page.visit, &tokens, &url)),
-    )
+    let html = async {
+        let (activity, tokens) =
+            (page.session.run(GetAgentActivity).await?, page.session.run(ListTokens).await?);
+        Ok(pages::agents(&page.visit, activity, &tokens, &page.session.app.addresses.outside_url()))
+    };
+    page.show(html.await)
 }
 
 async fn audit(page: Page, Query(query): Query<AuditQuery>) -> Response {

@@ -2,6 +2,7 @@
 
 mod arena;
 mod console;
+mod probe;
 mod screen;
 mod ttyd;
 mod turtle;
@@ -37,6 +38,9 @@ const OPENING_TIMEOUT: Duration = Duration::from_secs(30);
 /// Proxies close a socket that is silent for a minute.
 const PING_INTERVAL: Duration = Duration::from_secs(20);
 
+/// Lua cannot see pings, so it gets an empty order to show that the panel is there.
+const LUA_HEARTBEAT_INTERVAL: Duration = Duration::from_secs(5);
+
 const CLOSE_RIGHTS_CHANGED: u16 = 4001;
 const CLOSE_ERROR: u16 = 4002;
 
@@ -49,6 +53,7 @@ pub fn computer_routes() -> Router<App> {
         .route("/session/{name}", get(ttyd::open))
         .route("/screen/{name}", get(screen::open))
         .route("/api/turtle", get(turtle::open))
+        .route("/api/probe", get(probe::open))
 }
 
 /// How many each caller has open.

@@ -127,6 +127,25 @@ async fn each_kind_of_caller_reaches_exactly_its_own_routes() {
         ("GET /api/items", json!({}), people),
         ("GET /api/audit", json!({}), "admin"),
         ("GET /api/tokens", json!({}), "admin"),
+        ("PUT /api/tokens/99/leave", json!({}), "admin"),
+        ("GET /world", json!({}), people),
+        ("GET /api/agents", json!({}), "admin"),
+        ("PUT /api/agents", json!({ "stopped": false }), "admin"),
+        ("POST /api/requests/99/approve", json!({}), "admin"),
+        ("POST /api/requests/99/deny", json!({}), "admin"),
+        ("GET /api/edits", json!({}), "admin builder"),
+        ("POST /api/edits/99/undo", json!({}), "admin builder"),
+        (
+            "POST /api/blocks/fill",
+            json!({ "pos1": corner, "pos2": corner, "block": "air" }),
+            "admin",
+        ),
+        ("POST /api/blocks/set", json!({ "blocks": [["air", corner]] }), "admin"),
+        (
+            "POST /api/blocks/data",
+            json!({ "pos": corner }),
+            "admin moderator viewer observer builder",
+        ),
         ("GET /api/computers", json!({}), "admin"),
         ("GET /api/datapack", json!({}), "admin"),
         ("GET /api/sessions", json!({}), "admin computer"),
@@ -157,7 +176,7 @@ async fn each_kind_of_caller_reaches_exactly_its_own_routes() {
             {
                 403 => {}
                 200 | 204 => admitted.push(*name),
-                404 if path.contains("99") => admitted.push(*name),
+                404 | 409 if path.contains("99") => admitted.push(*name),
                 other => panic!("{request} as {name}: {other}"),
             }
         }

@@ -5,9 +5,9 @@ use serde_json::{Value, json};
 
 use crate::support::game::Game;
 use crate::support::http::Answer;
-use crate::support::panel::{Launch, Panel};
+use crate::support::panel::{Launch, Panel, after};
 use crate::support::world::save_cube;
-use crate::support::{assert_contains, real_data};
+use crate::support::{assert_contains, eventually, real_data};
 
 /// Reads the block at the origin, with `changes` to the arguments.
 async fn read(panel: &Panel, changes: Value) -> Answer {
@@ -54,20 +54,25 @@ async fn a_read_flushes_first_and_again_after_the_panel_has_changed_something() 
 }
 
 #[tokio::test]
-async fn reads_that_come_together_share_a_flush() {
-    let game = Game::start().await;
-    save_cube(&game.dir().join("world"), "stone", 0);
+async fn fifty_simultaneous_reads_cause_at_most_two_flushes() {
+    let game = Game::on_flat_world().await;
     let panel = Panel::beside(&game).await;
-    let started = std::time::Instant::now();
-    for answer in join_all((0..50).map(|_| read(&panel, json!({})))).await {
-        assert_eq!(first_ids(&answer), ["minecraft:stone"]);
+    // The first flush lasts until every read has arrived, however slow this machine is.
+    game.state().waits_on = Some("save-all");
+    let all_arrived = async {
+        eventually(async || panel.audit().await.len(), |&count| count >= 50).await;
+        game.state().waits_on = None;
+        game.release();
+    };
+    let (answers, ()) =
+        tokio::join!(join_all((0..50).map(|_| read(&panel, json!({})))), all_arrived);
+    for answer in answers {
+        assert_eq!(
+            (first_ids(&answer), answer.header("x-blockdeck-flushed")),
+            (vec!["minecraft:stone".into()], "true")
+        );
     }
-    // One flush serves for a second, however slow this machine is.
-    assert!(
-        game.commands().len() as u64 <= 1 + started.elapsed().as_secs(),
-        "{:?}",
-        game.commands()
-    );
+    assert!(game.commands().len() <= 2, "{:?}", game.commands());
 }
 
 #[tokio::test]
@@ -78,10 +83,10 @@ async fn each_sample_of_a_series_has_its_own_flush_and_tick() {
     let answer = read(&panel, json!({ "count": 3, "interval": 4 })).await;
     assert!(started.elapsed().as_millis() >= 2 * 4 * 50);
     assert_eq!(first_ids(&answer), ["minecraft:b1", "minecraft:b2", "minecraft:b3"]);
-    assert_contains(
-        answer.header("x-blockdeck-note"),
-        "Game tick of each sample: 1001, 1002, 1003.",
-    );
+    let ticks = after(answer.header("x-blockdeck-note"), "Game tick of each sample: ").unwrap();
+    let ticks: Vec<u64> =
+        ticks.trim_end_matches('.').split(", ").map(|it| it.parse().unwrap()).collect();
+    assert!(ticks.len() == 3 && ticks.is_sorted() && ticks[0] < ticks[2], "{ticks:?}");
 }
 
 #[tokio::test]

@@ -4,68 +4,15 @@ use std::collections::BTreeSet;
 
 use nix::sys::signal::Signal;
 use reqwest::Method;
-use rmcp::model::{CallToolRequestParams, ProtocolVersion, object};
-use rmcp::service::{ClientLifecycleMode, ClientServiceExt, RunningService};
-use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
-use rmcp::transport::{StreamableHttpClientTransport, TokioChildProcess};
-use rmcp::{RoleClient, ServiceExt};
+use rmcp::service::ClientLifecycleMode;
 use serde_json::{Value, json};
 
+use crate::support::agent::Agent;
 use crate::support::game::Game;
-use crate::support::http::{self, Answer};
+use crate::support::http::Answer;
 use crate::support::panel::{Launch, Panel, after};
 use crate::support::world::save_cube;
 use crate::support::{assert_contains, real_data};
-
-struct Agent(RunningService<RoleClient, ()>);
-
-impl Agent {
-    async fn over_http(panel: &Panel, token: &str, lifecycle: ClientLifecycleMode) -> Self {
-        let config = StreamableHttpClientTransportConfig::with_uri(format!("{}/mcp", panel.url));
-        let transport =
-            StreamableHttpClientTransport::with_client(http::client(), config.auth_header(token));
-        Self(().serve_with_lifecycle(transport, lifecycle).await.unwrap())
-    }
-
-    async fn over_stdio(panel: &Panel, token: &str, lifecycle: ClientLifecycleMode) -> Self {
-        let transport = TokioChildProcess::new(adapter(panel, token)).unwrap();
-        Self(().serve_with_lifecycle(transport, lifecycle).await.unwrap())
-    }
-
-    /// Both transports, each with the handshake of older revisions and with the newest's lack of one.
-    async fn of_every_kind(panel: &Panel) -> Vec<Self> {
-        let token = panel.token("observer").await;
-        let newest = ClientLifecycleMode::Discover {
-            preferred_versions: vec![ProtocolVersion::V_2026_07_28],
-        };
-        let mut agents = Vec::new();
-        for lifecycle in [ClientLifecycleMode::Initialize, newest] {
-            agents.push(Self::over_http(panel, &token, lifecycle.clone()).await);
-            agents.push(Self::over_stdio(panel, &token, lifecycle).await);
-        }
-        agents
-    }
-
-    /// The result and the note, or the text of the error.
-    async fn get_blocks(&self, arguments: Value) -> Result<[String; 2], String> {
-        let call = CallToolRequestParams::new("get_blocks").with_arguments(object(arguments));
-        let result = self.0.call_tool(call).await.unwrap();
-        assert_eq!(result.structured_content, None);
-        let texts: Vec<_> =
-            result.content.iter().map(|item| item.as_text().unwrap().text.clone()).collect();
-        if result.is_error == Some(true) {
-            Err(texts.concat())
-        } else {
-            Ok(texts.try_into().unwrap())
-        }
-    }
-}
-
-fn adapter(panel: &Panel, token: &str) -> tokio::process::Command {
-    let mut command = panel.launch.command();
-    command.arg("mcp").env("BLOCKDECK_URL", &panel.url).env("BLOCKDECK_TOKEN", token);
-    command
-}
 
 async fn panel_on_stone() -> (Game, Panel) {
     let game = Game::start().await;
@@ -145,8 +92,12 @@ async fn every_kind_of_client_is_told_the_same_flat_schema() {
     let panel = Panel::alone().await;
     for agent in Agent::of_every_kind(&panel).await {
         let tools = agent.0.list_all_tools().await.unwrap();
-        assert!(tools[0].description.as_ref().unwrap().len() < 2000);
-        insta::assert_snapshot!("tools", serde_json::to_string_pretty(&tools).unwrap());
+        assert!(tools.iter().all(|tool| tool.description.as_ref().unwrap().len() < 2000));
+        let listed = serde_json::to_string_pretty(&tools).unwrap();
+        for unloved in ["$ref", "prefixItems", "oneOf", "\"null\"", "\"format\": \""] {
+            assert!(!listed.contains(unloved), "{unloved}");
+        }
+        insta::assert_snapshot!("tools", listed);
     }
 }
 
@@ -200,9 +151,8 @@ async fn a_result_past_the_cap_is_refused_with_calls_that_do_fit() {
 #[tokio::test]
 async fn the_adapter_says_what_is_wrong_and_outlives_it() {
     let (_game, mut panel) = panel_on_stone().await;
-    let connect = async |token: &str| {
-        Agent(().serve(TokioChildProcess::new(adapter(&panel, token)).unwrap()).await.unwrap())
-    };
+    let connect =
+        async |token: &str| Agent::over_stdio(&panel, token, ClientLifecycleMode::Initialize).await;
     let origin = json!({ "pos1": [0, 0, 0], "pos2": [0, 0, 0] });
     assert_contains(
         connect("wrong").await.get_blocks(origin.clone()).await.unwrap_err(),
@@ -221,7 +171,7 @@ async fn the_adapter_says_what_is_wrong_and_outlives_it() {
     );
     panel.stop(Signal::SIGTERM).await;
     assert_contains(agent.get_blocks(origin.clone()).await.unwrap_err(), "is not running at");
-    assert_eq!(agent.0.list_all_tools().await.unwrap().len(), 1);
+    assert_eq!(agent.0.list_all_tools().await.unwrap().len(), 13);
     panel.resume().await;
     assert_contains(&agent.get_blocks(origin).await.unwrap()[0], "minecraft:stone");
 }

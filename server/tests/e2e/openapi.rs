@@ -27,7 +27,7 @@ async fn the_document_is_whole_and_names_the_fields_that_the_routes_really_give(
         assert_eq!(keys(&given), keys(&resolve(reference)["properties"]), "{path}");
         checked += 1;
     }
-    assert_eq!(checked, 15);
+    assert_eq!(checked, 17);
 
     let search = document["paths"]["/api/items"]["get"]["parameters"].as_array().unwrap();
     let names: Vec<_> = search.iter().map(|it| it["name"].as_str().unwrap()).collect();

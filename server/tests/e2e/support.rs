@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod agent;
 pub mod chromium;
 pub mod craftos;
 pub mod game;

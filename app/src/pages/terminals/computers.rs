@@ -25,7 +25,7 @@ pub fn list(visit: &Visit, computers: &[Computer]) -> AnyView {
             </button>
         };
         let grants = view! {
-            {granted(&computer.grants)}
+            {granted(computer)}
             <details>
                 <summary>"Change"</summary>
                 {visit.form(&format!("computers/{id}/grants"), "", editor.into_any())}
@@ -44,12 +44,16 @@ pub fn list(visit: &Visit, computers: &[Computer]) -> AnyView {
     table(&["Computer", "Last seen", "Grants", "Access"], rows, "No computer is paired yet.")
 }
 
-fn granted(grants: &Grants) -> AnyView {
+fn granted(Computer { grants, probe: is_connected, .. }: &Computer) -> AnyView {
     let mark = |(name, access)| {
         let tone = if access == Access::Type { Tone::Good } else { Tone::Plain };
         (badge(tone, format!("{name}: {access}")), " ")
     };
-    match grants.iter().map(mark).collect::<Vec<_>>() {
+    let probe = grants.probe.then(|| match is_connected {
+        true => (badge(Tone::Good, "probe"), " "),
+        false => (badge(Tone::Warning, "probe, not connected"), " "),
+    });
+    match grants.iter().map(mark).chain(probe).collect::<Vec<_>>() {
         none if none.is_empty() => badge(Tone::Plain, "nothing"),
         marks => marks.into_any(),
     }
@@ -91,6 +95,10 @@ pub fn grant_fields(visit: &Visit, grants: &Grants) -> AnyView {
     );
     view! {
         <div class="grants">{TerminalName::ALL.iter().map(field).collect_view()}</div>
+        <label class="check">
+            <input type="checkbox" name="probe" checked=grants.probe />
+            " It is a command computer, and samples blocks live for agents, as a probe. Force-load its chunk."
+        </label>
         {widgets::message(Tone::Warning, "Take care.", &warning)}
     }
     .into_any()

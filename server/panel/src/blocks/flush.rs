@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use minecraft::{Command, reply};
-use model::{Error, ErrorCode, Result};
+use model::{Error, ErrorCode, Pace, Result};
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
 
@@ -22,7 +22,7 @@ const MAX_WAIT: Duration = Duration::from_secs(5);
 
 /// How the files on disk relate to the running game.
 #[derive(Debug, Clone)]
-pub(super) enum Save {
+pub(crate) enum Save {
     /// They have been brought up to date for this read.
     Flushed(Flush),
     /// They are whatever the game last wrote.
@@ -36,20 +36,29 @@ impl Save {
             Self::Stale { .. } => None,
         }
     }
+
+    /// Refuses to go on from files that may be out of date.
+    pub fn require_flushed(self) -> Result<()> {
+        match self {
+            Self::Flushed(_) => Ok(()),
+            Self::Stale { why, .. } => Err(why),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Flush {
+pub(crate) struct Flush {
     began: Instant,
     pub ended: Instant,
     pub tick: Option<u64>,
+    pub is_frozen: bool,
     /// The game's count of changes when it began.
     changes: u64,
 }
 
 /// Locked for the length of a flush, so that callers who come meanwhile can share it.
 #[derive(Default)]
-pub(super) struct Flusher(Mutex<History>);
+pub(crate) struct Flusher(Mutex<History>);
 
 #[derive(Default)]
 struct History {
@@ -74,6 +83,17 @@ impl Flusher {
             wait => Err(over_budget(wait)),
         };
         flushed.map_or_else(|why| history.stale(why), Save::Flushed)
+    }
+
+    /// Refuses a series of so many flushes if, going by the last, the budget would run out midway.
+    pub async fn check_room(&self, flushes: u32) -> Result<()> {
+        match self.0.lock().await.budget.room(Instant::now()) {
+            room if room >= flushes => Ok(()),
+            room => Err(ErrorCode::Busy.because(format!(
+                "Each sample makes the game save, and only {room} more fit into this minute's share. \
+                 Ask for fewer, or retry in 60 s."
+            ))),
+        }
     }
 
     /// For a sample of a series: a flush begun after this call. A series can also start on a game
@@ -120,6 +140,8 @@ impl History {
 
     async fn try_flush(&mut self, game: &Game) -> Result<Flush> {
         let changes = game.changes();
+        let is_frozen =
+            reply::pace(&game.rcon.execute(Command::query_tick()).await?) == Some(Pace::Frozen);
         // Before the flush, because afterwards the game hurries through the ticks that it missed.
         let tick = reply::game_time(&game.rcon.execute(Command::query_game_time()).await?);
         let began = Instant::now();
@@ -131,7 +153,7 @@ impl History {
             let failed = format!("The game did not save. It said: {answer}");
             return Err(ErrorCode::UnexpectedReply.because(model::shortened(&failed, 200)));
         }
-        Ok(*self.last.insert(Flush { began, ended, tick, changes }))
+        Ok(*self.last.insert(Flush { began, ended, tick, is_frozen, changes }))
     }
 
     fn stale(&self, why: Error) -> Save {
@@ -159,6 +181,14 @@ impl Budget {
     fn spend(&mut self, ended: Instant, took: Duration) {
         self.0.push_back((ended, took));
         while self.0.pop_front_if(|(old, _)| *old + WINDOW < ended).is_some() {}
+    }
+
+    /// How many flushes like the last one fit now.
+    fn room(&self, now: Instant) -> u32 {
+        let Some(&(_, expected)) = self.0.back() else { return u32::MAX };
+        let spent =
+            self.0.iter().filter(|(ended, _)| *ended + WINDOW > now).map(|&(_, took)| took).sum();
+        (WINDOW / SHARE).saturating_sub(spent).div_duration_f32(expected) as u32
     }
 
     /// How long until a flush like the last one fits.

@@ -1,5 +1,7 @@
 //! Bans that end by themselves, which the game's commands cannot make, and bans of addresses.
 
+use std::borrow::Cow;
+
 use minecraft::{Command, ListEntry, PlayerListFile, reply};
 use model::{
     BanIp, ErrorCode, IpBan, Outcome, PardonIp, Permission, PlayerAction, PlayerName, Reply,
@@ -152,8 +154,8 @@ impl Action for BanIp {
         Some(("ip.ban".into(), Command::ban_ip(self).to_string()))
     }
 
-    fn outcome(reply: &Reply) -> (Outcome, &str) {
-        (reply.outcome, &reply.reply)
+    fn outcome(reply: &Reply) -> (Outcome, Cow<'_, str>) {
+        model::RunCommand::outcome(reply)
     }
 
     async fn perform(self, permit: Permit<'_>) -> Result<Reply> {
@@ -172,8 +174,8 @@ impl Action for PardonIp {
         Some(("ip.pardon".into(), self.0.to_string()))
     }
 
-    fn outcome(reply: &Reply) -> (Outcome, &str) {
-        (reply.outcome, &reply.reply)
+    fn outcome(reply: &Reply) -> (Outcome, Cow<'_, str>) {
+        model::RunCommand::outcome(reply)
     }
 
     async fn perform(self, permit: Permit<'_>) -> Result<Reply> {

@@ -1,5 +1,7 @@
 //! Gives to players who are offline. Each is delivered at most once.
 
+use std::borrow::Cow;
+
 use minecraft::reply::{self, OnlinePlayers};
 use model::{
     ErrorCode, Gift, GiftId, Outcome, Permission, PlayerAction, PlayerName, Reply, Result, Stack,
@@ -92,8 +94,8 @@ impl Action for Deliver {
         Some(("gift.deliver".into(), format!("{stack}, to {player} from {giver}")))
     }
 
-    fn outcome(reply: &Reply) -> (Outcome, &str) {
-        (reply.outcome, &reply.reply)
+    fn outcome(reply: &Reply) -> (Outcome, Cow<'_, str>) {
+        model::RunCommand::outcome(reply)
     }
 
     async fn perform(self, permit: Permit<'_>) -> Result<Reply> {

@@ -75,6 +75,7 @@ lists! {
     Accounts { accounts: model::Account }
     AuditPage { entries: model::AuditEntry }
     Computers { computers: model::Computer }
+    Edits { edits: model::EditInfo }
     Gifts { gifts: model::Gift }
     History { points: model::HistoryPoint }
     IpBans { bans: model::IpBan }

@@ -10,12 +10,9 @@ use model::{Error, Result};
 use panel::{OrInternal, PendingOrder, ServeAsTurtle, TurtleLink};
 use tokio::time::{sleep, timeout};
 
-use super::{parse, receive};
+use super::{LUA_HEARTBEAT_INTERVAL, parse, receive};
 use crate::web::auth::Session;
 use crate::web::error::ApiResult;
-
-/// Lua cannot see pings, so it gets an empty order to show that the panel is there.
-const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(5);
 
 /// A late report would be taken for the next order's, so the socket is closed instead.
 const REPORT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -32,7 +29,7 @@ async fn relay(socket: &mut WebSocket, mut link: TurtleLink) -> Result<u16> {
     loop {
         let pending = tokio::select! {
             pending = link.next() => pending,
-            () = sleep(HEARTBEAT_INTERVAL) => {
+            () = sleep(LUA_HEARTBEAT_INTERVAL) => {
                 _ = socket.send(Message::binary(&b"{}"[..])).await;
                 continue;
             }

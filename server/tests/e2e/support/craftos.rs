@@ -17,9 +17,11 @@ use tokio::task::JoinHandle;
 
 use self::natives::Natives;
 use super::eventually;
+use super::game::Game;
 use super::panel::Panel;
 
-const FILES: [(&str, &str); 5] = [
+const FILES: [(&str, &str); 6] = [
+    ("commands", include_str!("craftos/commands.lua")),
     ("screen", include_str!("craftos/screen.lua")),
     ("disk", include_str!("craftos/disk.lua")),
     ("turtle", include_str!("craftos/turtle.lua")),
@@ -33,6 +35,8 @@ pub enum Kind {
     Advanced,
     /// 51 by 19, in grey, with no mouse.
     Normal,
+    /// An advanced computer that can run commands.
+    Command,
     /// 39 by 13.
     Turtle,
     /// 26 by 20.
@@ -40,7 +44,7 @@ pub enum Kind {
 }
 
 pub struct Computer {
-    _lua: Lua,
+    lua: Lua,
     machine: Table,
     pub natives: Arc<Natives>,
     pump: JoinHandle<()>,
@@ -70,7 +74,7 @@ impl Computer {
         }
         let machine: Table = parts.get("machine").unwrap();
         let pump = tokio::spawn(natives.clone().pump(machine.get("dispatch").unwrap()));
-        Self { _lua: lua, machine, natives, pump }
+        Self { lua, machine, natives, pump }
     }
 
     /// Sets a computer up as the Terminals page says to, and leaves it at the picker.
@@ -78,6 +82,34 @@ impl Computer {
         let computer = Self::place(kind, &panel.url);
         computer.boot();
         computer.set_up(panel, grants).await;
+        computer
+    }
+
+    /// A command computer in `game` that is paired as a probe, and takes orders.
+    pub async fn probe(panel: &Panel, game: &Game) -> Self {
+        let computer =
+            Self::paired(Kind::Command, panel, serde_json::json!({ "probe": true })).await;
+        let (lua, shared) = (&computer.lua, Arc::downgrade(&game.shared));
+        let other = shared.clone();
+        let exec = move |_: &Lua, command: String| {
+            Ok(shared.upgrade().unwrap().state.lock().world.run(&command))
+        };
+        let block = move |_: &Lua, (x, y, z)| {
+            let block = other.upgrade().unwrap().state.lock().world.level().block([x, y, z]);
+            Ok((block.id, block.properties))
+        };
+        let (exec, block) =
+            (lua.create_function(exec).unwrap(), lua.create_function(block).unwrap());
+        let outside = lua.create_table_from([("exec", exec), ("block", block)]).unwrap();
+        let (lua, run_tasks) =
+            (lua.clone(), computer.machine.get::<Function>("run_tasks").unwrap());
+        let tasks = move || {
+            let _alive = &lua;
+            run_tasks.call::<()>(&outside).unwrap();
+        };
+        *game.shared.tasks.lock() = Some(Box::new(tasks));
+        let computers = async || panel.admin().get("/api/computers").await.json();
+        eventually(computers, |list| list["computers"][0]["probe"] == true).await;
         computer
     }
 

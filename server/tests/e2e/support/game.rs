@@ -1,10 +1,14 @@
 //! A stand-in for a Minecraft 1.21.1 server: its folder, and an RCON port as strict as the game's.
 
+mod level;
+mod snbt;
+mod world;
+
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -14,6 +18,12 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::task::{JoinHandle, JoinSet};
 
+use self::level::{Level, Pos};
+use self::world::World;
+
+/// Shorter than the game's, so that tests are quick.
+const TICK: Duration = Duration::from_millis(20);
+
 const PASSWORD: &str = "s3cret:é=";
 pub const ALEX_UUID: &str = "1fe4561d-90c3-4590-a846-b82bd11d0383";
 
@@ -22,13 +32,15 @@ pub const ALEX_UUID: &str = "1fe4561d-90c3-4590-a846-b82bd11d0383";
 pub struct Game {
     dir: TempDir,
     pub port: u16,
-    shared: Arc<Shared>,
+    pub shared: Arc<Shared>,
     listener: JoinHandle<()>,
 }
 
-struct Shared {
-    state: Mutex<State>,
+pub struct Shared {
+    pub state: Mutex<State>,
     released: Semaphore,
+    /// What computers have asked of the main thread, which runs at the start of each tick.
+    pub tasks: Mutex<Option<Box<dyn Fn() + Send>>>,
 }
 
 #[derive(Default)]
@@ -46,14 +58,22 @@ pub struct State {
     pub is_paper: bool,
     /// The link drops after running a command that starts so.
     pub crashes_on: Option<&'static str>,
+    /// The reply to a command that holds this waits for a release.
+    pub waits_on: Option<&'static str>,
     pub has_list_plugin: bool,
+    pub world: World,
     banned: HashSet<String>,
 }
 
 impl Game {
     pub async fn start() -> Self {
         let socket = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let shared = Arc::new(Shared { state: Mutex::default(), released: Semaphore::new(0) });
+        let shared = Arc::new(Shared {
+            state: Mutex::default(),
+            released: Semaphore::new(0),
+            tasks: Mutex::default(),
+        });
+        tokio::spawn(keep_time(Arc::downgrade(&shared)));
         let port = socket.local_addr().unwrap().port();
         let listener = tokio::spawn(accept(socket, shared.clone()));
         let game = Self { dir: tempfile::tempdir().unwrap(), port, shared, listener };
@@ -61,6 +81,41 @@ impl Game {
         game.set_properties("");
         game.log("Done (1.234s)! For help, type \"help\"");
         game
+    }
+
+    /// A game with a floor of stone at y = 0, from x = 0 to 47 and z = 0 to 15. Only the chunk at the
+    /// origin is loaded.
+    pub async fn on_flat_world() -> Self {
+        let game = Self::start().await;
+        let mut level = Level::open(game.dir().join("world/region"));
+        (0..3).for_each(|x| level.generate((x, 0)));
+        level.save();
+        game.state().world.level = Some(level);
+        game
+    }
+
+    /// A game on a copy of the real showcase world.
+    pub async fn on_real_world() -> Self {
+        let game = Self::start().await;
+        for file in [
+            "level.dat",
+            "region/r.-1.0.mca",
+            "region/r.0.0.mca",
+            "entities/r.-1.0.mca",
+            "entities/r.0.0.mca",
+        ] {
+            let copy = game.dir().join("world").join(file);
+            fs::create_dir_all(copy.parent().unwrap()).unwrap();
+            fs::write(copy, fs::read(super::real_data("chunker/world").join(file)).unwrap())
+                .unwrap();
+        }
+        game.state().world.level = Some(Level::open(game.dir().join("world/region")));
+        game
+    }
+
+    /// The name of the block at `pos`.
+    pub fn block(&self, pos: Pos) -> String {
+        self.state().world.level().block(pos).name().to_owned()
     }
 
     pub fn dir(&self) -> &Path {
@@ -102,7 +157,8 @@ impl Game {
         let is_query = |command: &&String| {
             command.starts_with("list")
                 || command.starts_with("minecraft:list")
-                || command.starts_with("execute if")
+                || command.starts_with("execute") && command.contains(" if ")
+                || command.starts_with("data get")
                 || command.contains(" query")
         };
         self.state().commands.iter().filter(|command| !is_query(command)).cloned().collect()
@@ -124,6 +180,19 @@ impl Game {
     }
 }
 
+async fn keep_time(shared: Weak<Shared>) {
+    loop {
+        tokio::time::sleep(TICK).await;
+        let Some(shared) = shared.upgrade() else { return };
+        let is_still = {
+            let world = &shared.state.lock().world;
+            world.is_frozen || world.is_paused
+        };
+        shared.tasks.lock().iter().filter(|_| !is_still).for_each(|run| run());
+        shared.state.lock().world.advance();
+    }
+}
+
 async fn accept(socket: TcpListener, shared: Arc<Shared>) {
     let mut connections = JoinSet::new();
     while let Ok((stream, _)) = socket.accept().await {
@@ -138,7 +207,9 @@ async fn converse(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> 
     loop {
         let delay = shared.state.lock().read_delay;
         stream.readable().await?;
-        tokio::time::sleep(delay).await;
+        if !delay.is_zero() {
+            tokio::time::sleep(delay).await;
+        }
         // One read is one packet. Anything else, such as two packets at once, ends the connection.
         let length = stream.read(&mut buffer).await?;
         let int = |at: usize| i32::from_le_bytes(buffer[at..at + 4].try_into().unwrap());
@@ -157,12 +228,15 @@ async fn converse(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> 
                 let command = body.strip_prefix('/').unwrap_or(&body);
                 let reply = shared.state.lock().run(command);
                 let crashes_on = shared.state.lock().crashes_on;
+                let waits = shared.state.lock().waits_on.is_some_and(|part| command.contains(part));
                 match command {
                     _ if crashes_on.is_some_and(|start| command.starts_with(start)) => {
                         return Ok(());
                     }
                     "crash" => return Ok(()),
-                    "wait" => shared.released.acquire().await.unwrap().forget(),
+                    _ if waits || command == "wait" => {
+                        shared.released.acquire().await.unwrap().forget()
+                    }
                     _ => {}
                 }
                 (int(4), 0, reply)
@@ -202,6 +276,9 @@ impl State {
 
     fn run(&mut self, command: &str) -> String {
         self.commands.push(command.to_owned());
+        if let Some(reply) = self.world.run(command) {
+            return reply;
+        }
         let own = command.strip_prefix("minecraft:").filter(|_| self.is_paper);
         let is_replaced = self.has_list_plugin && own.is_none();
         let words: Vec<&str> = own.unwrap_or(command).split(' ').collect();
@@ -212,7 +289,7 @@ impl State {
             ["repeat", count, text] => text.repeat(count.parse().unwrap()),
             ["wait"] => "Waited".into(),
             ["give", ..] if is_replaced => "§cError: §4Player not found.\n".into(),
-["list", ..] if is_replaced => "§6There are §c1§6 out of maximum §c20§6 players online.\n".into(),
+            ["list", ..] if is_replaced => "§6There are §c1§6 out of maximum §c20§6 players online.\n".into(),
             ["list", ref how @ ..] => self.list(how == ["uuids"]),
 
             ["execute", "if", "entity", name] if self.is_online(name) => "Test passed, count: 1".into(),
@@ -244,11 +321,8 @@ impl State {
                 false => "No player was found".into(),
             },
             ["kick", _, ..] => "No player was found".into(),
-            ["time", "query", "gametime"] => {
-                format!("The time is {}", 1000 + self.commands.iter().filter(|it| *it == command).count())
-            }
-            ["tick", "query"] => "The game is running normallyTarget tick rate: 20.0 per second.\n\
-                Average time per tick: 12.5ms (Target: 50.0ms)Percentiles: P50: 1.0ms P95: 2.0ms P99: 3.0ms, sample: 100".into(),
+            ["data", "get", "entity", "Alex", "Pos"] => "Alex has the following entity data: [10.5d, 1.0d, 3.25d]".into(),
+            ["data", "get", "entity", "Alex", "Dimension"] => "Alex has the following entity data: \"minecraft:overworld\"".into(),
             ["time", "set", "noon"] => "Set the time to 6000".into(),
             ["weather", "rain"] => "Set the weather to rain".into(),
             ["difficulty", "hard"] => "The difficulty has been set to Hard".into(),
@@ -257,6 +331,8 @@ impl State {
             }
             ["save-all"] | ["save-all", "flush"] => {
                 self.on_flush.iter_mut().for_each(|write| write());
+                // A plain save only queues its writes.
+                self.world.level.iter_mut().filter(|_| words.len() == 2).for_each(Level::save);
                 "Saving the game (this may take a moment!)Saved the game".into()
             }
             _ => format!("Unknown or incomplete command, see below for error{command}<--[HERE]"),

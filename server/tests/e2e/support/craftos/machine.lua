@@ -5,6 +5,7 @@ local natives, disk = parts.natives, parts.disk
 
 local SIZES = {
     Advanced = { 51, 19 }, Normal = { 51, 19 }, Turtle = { 39, 13 }, Pocket = { 26, 20 },
+    Command = { 51, 19 },
 }
 
 -- GLFW's codes. There is no Escape: it closes the game's window instead.
@@ -74,6 +75,7 @@ local function make_environment()
     local booted, empty_json_array = natives.seconds(), {}
     env.term, env.fs, env.keys = screens.term.api, disk.api, KEYS
     env.peripheral, env.turtle = peripheral_api(), kind == "Turtle" and parts.turtle or nil
+    env.commands = kind == "Command" and parts.commands.api or nil
     env.colours = { white = 1, black = 32768 }
     env.disk = { hasData = function() return false end }
     env.os = {
@@ -195,6 +197,7 @@ function machine.picture(name) return screens[name]:picture() end
 function machine.has_default_palette(name) return screens[name]:has_default_palette() end
 function machine.set_label(new) label = new end
 function machine.set_disk_capacity(bytes) disk.capacity = bytes end
+machine.run_tasks = parts.commands.run_tasks
 machine.read_file, machine.write_file = disk.read, disk.write
 
 return machine

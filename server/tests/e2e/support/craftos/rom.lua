@@ -45,22 +45,27 @@ return function(_ENV)
         end
     end
 
-    parallel = {}
-    function parallel.waitForAny(...)
-        local threads, filters, event = {}, {}, { n = 0 }
-        for index, task in ipairs({ ... }) do threads[index] = coroutine.create(task) end
+    local function run_until(wanted, tasks)
+        local threads, filters, event, ended = {}, {}, { n = 0 }, 0
+        for index, task in ipairs(tasks) do threads[index] = coroutine.create(task) end
         while true do
             for index, thread in ipairs(threads) do
-                if not filters[index] or filters[index] == event[1] or event[1] == "terminate" then
-                    local ok, filter = coroutine.resume(thread, table.unpack(event, 1, event.n))
-                    if not ok then error(filter, 0) end
-                    if coroutine.status(thread) == "dead" then return index end
-                    filters[index] = filter
+                local filter = filters[index]
+                local is_due = not filter or filter == event[1] or event[1] == "terminate"
+                if is_due and coroutine.status(thread) ~= "dead" then
+                    local ok, result = coroutine.resume(thread, table.unpack(event, 1, event.n))
+                    if not ok then error(result, 0) end
+                    if coroutine.status(thread) == "dead" then ended = ended + 1 end
+                    if ended == wanted then return index end
+                    filters[index] = result
                 end
             end
             event = table.pack(os.pullEventRaw())
         end
     end
+    parallel = {}
+    function parallel.waitForAny(...) return run_until(1, { ... }) end
+    function parallel.waitForAll(...) run_until(select("#", ...), { ... }) end
 
     function http.get(request)
         if type(request) == "string" then request = { url = request } end

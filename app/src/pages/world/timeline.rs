@@ -1,0 +1,72 @@
+//! Signal levels over time, as a logic analyser shows them.
+
+use leptos::prelude::*;
+use model::{Timeline, Trace};
+
+use super::WorldQuery;
+
+pub fn chart(query: &WorldQuery, Timeline { ticks, traces, omitted }: &Timeline) -> AnyView {
+    if traces.is_empty() {
+        return view! { <p class="muted">"There are no redstone parts in this box."</p> }
+            .into_any();
+    }
+    let end = ticks.last().map_or(1, |last| last + 1);
+    let samples: String = ticks.iter().map(|tick| format!("M{tick} 0V15")).collect();
+    let row = |Trace { pos, name, levels }: &Trace| {
+        let steps = ticks
+            .iter()
+            .zip(levels)
+            .map(|(tick, level)| format!("H{tick}V{}", 15 - level.min(&15)));
+        let line = format!("M0 15{}H{end}", steps.collect::<String>());
+        view! {
+            <a href=query
+                .inspecting(
+                    *pos,
+                )>{name.clone()} " " <span class="muted">{pos.to_string()}</span></a>
+            <svg
+                viewBox=format!("0 0 {end} 15")
+                preserveAspectRatio="none"
+                role="img"
+                aria-label=in_words(ticks, levels)
+            >
+                <title>{in_words(ticks, levels)}</title>
+                <path class="samples" d=samples.clone() />
+                <path class="level" d=format!("{line}V15Z") />
+            </svg>
+        }
+    };
+    let every = end.div_ceil(10).next_multiple_of(2);
+    let label = |tick: u64| {
+        view! {
+            <text x=format!("{:.2}%", tick as f64 * 100.0 / end as f64) y="12">
+                {tick}
+            </text>
+        }
+    };
+    let rest = (*omitted > 0).then(|| format!(" {omitted} more parts are not shown."));
+    view! {
+        <div class="timeline">
+            <span class="muted">"Game tick"</span>
+            <svg class="axis" aria-hidden="true">
+                {(0..end).step_by(every as usize).map(label).collect_view()}
+            </svg>
+            {traces.iter().map(row).collect_view()}
+        </div>
+        <p class="muted">
+            "Each row goes from 0 to 15. A thin line is a sample; between two, the level is not known."
+            {rest}
+        </p>
+    }
+    .into_any()
+}
+
+/// Such as `0 at tick 0, 15 at tick 2`.
+fn in_words(ticks: &[u64], levels: &[u8]) -> String {
+    let mut points: Vec<_> = ticks.iter().zip(levels).collect();
+    points.dedup_by_key(|(_, level)| *level);
+    points
+        .iter()
+        .map(|(tick, level)| format!("{level} at tick {tick}"))
+        .collect::<Vec<_>>()
+        .join(", ")
+}

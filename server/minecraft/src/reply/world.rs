@@ -1,0 +1,125 @@
+//! Reads the replies to commands about blocks, chunks and time.
+
+use model::formatting::plain;
+use model::{BlockPos, Pace, ResourceId};
+
+/// What came of a `setblock`, a `fill` or a `data` command.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Written {
+    /// Things are as asked, whether or not they were before.
+    Yes,
+    /// The box is past this limit, which is a game rule.
+    TooMany(usize),
+    /// The game refused.
+    No,
+}
+
+/// What the reply to a `setblock`, a `fill` or a `data` command means.
+pub fn written(reply: &str) -> Written {
+    const FINE: [&str; 7] = [
+        "Changed the block",
+        "Could not set the block",
+        "Successfully filled",
+        "No blocks were filled",
+        "Modified block data",
+        "Modified storage",
+        super::NOTHING_CHANGED,
+    ];
+    let reply = plain(reply);
+    let limit = || {
+        reply
+            .strip_prefix("Too many blocks")?
+            .split_once("maximum ")?
+            .1
+            .split(',')
+            .next()?
+            .parse()
+            .ok()
+    };
+    match limit() {
+        _ if FINE.iter().any(|start| reply.starts_with(start)) => Written::Yes,
+        Some(limit @ 1..) => Written::TooMany(limit),
+        _ => Written::No,
+    }
+}
+
+/// Whether the reply to an `execute if` says no, as opposed to yes or an error.
+pub fn failed(reply: &str) -> bool {
+    plain(reply).starts_with("Test failed")
+}
+
+/// Whether a reply says that a position's chunk is not loaded.
+pub fn is_unloaded(reply: &str) -> bool {
+    plain(reply).starts_with("That position is not loaded")
+}
+
+/// Whether a reply says that a position is above or below its dimension.
+pub fn is_out_of_world(reply: &str) -> bool {
+    plain(reply).starts_with("That position is out of this world")
+}
+
+/// The game's complaint about a command that it could not parse, without its echo of the command.
+pub fn syntax_error(reply: &str) -> Option<String> {
+    let reply = plain(reply);
+    let complaint = reply.trim_end().strip_suffix("<--[HERE]")?;
+    Some(
+        complaint.split_once("...").map_or(complaint, |(complaint, _)| complaint).trim().to_owned(),
+    )
+}
+
+/// What the reply to `forceload query` says, if it is one.
+pub fn is_forceloaded(reply: &str) -> Option<bool> {
+    let reply = plain(reply);
+    reply.starts_with("Chunk at ").then(|| !reply.contains(" is not marked "))
+}
+
+/// The state that a reply to `tick query`, `tick freeze` or `tick unfreeze` names. A game that is
+/// paused calls itself running.
+pub fn pace(reply: &str) -> Option<Pace> {
+    let reply = plain(reply);
+    let state = reply.strip_prefix("The game is ")?;
+    let states =
+        [("frozen", Pace::Frozen), ("sprinting", Pace::Sprinting), ("running", Pace::Running)];
+    states.into_iter().find_map(|(word, pace)| state.starts_with(word).then_some(pace))
+}
+
+/// Whether the game has begun a `tick step`.
+pub fn is_stepping(reply: &str) -> bool {
+    plain(reply).starts_with("Stepping ")
+}
+
+/// The reply starts with a display name, which players control, so it is read from its end.
+fn entity_data(reply: &str) -> Option<String> {
+    Some(plain(reply).rsplit_once(" has the following entity data: ")?.1.trim_end().to_owned())
+}
+
+/// The block that the reply to a query of `Pos` points into.
+pub fn position(reply: &str) -> Option<BlockPos> {
+    entity_data(reply)?.replace('d', "").parse().ok()
+}
+
+/// The id in the reply to a query of `Dimension`.
+pub fn dimension(reply: &str) -> Option<ResourceId> {
+    entity_data(reply)?.trim_matches('"').parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fill_limit_is_read_in_both_wordings() {
+        for rest in ["specified 9)", "but specified 9)"] {
+            let reply = format!("Too many blocks in the specified area (maximum 5, {rest}");
+            assert_eq!(written(&reply), Written::TooMany(5));
+        }
+        assert_eq!(["", "That position is not loaded"].map(written), [Written::No; 2]);
+    }
+
+    #[test]
+    fn a_display_name_cannot_fake_a_position() {
+        let data = " has the following entity data: ";
+        let reply = format!("A{data}[9d, 9d, 9d]{data}[-0.5d, 64.0d, 1.0E-5d]");
+        assert_eq!(position(&reply), Some(BlockPos { x: -1, y: 64, z: 0 }));
+    }
+}

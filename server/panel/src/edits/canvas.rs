@@ -1,0 +1,107 @@
+//! A box that is painted again and again, and undone as one edit.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use minecraft::Command;
+use minecraft::reply::{self, Written};
+use model::{
+    BlockBox, BlockPos, BlockState, EditId, EditState, ErrorCode, FillBlocks, ResourceId, Result,
+};
+use world::edit::merge_into_boxes;
+
+use super::order::{Order, Prepared};
+use super::store;
+use super::workbench::Workbench;
+use crate::action::Permit;
+use crate::{Caller, OrInternal, Panel};
+
+/// A box that has been put on record and cleared. `undo_edit` restores it, whatever was painted.
+pub struct Canvas {
+    panel: Panel,
+    painter: Caller,
+    id: EditId,
+    area: BlockBox,
+    dimension: ResourceId,
+    paints: Vec<Arc<BlockState>>,
+    /// For each position, the place in `paints` of what the game is known to have there.
+    shown: Vec<Option<usize>>,
+}
+
+impl Canvas {
+    /// Records `area` and fills it with air, as the caller's edit with this summary. It is refused
+    /// as any edit would be. The `paints` must be full blocks that neither fall nor hold data.
+    pub(crate) async fn open(
+        permit: Permit<'_>,
+        dimension: ResourceId,
+        area: BlockBox,
+        paints: Vec<BlockState>,
+        summary: String,
+    ) -> Result<Self> {
+        let clear = FillBlocks {
+            pos1: area.min,
+            pos2: area.max,
+            block: BlockState::air(),
+            replace: None,
+            dry_run: false,
+            operation_id: None,
+            dimension: dimension.clone(),
+        };
+        Workbench::for_dry_run(permit, dimension.clone())
+            .check_states(paints.iter().collect(), area.min)
+            .await?;
+        let order = Order { summary, also_load: Some(area), ..Order::filling(clear)? };
+        let Prepared::Ready(mut job) = order.prepare(permit).await? else {
+            return Err("an edit without an operation id counts as a retry").or_internal();
+        };
+        let paints: Vec<_> = paints.into_iter().map(Arc::new).collect();
+        job.plan.record.allow_paints(area, paints.clone());
+        let id = job.complete().await?.edit_id.ok_or("a stored edit has no id").or_internal()?;
+        let (panel, painter) = (permit.panel.clone(), permit.caller.clone());
+        Ok(Self { panel, painter, id, area, dimension, paints, shown: vec![None; area.volume()] })
+    }
+
+    /// The edit that undoes it.
+    pub fn id(&self) -> EditId {
+        self.id
+    }
+
+    /// Makes each block the paint at the place that `paint_at` gives, or air for `None`. Gives
+    /// whether all of that is now in the game; if not, painting again sends what is missing.
+    ///
+    /// Only what differs is sent, paced like any edit. Chunks are not loaded for it, and a block
+    /// that a player has put there stays. Once the canvas is undone, this fails with `Conflict`.
+    pub async fn paint(&mut self, paint_at: impl Fn(BlockPos) -> Option<usize>) -> Result<bool> {
+        let mut strokes: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        for (pos, &old) in self.area.positions().zip(&self.shown) {
+            let new = paint_at(pos).filter(|&place| place < self.paints.len());
+            if new != old {
+                strokes.entry((new, old)).or_default().insert(pos);
+            }
+        }
+        let presence = Arc::new(());
+        let permit = Permit {
+            panel: &self.panel,
+            caller: &self.painter,
+            waiting: &Arc::downgrade(&presence),
+        };
+        let bench = Workbench::take_turn(permit, self.dimension.clone()).await?;
+        if store::find(permit, self.id).await?.state != EditState::Done {
+            return Err(ErrorCode::Conflict.because(format!("Edit {} has been undone.", self.id.0)));
+        }
+        let air = BlockState::air();
+        let state = |place: Option<usize>| place.map_or(&air, |place| &self.paints[place]);
+        let mut is_whole = true;
+        for ((new, old), positions) in strokes {
+            for area in merge_into_boxes(positions) {
+                let command = Command::replace(&self.dimension, area, state(new), state(old));
+                if reply::written(&bench.send(command, area.volume()).await?) == Written::Yes {
+                    area.positions().for_each(|pos| self.shown[self.area.index_of(pos)] = new);
+                } else {
+                    is_whole = false;
+                }
+            }
+        }
+        Ok(is_whole)
+    }
+}
