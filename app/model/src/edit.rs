@@ -139,6 +139,9 @@ pub struct UndoEdit {
     /// Say what would be restored and what left alone, and change nothing.
     #[serde(default)]
     pub dry_run: bool,
+    /// Also overwrite what someone has changed since. Only for admins.
+    #[serde(default)]
+    pub force: bool,
 }
 
 word_enum!(
@@ -152,7 +155,7 @@ word_enum!(
         Done = "done",
         /// Its undo has begun, and has not been seen to end. It can be undone again.
         Undoing = "undoing",
-        /// Some of its blocks were left alone. It can be undone again, for those.
+        /// Some of its blocks were left alone, or did not go back. It can be undone again, for those.
         PartlyUndone = "partly_undone",
         /// Nothing of it is left.
         Undone = "undone",

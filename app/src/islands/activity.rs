@@ -132,12 +132,21 @@ fn edit(edit: &EditInfo, now: Option<UnixTime>, pass: &FormPass) -> AnyView {
     let [pos1, pos2] =
         [edit.area.min, edit.area.max].map(|corner| corner.spaced().replace(' ', "+"));
     let place = format!("/world?pos1={pos1}&pos2={pos2}&dimension={}", edit.dimension);
+    let force = (edit.state == EditState::PartlyUndone).then(|| {
+        button(
+            format!("/forms/edits/{}/force-undo", edit.id.0),
+            "Overwrite those too",
+            "danger",
+            pass,
+        )
+    });
     let undo = (edit.state != EditState::Undone).then(|| {
         view! {
             <details class="confirm">
                 <summary class="button">"Undo"</summary>
                 <p>"What was there comes back. Blocks that someone has changed since stay."</p>
                 {button(format!("/forms/edits/{}/undo", edit.id.0), "Yes, undo", "danger", pass)}
+                {force}
             </details>
         }
     });

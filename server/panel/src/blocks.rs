@@ -18,6 +18,7 @@ use tokio::time::timeout;
 use world::{Dimension, Extras, Sample};
 
 use self::flush::Flusher;
+pub(crate) use self::flush::Purpose;
 pub use self::inspect::Picture;
 pub use self::probe::{ProbeLink, ServeAsProbe};
 pub use self::reading::BlockReading;

@@ -47,7 +47,7 @@ pub const SET_BLOCKS: &str = "Places a list of blocks, in the form that get_bloc
     its signal east.\n\n\
     A fourth element gives contents: {\"Items\": [{\"Slot\": 0, \"id\": \"minecraft:stone\", \
     \"count\": 3}]} or {\"front_text\": {\"messages\": [\"Hello\"]}}. No other data is allowed, and \
-    no command, structure, jigsaw or spawner block.\n\n\
+    no command, structure, jigsaw or spawner block, TNT, lava or fire.\n\n\
     Every block must be inside your bounds, which server_status gives. The result has the edit_id \
     for undo_edit, and lists under \"failed\" what did not stay and under \"dropped\" the neighbours \
     that lost their support. Give an operation_id, and a call that timed out is safe to repeat.";

@@ -7,10 +7,10 @@ use futures_util::future::join_all;
 use reqwest::Method;
 use serde_json::json;
 
+use crate::support::assert_contains;
 use crate::support::game::Game;
 use crate::support::http::{Answer, Client};
 use crate::support::panel::{Launch, Panel, after};
-use crate::support::{assert_contains, world};
 
 /// Every path in the router's source, so that a new route is tested without anyone remembering to.
 fn routes(dir: &Path) -> Vec<String> {
@@ -68,8 +68,7 @@ async fn every_route_and_an_unknown_one_refuses_a_caller_without_credentials() {
 
 #[tokio::test]
 async fn each_kind_of_caller_reaches_exactly_its_own_routes() {
-    let game = Game::start().await;
-    world::save_cube(&game.dir().join("world"), "stone", 0);
+    let game = Game::on_flat_world().await;
     let panel = Panel::beside(&game).await;
     let callers = [
         ("admin", panel.admin()),

@@ -4,6 +4,7 @@ use fantoccini::Locator;
 use fantoccini::key::Key;
 use serde_json::json;
 
+use crate::support::agent::Agent;
 use crate::support::chromium::{Chromium, Scripts};
 use crate::support::craftos::{Computer, Kind};
 use crate::support::game::Game;
@@ -269,7 +270,7 @@ async fn an_admin_bans_a_griefer_for_a_day_and_replaces_an_offline_players_sword
 #[tokio::test]
 #[cfg_attr(not(all(has_browser, has_axe)), ignore = "needs Chromium and BLOCKDECK_AXE")]
 async fn axe_finds_no_serious_violation_on_any_page() {
-    let mut game = Game::start().await;
+    let mut game = crate::sampling::game_with_pulse().await;
     world::save_alex(&game.dir().join("world"));
     game.log("§0a§1b§2c§3d§4e§5f§6g§7h§8i§9j§ak§bl§cm§dn§eo§fp");
     let panel = Panel::beside(&game).await;
@@ -285,7 +286,18 @@ async fn axe_finds_no_serious_violation_on_any_page() {
             .filter(it => ['serious', 'critical'].includes(it.impact))
             .map(it => `${{it.id}}: ${{it.nodes[0].html}}`)))"
     );
-    let pages = "/ /console /players /players/Alex /items?q=sword /terminals /terminals/dev1 /agents /audit /settings";
+    let builder = Agent::builder(&panel).await;
+    builder
+        .call("set_blocks", json!({ "blocks": [["lever", [1, 1, 1], { "face": "floor" }]] }))
+        .await;
+    builder.call("run_command", json!({ "command": "time set noon" })).await;
+    let token = crate::access::form_token(&panel.admin()).await;
+    let watch = [("csrf", &*token), ("pos1", "0 0 0"), ("pos2", "3 1 3"), ("ticks", "2")];
+    let watched = panel.admin().post_form("/forms/world", &watch).await;
+    let pages = format!(
+        "/ /console /players /players/Alex /items?q=sword /terminals /terminals/dev1 {}&at=2,1,1 /agents /audit /settings",
+        watched.header("location")
+    );
     for (theme, game_is_up) in [("dark", true), ("light", true), ("light", false)] {
         if !game_is_up {
             game.stop().await;

@@ -118,7 +118,7 @@ async fn supports_come_first_runs_are_merged_and_what_does_not_stay_is_reported(
 async fn an_undo_restores_dropped_neighbours_and_leaves_alone_what_someone_has_changed() {
     let game = Game::on_flat_world().await;
     game.state().world.set([1, 1, 1], "torch");
-    let (_panel, builder) = site(&game).await;
+    let (panel, builder) = site(&game).await;
     let blocks = json!([
         ["air", [1, 0, 1]],
         ["redstone_wire", [3, 1, 1]],
@@ -157,6 +157,51 @@ async fn an_undo_restores_dropped_neighbours_and_leaves_alone_what_someone_has_c
     game.state().world.set([3, 1, 1], "redstone_wire");
     assert_eq!(undo(&builder, &report).await["blocks"], 1);
     assert_eq!(row(), ["torch", "redstone_wire", "repeater", "air", "chest"]);
+    assert_contains(
+        builder.refusal("undo_edit", json!({ "edit_id": 1, "force": true })).await,
+        "an admin's account",
+    );
+    assert_eq!(
+        panel.admin().post("/api/edits/1/undo", json!({ "force": true })).await.field("state"),
+        "undone"
+    );
+    assert_eq!(row(), ["torch", "redstone_wire", "air", "air", "air"]);
+}
+
+#[tokio::test]
+async fn repeating_an_undo_that_partly_failed_does_not_refill_a_chest() {
+    let game = Game::on_flat_world().await;
+    game.state().world.set([1, 1, 1], "torch");
+    game.state().world.set([2, 1, 1], "chest");
+    game.state()
+        .world
+        .level()
+        .data([2, 1, 1])
+        .unwrap()
+        .insert("Items".into(), nbt!([{ "id": "a:gem" }]));
+    let (panel, builder) = site(&game).await;
+    let report = builder.call("fill_blocks", fill([1, 1, 1], [2, 1, 1], "air")).await;
+    game.state().world.set([1, 0, 1], "air");
+    assert_eq!(undo(&builder, &report).await["failed"]["count"], 1);
+
+    assert!(game.state().world.level().data([2, 1, 1]).unwrap().remove("Items").is_some());
+    game.state().world.set([1, 0, 1], "stone");
+    assert_eq!(undo(&builder, &report).await["state"], "undone");
+    assert!(
+        game.block([1, 1, 1]) == "torch"
+            && !game.state().world.level().data([2, 1, 1]).unwrap().contains_key("Items")
+    );
+
+    let high_up = json!({ "bounds": { "pos1": [0, 9, 0], "pos2": [9, 9, 9] } });
+    assert_eq!(panel.admin().put("/api/tokens/2/leave", high_up).await.status, 204);
+    assert_contains(
+        builder.refusal("undo_edit", json!({ "edit_id": 1 })).await,
+        "may edit [0, 9, 0]",
+    );
+    assert_contains(
+        builder.refusal("fill_blocks", fill([5, 9, 5], [5, 9, 5], "anvil")).await,
+        "land at [5, 1, 5]",
+    );
 }
 
 #[tokio::test]
@@ -197,6 +242,7 @@ async fn what_a_builder_may_not_do_or_could_not_undo_is_refused_before_any_chang
         (json!(["stone", [201, 1, 1]]), "may edit [-200, -64, -200] to [200, 400, 200]"),
         (json!(["chain_command_block", [5, 1, 1]]), "cannot place command"),
         (json!(["computercraft:computer_command", [5, 1, 1]]), "cannot place command"),
+        (json!(["tnt", [5, 1, 1]]), "nor TNT"),
         (json!(["jigsaw", [5, 1, 1]]), "cannot place command"),
         (json!(["air", [1, 1, 1]]), "cannot replace the minecraft:spawner"),
         (json!(["air", [2, 1, 1]]), "could not be undone"),

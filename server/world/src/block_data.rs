@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use fastnbt::Value;
 use serde::{Deserialize, Serialize};
 
-pub use self::allowed::is_privileged;
+pub use self::allowed::{is_destructive, is_privileged};
 use crate::entity::serialize_compound;
 use crate::player::name_text;
 use crate::{Unknown, nbt};

@@ -20,6 +20,16 @@ const REUSE_TIME: Duration = Duration::from_secs(1);
 /// A sample of a series waits this long for the budget. Any longer, and it is refused.
 const MAX_WAIT: Duration = Duration::from_secs(5);
 
+/// What a flush is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// A series can start on a game that is down, since its saved world is then all that there is.
+    FirstSample,
+    Sample,
+    /// It may take the last flush of a minute's share, so that no reader can keep an undo waiting.
+    Edit,
+}
+
 /// How the files on disk relate to the running game.
 #[derive(Debug, Clone)]
 pub(crate) enum Save {
@@ -78,37 +88,33 @@ impl Flusher {
         if let Some(last) = history.last.filter(|last| last.began >= asked || is_recent(last)) {
             return Save::Flushed(last);
         }
-        let flushed = match history.budget.wait(Instant::now()) {
+        let flushed = match history.budget.wait(Instant::now(), Purpose::Sample) {
             Duration::ZERO => history.flush(game, asked).await,
             wait => Err(over_budget(wait)),
         };
         flushed.map_or_else(|why| history.stale(why), Save::Flushed)
     }
 
-    /// Refuses a series of so many flushes if, going by the last, the budget would run out midway.
-    pub async fn check_room(&self, flushes: u32) -> Result<()> {
-        match self.0.lock().await.budget.room(Instant::now()) {
-            room if room >= flushes => Ok(()),
-            room => Err(ErrorCode::Busy.because(format!(
-                "Each sample makes the game save, and only {room} more fit into this minute's share. \
-                 Ask for fewer, or retry in 60 s."
-            ))),
-        }
+    /// How many flushes for reading, going by the last, fit now, and how many into a quiet minute.
+    pub async fn room(&self) -> (u32, u32) {
+        let (history, now) = (self.0.lock().await, Instant::now());
+        (history.budget.room(now), history.budget.room(now + WINDOW))
     }
 
-    /// For a sample of a series: a flush begun after this call. A series can also start on a game
-    /// that is down, since its saved world is then all that there is.
-    pub async fn fresh(&self, game: &Game, is_first: bool) -> Result<Save> {
+    /// A flush begun after this call.
+    pub async fn fresh(&self, game: &Game, purpose: Purpose) -> Result<Save> {
         let asked = Instant::now();
         loop {
             let mut history = self.0.lock().await;
             if let Some(last) = history.last.filter(|last| last.began >= asked) {
                 return Ok(Save::Flushed(last));
             }
-            match history.budget.wait(Instant::now()) {
+            match history.budget.wait(Instant::now(), purpose) {
                 Duration::ZERO => {
                     return match history.flush(game, asked).await {
-                        Err(why) if is_first && is_offline(&why) => Ok(history.stale(why)),
+                        Err(why) if purpose == Purpose::FirstSample && is_offline(&why) => {
+                            Ok(history.stale(why))
+                        }
                         flushed => flushed.map(Save::Flushed),
                     };
                 }
@@ -183,22 +189,23 @@ impl Budget {
         while self.0.pop_front_if(|(old, _)| *old + WINDOW < ended).is_some() {}
     }
 
-    /// How many flushes like the last one fit now.
+    /// How many flushes for reading, like the last one, fit at `now`.
     fn room(&self, now: Instant) -> u32 {
         let Some(&(_, expected)) = self.0.back() else { return u32::MAX };
-        let spent =
+        let spent: Duration =
             self.0.iter().filter(|(ended, _)| *ended + WINDOW > now).map(|&(_, took)| took).sum();
-        (WINDOW / SHARE).saturating_sub(spent).div_duration_f32(expected) as u32
+        (WINDOW / SHARE).saturating_sub(expected + spent).div_duration_f32(expected) as u32
     }
 
     /// How long until a flush like the last one fits.
-    fn wait(&self, now: Instant) -> Duration {
+    fn wait(&self, now: Instant, purpose: Purpose) -> Duration {
         let Some(&(last_ended, expected)) = self.0.back() else { return Duration::ZERO };
         if expected > WINDOW / SHARE {
             // It fits in no minute, so the share is kept over a longer time.
             return (last_ended + expected * SHARE).saturating_duration_since(now);
         }
-        let mut spent = expected;
+        let mut spent =
+            if purpose == Purpose::Edit { expected } else { (expected * 2).min(WINDOW / SHARE) };
         let too_much = self.0.iter().rev().find(|(_, took)| {
             spent += *took;
             spent > WINDOW / SHARE
@@ -217,7 +224,7 @@ mod tests {
         let (mut budget, start) = (Budget::default(), Instant::now());
         let mut now = start;
         let flush = || {
-            now += budget.wait(now) + took;
+            now += budget.wait(now, Purpose::Edit) + took;
             budget.spend(now, took);
             Some(now).filter(|now| *now - start < 10 * WINDOW)
         };
@@ -237,6 +244,18 @@ mod tests {
                 "{took:?}: {worst:?}"
             );
         }
+    }
+
+    #[test]
+    fn readers_leave_one_flush_for_an_undo() {
+        let (mut budget, now) = (Budget::default(), Instant::now());
+        while budget.wait(now, Purpose::Sample).is_zero() {
+            budget.spend(now, Duration::from_millis(700));
+        }
+        assert_eq!(
+            (budget.0.len(), budget.room(now), budget.wait(now, Purpose::Edit)),
+            (7, 0, Duration::ZERO)
+        );
     }
 
     #[test]

@@ -12,7 +12,7 @@ use world::{ChunkPos, Extras, Sample};
 pub use self::provenance::Provenance;
 pub(super) use self::provenance::Stamp;
 use super::TICK;
-use super::flush::Save;
+use super::flush::{Purpose, Save};
 use super::probe::ProbeFeed;
 use super::stepping::Freeze;
 use crate::action::Permit;
@@ -48,6 +48,15 @@ impl Wanted {
         Self { area, dimension, extras, count: 1, interval: 0, source, is_watch: false }
     }
 
+    /// Spreads over a watch as many saves as there is room for.
+    fn thin_out(&mut self, room: (u32, u32)) -> Result<()> {
+        check_room(2, room)?;
+        let ticks = self.count - 1;
+        self.interval = ticks.div_ceil(room.0.min(MAX_SAVED_SAMPLES) - 1);
+        self.count = ticks.div_ceil(self.interval) + 1;
+        Ok(())
+    }
+
     pub fn check(&self) -> Result<()> {
         let gaps = u64::from(self.count.checked_sub(1).ok_or_else(too_many_saves)?);
         match gaps * u64::from(self.interval) {
@@ -60,6 +69,19 @@ impl Wanted {
             ))),
         }
     }
+}
+
+/// Refuses a series whose flushes would run out of their share midway.
+pub(super) fn check_room(samples: u32, (now, at_best): (u32, u32)) -> Result<()> {
+    let advice = if samples <= at_best {
+        "Ask for fewer, or retry in 60 s"
+    } else {
+        "This server saves too slowly for so many. Ask for fewer, or use a probe"
+    };
+    let refusal = || {
+        ErrorCode::Busy.because(format!("Each sample makes the game save, and {now} more fit into this minute's share. {advice}."))
+    };
+    (samples <= now).then_some(()).ok_or_else(refusal)
 }
 
 fn too_many_saves() -> Error {
@@ -99,13 +121,14 @@ impl<'a> Series<'a> {
             Feed::Stepping(_) => Source::Stepping,
             Feed::Probe(..) => Source::Probe,
         };
-        if source == Source::Saved && wanted.count > MAX_SAVED_SAMPLES {
-            if !wanted.is_watch {
+        if source == Source::Saved {
+            permit.panel.game.world_dir()?;
+            if wanted.is_watch {
+                wanted.thin_out(permit.panel.blocks.flusher.room().await)?;
+            } else if wanted.count > MAX_SAVED_SAMPLES {
                 remarks.insert(0, too_many_saves().message);
                 return Err(Error::invalid(remarks.join(" ")));
             }
-            wanted.interval = (wanted.count - 1).div_ceil(MAX_SAVED_SAMPLES - 1);
-            wanted.count = (wanted.count - 1).div_ceil(wanted.interval) + 1;
         }
         if wanted.count > 1 && source != Source::Probe {
             match standstill(permit, &wanted, source).await {
@@ -159,14 +182,11 @@ impl<'a> Series<'a> {
                 self.provenance.add(Stamp::Probed(ticks), &sample)?;
                 return Ok(sample);
             }
-            (Feed::Stepping(_), _) => flusher.fresh(game, false).await?,
-            _ if wanted.count == 1 => game.world_dir().map(|_| flusher.recent(game))?.await,
+            (Feed::Stepping(_), _) => flusher.fresh(game, Purpose::Sample).await?,
+            _ if wanted.count == 1 => flusher.recent(game).await,
             (_, Some(offline @ Save::Stale { .. })) => offline.clone(),
-            (_, last) => {
-                game.world_dir()
-                    .map(|_| flusher.fresh(game, last.is_none() && !wanted.is_watch))?
-                    .await?
-            }
+            (_, None) if !wanted.is_watch => flusher.fresh(game, Purpose::FirstSample).await?,
+            _ => flusher.fresh(game, Purpose::Sample).await?,
         };
         if let (Feed::Saved(due), Some(began)) = (&mut self.feed, save.began()) {
             *due = began + TICK * wanted.interval;

@@ -22,6 +22,9 @@ const MAX_KEPT: usize = 8;
 const MAX_SIDE: usize = 64;
 
 const MAX_TRACES: usize = 40;
+
+/// Parts whose level never changes only fill up a timeline that is shorter than this.
+const MIN_TRACES: usize = 8;
 const MAX_TICKS: u32 = 200;
 
 struct Snapshot {
@@ -145,8 +148,11 @@ impl Recorder {
         traces.sort_by_cached_key(|it| {
             it.levels.windows(2).position(|pair| pair[0] != pair[1]).unwrap_or(usize::MAX)
         });
-        let omitted = traces.len().saturating_sub(MAX_TRACES);
-        traces.truncate(MAX_TRACES);
+        let changing =
+            traces.iter().filter(|it| it.levels.iter().any(|&level| level != it.levels[0])).count();
+        let shown = changing.clamp(MIN_TRACES, MAX_TRACES);
+        let omitted = traces.len().saturating_sub(shown);
+        traces.truncate(shown);
         Timeline { ticks: self.ticks, traces, omitted }
     }
 }

@@ -8,7 +8,7 @@ use tokio::sync::MutexGuard;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::TICK;
-use super::series::stillness;
+use super::series::{check_room, stillness};
 use crate::action::Permit;
 use crate::debts::Debt;
 
@@ -55,17 +55,16 @@ impl<'a> Freeze<'a> {
             ErrorCode::Busy.because("Someone else is stepping the game. Try again soon.")
         })?;
         panel.settle().await?;
-        let way_back =
-            match panel.game.pace().await? {
-                Pace::Running => Command::freeze(false),
-                Pace::Frozen => Command::stop_step(),
-                other => {
-                    return Err(ErrorCode::Conflict.because(stillness(other).unwrap_or(
-                        "The game is sprinting, which a freeze would end. Wait for that.",
-                    )));
-                }
-            };
-        panel.blocks.flusher.check_room(samples).await?;
+        let way_back = match panel.game.pace().await? {
+            Pace::Running => Command::freeze(false),
+            Pace::Frozen => Command::stop_step(),
+            other => {
+                return Err(ErrorCode::Conflict.because(stillness(other).unwrap_or(
+                    "The game is sprinting, which a freeze would end. Wait for that.",
+                )));
+            }
+        };
+        check_room(samples, panel.blocks.flusher.room().await)?;
         permit.go_on_while_awaited().await?;
 
         let freeze =

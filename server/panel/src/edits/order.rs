@@ -4,18 +4,17 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use model::{
-    BlockBox, BlockPos, BlockState, EditReport, EditState, Error, ErrorCode, FillBlocks,
+    BlockBox, BlockPos, BlockState, Bounds, EditReport, EditState, Error, ErrorCode, FillBlocks,
     OperationId, Placement, Placements, ResourceId, Result, counted,
 };
 use sha2::{Digest, Sha256};
 use world::edit::{Block, MARGIN, Plan};
-use world::{BlockData, ChunkPos, Pattern, Sample, is_privileged};
+use world::{BlockData, ChunkPos, Pattern, Sample, is_destructive, is_privileged};
 
 use super::job::Job;
 use super::store;
 use super::workbench::Workbench;
 use crate::action::Permit;
-use crate::caller::Actor;
 use crate::{Caller, OrInternal};
 
 const MAX_LISTED_BLOCKS: usize = 65_536;
@@ -154,26 +153,14 @@ impl Order {
                  and z, and less if it is tall. Make it in parts.",
             ));
         }
-        let Some(leave) = caller.leave() else { return Ok(()) };
-        let refuse =
-            |why: String| Err(ErrorCode::Forbidden.because(format!("Nothing was changed. {why}")));
-        let Some(bounds) = &leave.bounds else {
-            return refuse("This token has no bounds to edit in. An admin can give it some on the Agents page.".into());
-        };
-        if bounds.dimension != self.dimension
-            || !bounds.area().holds(self.area.min)
-            || !bounds.area().holds(self.area.max)
-        {
-            return refuse(format!(
-                "This token may edit {bounds}, and the edit reaches {} in {}.",
-                self.area, self.dimension
-            ));
-        }
-        match self.states().into_iter().find(|state| is_privileged(&state.id)) {
-            Some(state) => refuse(format!(
-                "A builder cannot place command, structure, jigsaw or spawner blocks, such as {}.",
+        check_bounds(caller, &self.dimension, self.area)?;
+        let is_barred = |state: &&BlockState| is_privileged(&state.id) || is_destructive(&state.id);
+        match self.states().into_iter().find(is_barred).filter(|_| caller.leave().is_some()) {
+            Some(state) => Err(refusal(format!(
+                "A builder cannot place command, structure, jigsaw or spawner blocks, nor TNT, lava \
+                 or fire, whose damage cannot be undone. Leave out {}.",
                 state.id
-            )),
+            ))),
             None => Ok(()),
         }
     }
@@ -182,23 +169,75 @@ impl Order {
     async fn plan(&self, bench: &Workbench<'_>) -> Result<(Plan, HashSet<ChunkPos>)> {
         bench.check_states(self.states(), self.area.min).await?;
         let (wish, area, read) = (self.wish.clone(), self.area, self.surroundings());
-        let is_builder = matches!(bench.permit.caller.actor, Actor::Agent { .. });
+        let bounds =
+            bench.permit.caller.leave().and_then(|leave| leave.bounds.as_ref()).map(Bounds::area);
         let plan = move |world: &Sample, data_version| {
             let plan =
                 Plan::new(world, wish.into_blocks(world, area, data_version)?, data_version)?;
-            if let Some((pos, change)) =
-                plan.changes.iter().find(|(_, it)| is_builder && is_privileged(&it.before.state.id))
-            {
-                let id = &change.before.state.id;
-                return Err(ErrorCode::Forbidden.because(format!(
-                    "Nothing was changed. A builder cannot replace the {id} at {pos}. Leave that block out."
-                )));
-            }
+            bounds.iter().try_for_each(|&bounds| check_builders_plan(&plan, bounds))?;
             let unknown: HashSet<_> =
                 world.unknown_blocks.iter().map(|&(chunk, _)| chunk).collect();
             Ok((plan, ChunkPos::under(read).filter(|chunk| !unknown.contains(chunk)).collect()))
         };
-        bench.with_world(read, plan).await
+        let (mut plan, known): (Plan, _) = bench.with_world(read, plan).await?;
+        plan.warnings.extend(self.unknown_item(bench).await?.map(|id| {
+            format!("{id} is not in the item catalog, and the game silently drops a stack that it does not know.")
+        }));
+        Ok((plan, known))
+    }
+
+    async fn unknown_item(&self, bench: &Workbench<'_>) -> Result<Option<ResourceId>> {
+        let Wish::Listed(blocks) = &self.wish else { return Ok(None) };
+        let stacks =
+            blocks.iter().filter_map(|it| it.data.as_ref()?.get("Items")?.as_array()).flatten();
+        let ids: BTreeSet<ResourceId> =
+            stacks.filter_map(|it| it["id"].as_str()?.parse().ok()).collect();
+        if ids.is_empty() {
+            return Ok(None);
+        }
+        let catalog = bench.permit.panel.catalog().await?;
+        Ok(ids.into_iter().find(|id| !catalog.has(id)))
+    }
+}
+
+fn refusal(why: String) -> Error {
+    ErrorCode::Forbidden.because(format!("Nothing was changed. {why}"))
+}
+
+/// Refuses a builder a box that is not all inside its bounds.
+pub(super) fn check_bounds(caller: &Caller, dimension: &ResourceId, area: BlockBox) -> Result<()> {
+    match caller.leave().map(|leave| &leave.bounds) {
+        Some(None) => Err(refusal(
+            "This token has no bounds to edit in. An admin can give it some on the Agents page."
+                .into(),
+        )),
+        Some(Some(bounds))
+            if bounds.dimension != *dimension
+                || !bounds.area().holds(area.min)
+                || !bounds.area().holds(area.max) =>
+        {
+            Err(refusal(format!(
+                "This token may edit {bounds}, and the edit reaches {area} in {dimension}."
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_builders_plan(plan: &Plan, bounds: BlockBox) -> Result<()> {
+    if let Some((pos, change)) =
+        plan.changes.iter().find(|(_, it)| is_privileged(&it.before.state.id))
+    {
+        return Err(refusal(format!(
+            "A builder cannot replace the {} at {pos}. Leave that block out.",
+            change.before.state.id
+        )));
+    }
+    match plan.record.landings().find(|&pos| !bounds.holds(pos)) {
+        Some(pos) => Err(refusal(format!(
+            "A falling block would land at {pos}, outside this token's bounds."
+        ))),
+        None => Ok(()),
     }
 }
 

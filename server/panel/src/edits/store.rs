@@ -1,7 +1,8 @@
 //! The edits that are on record.
 
 use model::{
-    EditId, EditInfo, EditReport, EditState, ErrorCode, Permission, ResourceId, Result, UnixTime,
+    BlockBox, EditId, EditInfo, EditReport, EditState, ErrorCode, Permission, ResourceId, Result,
+    UnixTime,
 };
 use world::edit::Record;
 
@@ -120,6 +121,7 @@ pub(super) async fn set_state(
 
 pub(super) struct Stored {
     pub dimension: ResourceId,
+    pub area: BlockBox,
     pub state: EditState,
 }
 
@@ -128,18 +130,24 @@ pub(super) async fn find(
     Permit { panel, caller, .. }: Permit<'_>,
     EditId(id): EditId,
 ) -> Result<Stored> {
-    let row =
-        sqlx::query_as("SELECT dimension, state FROM edits WHERE id = ? AND (owner = ? OR ?)")
-            .bind(id)
-            .bind(caller.owner())
-            .bind(caller.require(Permission::Administer).is_ok())
-            .fetch_optional(&panel.db);
+    let row = sqlx::query_as(
+        "SELECT dimension, area, state FROM edits WHERE id = ? AND (owner = ? OR ?)",
+    )
+    .bind(id)
+    .bind(caller.owner())
+    .bind(caller.require(Permission::Administer).is_ok())
+    .fetch_optional(&panel.db);
     let missing = || {
         ErrorCode::NotFound
             .because(format!("You have no edit {id} on record. Your last 1,000 are kept."))
     };
-    let (dimension, state): (String, String) = row.await.or_internal()?.ok_or_else(missing)?;
-    Ok(Stored { dimension: dimension.parse()?, state: state.parse()? })
+    let (dimension, area, state): (String, String, String) =
+        row.await.or_internal()?.ok_or_else(missing)?;
+    Ok(Stored {
+        dimension: dimension.parse()?,
+        area: serde_json::from_str(&area).or_internal()?,
+        state: state.parse()?,
+    })
 }
 
 pub(super) async fn record(panel: &Panel, id: EditId) -> Result<Record> {

@@ -2,9 +2,10 @@ use std::borrow::Cow;
 
 use model::{EditReport, EditState, Outcome, Permission, Result, UndoEdit};
 use world::ChunkPos;
-use world::edit::MARGIN;
+use world::edit::{Claim, MARGIN};
 
 use super::job::cut_short;
+use super::order::check_bounds;
 use super::store::{self, Stored};
 use super::workbench::Workbench;
 use crate::Action;
@@ -18,16 +19,26 @@ impl Action for UndoEdit {
     }
 
     fn audit(&self) -> Option<(String, String)> {
-        Some(("undo_edit".into(), format!("edit {}", self.edit_id.0)))
+        Some((
+            "undo_edit".into(),
+            format!("edit {}{}", self.edit_id.0, if self.force { ", by force" } else { "" }),
+        ))
     }
 
     fn outcome(report: &EditReport) -> (Outcome, Cow<'_, str>) {
         super::outcome(report)
     }
 
-    async fn perform(self, permit @ Permit { panel, .. }: Permit<'_>) -> Result<EditReport> {
-        let Self { edit_id: id, dry_run } = self;
-        let dimension = store::find(permit, id).await?.dimension;
+    async fn perform(
+        self,
+        permit @ Permit { panel, caller, .. }: Permit<'_>,
+    ) -> Result<EditReport> {
+        let Self { edit_id: id, dry_run, force } = self;
+        if force {
+            caller.require(Permission::Administer)?;
+        }
+        let Stored { dimension, area, .. } = store::find(permit, id).await?;
+        check_bounds(caller, &dimension, area)?;
         let mut bench = match dry_run {
             true => Workbench::for_dry_run(permit, dimension),
             false => Workbench::take_turn(permit, dimension).await?,
@@ -46,12 +57,16 @@ impl Action for UndoEdit {
             return Ok(report(if dry_run { EditState::Planned } else { EditState::Undone }, 0, 0));
         };
 
-        let was_cut_short = matches!(state, EditState::Unfinished | EditState::Undoing);
-        let plan = move |world: &_, data_version| record.undo(world, was_cut_short, data_version);
+        let claim = match state {
+            _ if force => Claim::All,
+            EditState::Unfinished | EditState::Undoing => Claim::HalfMade,
+            _ => Claim::Untouched,
+        };
+        let plan = move |world: &_, data_version| record.undo(world, claim, data_version);
         let undo = bench.with_world(area.grown(MARGIN), plan).await?;
         let mut report = EditReport {
-            left_alone: undo.left_alone,
-            dropped: undo.dropped,
+            left_alone: undo.left_alone.clone(),
+            dropped: undo.dropped.clone(),
             ..report(EditState::Planned, undo.changes.len(), undo.script.steps.len())
         };
         if dry_run {
@@ -61,18 +76,15 @@ impl Action for UndoEdit {
         bench.load(undo.changes.keys().copied().map(ChunkPos::of).collect()).await?;
         store::set_state(panel, id, EditState::Undoing, None).await?;
         let sent = async {
-            bench.run(&undo.script, &mut report.failed).await?;
-            bench.check_attached(&undo.script, &mut report.failed).await
+            let mut failed = bench.run(&undo.script, &mut report.failed).await?;
+            failed.extend(bench.check_attached(&undo.script, &mut report.failed).await?);
+            Ok(failed)
         };
-        sent.await.map_err(|why| cut_short("The undo of edit", id, why))?;
-        report.state = match (report.failed.is_empty(), report.left_alone.is_empty()) {
-            (false, _) => EditState::Undoing,
-            (true, false) => EditState::PartlyUndone,
-            (true, true) => EditState::Undone,
-        };
-        if report.failed.is_empty() {
-            store::set_state(panel, id, report.state, Some(&undo.rest)).await?;
-        }
+        let failed = sent.await.map_err(|why| cut_short("The undo of edit", id, why))?;
+        let rest = undo.into_rest(&failed);
+        report.state =
+            if rest.area().is_some() { EditState::PartlyUndone } else { EditState::Undone };
+        store::set_state(panel, id, report.state, Some(&rest)).await?;
         bench.put_away().await;
         Ok(report)
     }

@@ -16,7 +16,7 @@ use world::edit::{Script, Step};
 use world::{ChunkPos, Extras, Sample};
 
 use crate::action::Permit;
-use crate::blocks::TICK;
+use crate::blocks::{Purpose, TICK};
 use crate::debts::Debt;
 
 /// Clients give up on a call at about a minute.
@@ -71,7 +71,7 @@ impl<'a> Workbench<'a> {
         panel.game.world_dir()?;
         let _memory = panel.blocks.reserve(area.volume()).await?;
         match self.turn {
-            Some(_) => panel.blocks.flusher.fresh(&panel.game, false).await?,
+            Some(_) => panel.blocks.flusher.fresh(&panel.game, Purpose::Edit).await?,
             None => panel.blocks.flusher.recent(&panel.game).await,
         }
         .require_flushed()?;
@@ -171,13 +171,17 @@ impl<'a> Workbench<'a> {
         Ok(())
     }
 
-    /// Sends the steps of a script, and notes those that the game refuses.
-    pub async fn run(&self, script: &Script, failed: &mut Exceptions) -> Result<()> {
+    /// Sends the steps of a script. Notes those that the game refuses, and gives their positions.
+    pub async fn run(
+        &self,
+        script: &Script,
+        failed: &mut Exceptions,
+    ) -> Result<BTreeSet<BlockPos>> {
         let mut fill_limit = usize::MAX;
         let mut pending: Vec<_> = script.steps.iter().rev().cloned().collect();
-        let mut last_failure = None;
+        let mut refused = BTreeSet::new();
         while let Some(step) = pending.pop() {
-            let (command, pos, blocks) = match &step {
+            let (command, area) = match &step {
                 Step::Fill(area, state) if area.volume() > fill_limit => {
                     pending.extend(
                         area.split(fill_limit)
@@ -186,26 +190,27 @@ impl<'a> Workbench<'a> {
                     );
                     continue;
                 }
-                Step::Fill(area, state) => {
-                    (Command::fill(&self.dimension, *area, state), area.min, area.volume())
-                }
+                Step::Fill(area, state) => (Command::fill(&self.dimension, *area, state), *area),
                 Step::Data(pos, planned) => {
-                    (Command::write_data(&self.dimension, planned), *pos, 1)
+                    (Command::write_data(&self.dimension, planned), BlockBox::between(*pos, *pos))
                 }
             };
-            let answer = self.send(command, blocks).await?;
+            let answer = self.send(command, area.volume()).await?;
             match reply::written(&answer) {
                 Written::Yes => {}
-                Written::TooMany(limit) if limit < blocks => {
+                Written::TooMany(limit) if limit < area.volume() => {
                     fill_limit = limit;
                     pending.push(step);
                 }
                 // A chest takes many commands, and counts as one block.
-                _ if last_failure.replace(pos) == Some(pos) => {}
-                _ => failed.add(pos, blocks, model::Reply::or_silence(&answer)),
+                _ if refused.contains(&area.min) => {}
+                _ => {
+                    failed.add(area.min, area.volume(), model::Reply::or_silence(&answer));
+                    refused.extend(area.positions());
+                }
             }
         }
-        Ok(())
+        Ok(refused)
     }
 
     /// Whether there is a block of this kind at `pos`, or `None` if the game cannot say.
@@ -215,25 +220,24 @@ impl<'a> Workbench<'a> {
         Ok((reply::passed(&answer) || reply::failed(&answer)).then(|| reply::passed(&answer)))
     }
 
-    /// Notes the attached blocks of a script that have dropped off, and gives those that stand.
+    /// Notes the attached blocks of a script that have dropped off, and gives their positions.
     pub async fn check_attached(
         &self,
         script: &Script,
         failed: &mut Exceptions,
     ) -> Result<Vec<BlockPos>> {
-        let mut standing = Vec::new();
+        let mut dropped = Vec::new();
         for (pos, state) in &script.attached {
-            match self.has(*pos, state).await? {
-                Some(true) => standing.push(*pos),
-                Some(false) => failed.add(
+            if self.has(*pos, state).await? == Some(false) {
+                failed.add(
                     *pos,
                     1,
                     format!("{} did not stay; it needs a block to hold it", state.id),
-                ),
-                None => {}
+                );
+                dropped.push(*pos);
             }
         }
-        Ok(standing)
+        Ok(dropped)
     }
 
     /// Lets go of the chunks before the caller hears. If that fails, it is done as soon as it can be.

@@ -40,6 +40,10 @@ struct Embedded {
 }
 
 impl Catalog {
+    pub fn has(&self, id: &model::ResourceId) -> bool {
+        self.entries.iter().any(|entry| entry.item.id == *id)
+    }
+
     /// Blocks on the disk.
     pub(super) fn build(sources: &Sources) -> serde_json::Result<Self> {
         let version = sources.data_version.unwrap_or(GameVersion::ASSUMED).max(MINECRAFT_1_18);

@@ -27,7 +27,8 @@ pub fn routes() -> Router<App> {
         .route("/forms/agents", post(stop_agents))
         .route("/forms/requests/{id}/approve", post(approve))
         .route("/forms/requests/{id}/deny", post(deny))
-        .route("/forms/edits/{id}/undo", post(undo))
+        .route("/forms/edits/{id}/undo", post(|id, form| undo(id, form, false)))
+        .route("/forms/edits/{id}/force-undo", post(|id, form| undo(id, form, true)))
 }
 
 impl Submission {
@@ -138,6 +139,6 @@ async fn deny(Path(id): Path<RequestId>, form: Submission) -> Redirect {
     form.confirm(Ok(DenyRequest(id)), "The request is denied.").await
 }
 
-async fn undo(Path(edit_id): Path<EditId>, form: Submission) -> Redirect {
-    form.run(Ok(UndoEdit { edit_id, dry_run: false }), Notice::Undone).await
+async fn undo(Path(edit_id): Path<EditId>, form: Submission, force: bool) -> Redirect {
+    form.run(Ok(UndoEdit { edit_id, dry_run: false, force }), Notice::Undone).await
 }

@@ -24,6 +24,22 @@ pub fn is_privileged(id: &str) -> bool {
     })
 }
 
+/// Whether the block or item with this id burns or blasts others, which no undo would restore.
+pub fn is_destructive(id: &str) -> bool {
+    let name = id.split_once(':').map_or(id, |(_, name)| name);
+    matches!(
+        name,
+        "tnt"
+            | "tnt_minecart"
+            | "lava"
+            | "lava_bucket"
+            | "fire"
+            | "soul_fire"
+            | "fire_charge"
+            | "flint_and_steel"
+    )
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Allowed {
@@ -95,7 +111,7 @@ impl BlockData {
 impl Stack {
     fn to_nbt(&self, data_version: i32) -> Result<Value> {
         let (id, count) = (self.id.as_str(), self.count.unwrap_or(1));
-        if is_privileged(id) {
+        if is_privileged(id) || is_destructive(id) {
             return Err(Error::invalid(format!("An edit cannot put {id} into a container.")));
         }
         let (Ok(slot), 1..=64) = (i8::try_from(self.slot), count) else {

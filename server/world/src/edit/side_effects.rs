@@ -94,6 +94,28 @@ pub(super) fn warnings(world: &Sample, changes: &Changes) -> Vec<String> {
         .map(|name| format!("An undo removes the {name}, but not what it does to other blocks."))
         .collect();
 
+    let is_live =
+        |pos| !changes.contains_key(&pos) && world.block(pos).and_then(|it| it.signal()) > Some(0);
+    let is_unaware = |(pos, change): &(&BlockPos, &Change)| {
+        matches!(
+            change.after.state.name(),
+            "repeater" | "comparator" | "redstone_lamp" | "redstone_torch" | "redstone_wall_torch"
+        ) && SIDES.iter().any(|&(_, offset)| is_live(pos.plus(offset)))
+    };
+    if let Some((pos, _)) = changes.iter().find(is_unaware) {
+        warnings.push(format!(
+            "The part at {pos} is beside power that is already on, and may not notice it until a \
+             neighbour changes. Switch the input off and on."
+        ));
+    }
+    let is_piston = |state: &BlockState| state.name().ends_with("piston");
+    let placed = || changes.values().map(|it| &*it.after.state);
+    if placed().any(|it| it.signal() > Some(0))
+        && placed().chain(world.tally().map(|(it, _)| it)).any(is_piston)
+    {
+        warnings.push("Blocks that a piston pushes are not moved back by an undo.".to_owned());
+    }
+
     let hanging = world.entities.as_deref().unwrap_or_default().iter().filter(|it| it.is_hanging());
     let is_disturbed = |pos: &BlockPos| {
         let around = BlockBox { min: *pos, max: *pos }.grown([1; 3]);

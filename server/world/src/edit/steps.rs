@@ -105,18 +105,30 @@ fn must_clear(pos: BlockPos, Change { before, after }: &Change, changes: &Change
     support::partner(state).is_some() || holder.is_some_and(gives_way)
 }
 
+/// A repeater, a lamp or a torch that a command places does not look at its input until a neighbour
+/// changes. So what gives power goes in after them, and last the wire, which does look.
+fn least_height(state: &BlockState) -> u32 {
+    const ABOVE_ANY_CHAIN: u32 = 1 << 20;
+    match state.name() {
+        "redstone_torch" | "redstone_wall_torch" => ABOVE_ANY_CHAIN,
+        "redstone_block" | "lever" => 2 * ABOVE_ANY_CHAIN,
+        "redstone_wire" => 3 * ABOVE_ANY_CHAIN,
+        _ => 0,
+    }
+}
+
 /// For each block, how long the chain is of changed blocks that it rests on.
 struct Heights<'a> {
     changes: &'a Changes,
     state: fn(&Change) -> &Arc<BlockState>,
     known: HashMap<BlockPos, u32>,
     /// Judging a block takes many comparisons, and most blocks are like others.
-    supports: HashMap<&'a BlockState, Option<[i32; 3]>>,
+    kinds: HashMap<&'a BlockState, (Option<[i32; 3]>, u32)>,
 }
 
 impl<'a> Heights<'a> {
     fn new(changes: &'a Changes, state: fn(&Change) -> &Arc<BlockState>) -> Self {
-        Self { changes, state, known: HashMap::new(), supports: HashMap::new() }
+        Self { changes, state, known: HashMap::new(), kinds: HashMap::new() }
     }
 
     fn at(&mut self, mut pos: BlockPos) -> u32 {
@@ -126,18 +138,18 @@ impl<'a> Heights<'a> {
                 break height;
             }
             let Some(state) = self.changes.get(&pos).map(self.state) else { break 0 };
-            let Some(offset) =
-                *self.supports.entry(state).or_insert_with(|| support::support(state))
-            else {
-                break 0;
-            };
+            let (support, least) = *self
+                .kinds
+                .entry(state)
+                .or_insert_with(|| (support::support(state), least_height(state)));
+            let Some(offset) = support else { break least };
             // Two signs can hang on each other, so a chain can come back to itself.
             self.known.insert(pos, 0);
-            chain.push(pos);
+            chain.push((pos, least));
             pos = pos.plus(offset);
         };
-        for pos in chain.into_iter().rev() {
-            height += 1;
+        for (pos, least) in chain.into_iter().rev() {
+            height = least.max(height + 1);
             self.known.insert(pos, height);
         }
         height

@@ -42,9 +42,9 @@ fn what_hangs_is_placed_after_its_support_and_removed_before_it() {
     let built = plan(&world(&[([0; 3], "stone")]), &hanging);
     assert_snapshot!(lines(&built.script), @r"
     [5, 5, 5] to [5, 5, 5] stone
-    [6, 5, 5] to [6, 5, 5] lever
     [5, 4, 5] to [5, 4, 5] oak_hanging_sign
     [5, 3, 5] to [5, 3, 5] lantern
+    [6, 5, 5] to [6, 5, 5] lever
     [4, 5, 5] to [4, 5, 5] water
     ");
     let back = built
@@ -52,9 +52,9 @@ fn what_hangs_is_placed_after_its_support_and_removed_before_it() {
         .into_iter()
         .map(|(pos, it)| (pos, Change { before: it.after, after: it.before }));
     assert_snapshot!(lines(&Script::new(&back.collect(), 3955).unwrap()), @r"
+    [6, 5, 5] to [6, 5, 5] air
     [5, 3, 5] to [5, 3, 5] air
     [5, 4, 5] to [5, 4, 5] air
-    [6, 5, 5] to [6, 5, 5] air
     [4, 5, 5] to [5, 5, 5] air
     ");
 }
@@ -70,7 +70,7 @@ fn sand_that_has_fallen_is_put_back_where_it_was() {
     let record = plan(&before, &[([5, 4, 5], "air")]).record;
     let record = Record::from_bytes(&record.to_bytes().unwrap()).unwrap();
     let after = world(&[([5, 0, 5], "stone"), ([5, 1, 5], "sand"), ([5, 2, 5], "gravel")]);
-    let undo = record.undo(&after, false, 3955).unwrap();
+    let undo = record.undo(&after, Claim::Untouched, 3955).unwrap();
     assert_snapshot!(lines(&undo.script), @r"
     [5, 2, 5] to [5, 2, 5] air
     [5, 1, 5] to [5, 1, 5] air
@@ -79,6 +79,44 @@ fn sand_that_has_fallen_is_put_back_where_it_was() {
     [5, 6, 5] to [5, 6, 5] gravel
     ");
     assert!(undo.left_alone.is_empty());
+}
+
+#[test]
+fn power_is_placed_after_what_it_feeds_and_power_that_is_already_there_is_warned_of() {
+    let line = [
+        ([1, 1, 1], "redstone_block"),
+        ([2, 1, 1], "redstone_wire"),
+        ([3, 1, 1], "repeater"),
+        ([4, 1, 1], "redstone_lamp"),
+    ];
+    let fresh = plan(&world(&[([0; 3], "stone")]), &line);
+    let order: Vec<_> =
+        lines(&fresh.script).lines().map(|it| it.rsplit(' ').next().unwrap().to_owned()).collect();
+    assert_eq!(order, ["redstone_lamp", "repeater", "redstone_block", "redstone_wire"]);
+    assert_eq!(fresh.warnings, [""; 0]);
+    assert!(
+        plan(&world(&[([2, 1, 1], "redstone_wire,power=9")]), &line[2..]).warnings[0]
+            .contains("[3, 1, 1]")
+    );
+}
+
+#[test]
+fn what_the_game_does_by_itself_does_not_keep_a_block_from_being_restored() {
+    let data = serde_json::json!({ "Items": [{ "Slot": 0, "id": "coal" }] });
+    let data = Some(Box::new(BlockData::allowed(data.as_object().unwrap(), 3955).unwrap()));
+    for (placed, data, became) in [
+        ("air", None, "water,level=0"),
+        ("air", None, "snow"),
+        ("dirt", None, "grass_block"),
+        ("stone", data, "stone"),
+    ] {
+        let block = Block { state: Arc::new(placed.parse().unwrap()), data };
+        let record = Plan::new(&world(&[([5; 3], "gold_block")]), [(at([5; 3]), block)], 3955)
+            .unwrap()
+            .record;
+        let undo = record.undo(&world(&[([5; 3], became)]), Claim::Untouched, 3955).unwrap();
+        assert_eq!(lines(&undo.script), "[5, 5, 5] to [5, 5, 5] gold_block\n", "{became}");
+    }
 }
 
 #[test]
@@ -113,7 +151,7 @@ fn data_is_written_in_the_syntax_of_the_game_or_refused() {
 #[test]
 fn a_stored_record_still_opens() {
     let record = Record::from_bytes(include_bytes!("first_format.record")).unwrap();
-    let undo = record.undo(&world(&[([1, 1, 1], "stone")]), false, 3955).unwrap();
+    let undo = record.undo(&world(&[([1, 1, 1], "stone")]), Claim::Untouched, 3955).unwrap();
     assert_snapshot!(lines(&undo.script), @r#"
     [1, 1, 1] to [1, 1, 1] chest
     data merge block 1 1 1 {Items:[{Slot:2b,count:3,id:"minecraft:coal"}]}
