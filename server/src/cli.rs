@@ -1,8 +1,10 @@
 //! The commands.
 
 mod arena;
+mod background;
 mod doctor;
 pub mod environment;
+mod instance;
 mod options;
 mod serve;
 mod token;
@@ -16,6 +18,7 @@ use model::{Login, TerminalName};
 use panel::{Action, Caller, InstallDatapack, MakeDatapack, Panel};
 
 pub use self::options::Options;
+use self::serve::Start;
 use self::token::TokenCommand;
 
 /// An admin panel, in-game terminals and MCP tools beside a running Minecraft server.
@@ -24,6 +27,8 @@ use self::token::TokenCommand;
 pub struct Cli {
     #[command(flatten)]
     options: Options,
+    #[command(flatten)]
+    start: Start,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -31,7 +36,15 @@ pub struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Run the panel (the default)
-    Serve,
+    Serve(Start),
+    /// Say whether a panel is running on the data folder
+    Status,
+    /// Stop that panel, and leave its terminals running
+    Stop,
+    /// Stop it, and start it in the background as it was started before
+    Restart,
+    /// Copy the database to a new file, also while the panel runs
+    Backup { file: PathBuf },
     /// Serve MCP on stdio, forwarding to the panel at BLOCKDECK_URL with BLOCKDECK_TOKEN
     Mcp {
         /// Serve the arena's tools instead of the world's
@@ -57,6 +70,8 @@ enum Command {
         #[arg(long, conflicts_with = "output")]
         install: bool,
     },
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
     /// What the browser terminals run
     #[command(hide = true)]
     Browse {
@@ -88,9 +103,27 @@ impl Cli {
     }
 
     pub async fn run(self) -> Result<()> {
-        let Self { options, command } = self;
-        match command.unwrap_or(Command::Serve) {
-            Command::Serve => serve::run(&options).await,
+        let Self { options, start, command } = self;
+        let data_dir = || options.data_only().map(|settings| settings.data_dir);
+        match command.unwrap_or(Command::Serve(start)) {
+            Command::Serve(own) => serve::run(&options, start.and(own)).await,
+            Command::Status => background::status(&data_dir()?),
+            Command::Stop => background::stop(&data_dir()?),
+            Command::Restart => background::restart(&data_dir()?),
+            Command::Backup { file } => {
+                panel::back_up(&data_dir()?, &file).await?;
+                println!(
+                    "Wrote {}. It holds the hashes of every password and token.",
+                    file.display()
+                );
+                Ok(())
+            }
+            Command::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "blockdeck", &mut script);
+                print!("{}", String::from_utf8(script)?);
+                Ok(())
+            }
             Command::Mcp { arena: false } => crate::mcp::adapter::run().await,
             Command::Mcp { arena: true } => crate::mcp::arena::run_adapter().await,
             Command::Arena(command) => command.run(&options).await,

@@ -17,6 +17,14 @@ use tracing_subscriber::prelude::*;
 const THREAD_STACK_BYTES: usize = 16 * 1024 * 1024;
 
 fn main() -> ExitCode {
+    // `println!` panics when its reader, such as `head`, has had enough.
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| match panic.payload_as_str() {
+        Some(text) if text.starts_with("failed printing to stdout: Broken pipe") => {
+            std::process::exit(141)
+        }
+        _ => report(panic),
+    }));
     match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -34,6 +42,8 @@ fn run() -> anyhow::Result<()> {
     tracing_subscriber::fmt()
         .with_writer(std::io::stderr)
         .with_target(false)
+        // It would report a log on a full disk to that same log, and panic.
+        .log_internal_errors(false)
         .finish()
         .with(levels)
         .init();

@@ -5,10 +5,12 @@ pub mod api;
 mod assets;
 mod auth;
 mod blocks;
+mod bodies;
 mod clock;
 mod error;
 mod forms;
 mod guard;
+pub mod listener;
 mod notices;
 mod pages;
 mod repeats;
@@ -25,12 +27,7 @@ use tower_http::auth::AsyncRequireAuthorizationLayer;
 
 pub use self::addresses::Addresses;
 pub use self::auth::Session;
-
-/// The longest real body is a command of 1,446 bytes, escaped.
-pub const MAX_BODY_BYTES: usize = 64 * 1024;
-
-/// An edit lists its blocks, at about 50 bytes each.
-pub const MAX_EDIT_BODY_BYTES: usize = 4 * 1024 * 1024;
+pub use self::bodies::{MAX_BODY_BYTES, MAX_EDIT_BODY_BYTES};
 
 /// What every handler can reach.
 #[derive(Clone)]
@@ -81,7 +78,8 @@ fn protect(routes: Router<App>, app: &App) -> Router {
     let panel = app.panel.clone();
     Router::new()
         .fallback_service(routes.with_state(app.clone()))
-        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .layer(DefaultBodyLimit::disable())
+        .layer(from_fn(bodies::read_whole))
         .layer(from_fn(error::rejections_as_json))
         .layer(from_fn_with_state(app.clone(), guard::refuse_other_sites))
         .layer(map_response(guard::add_security_headers))

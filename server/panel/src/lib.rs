@@ -62,7 +62,7 @@ pub use crate::items::GetIcon;
 pub use crate::players::{CancelGift, GetProfile, ListGifts, ListIpBans, ListOnline};
 pub use crate::setup::FetchSetup;
 pub use crate::status::GetStatus;
-pub use crate::store::DATABASE_FILE;
+pub use crate::store::{DATABASE_FILE, back_up};
 pub use crate::terminals::{ListTerminals, OpenTerminal, RestartTerminal, TerminalPass};
 pub use crate::tokens::{ListTokens, RevokeToken, SetLeave};
 pub use crate::turtles::{CommandTurtle, PendingOrder, ServeAsTurtle, TurtleLink};

@@ -1,14 +1,14 @@
 //! Opens the SQLite database. Each module keeps its own queries.
 
 use std::fmt::Display;
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs::{self, File, Permissions};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use model::{ErrorCode, Result};
-use sqlx::SqlitePool;
 use sqlx::migrate::MigrateError;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{ConnectOptions, SqlitePool};
 
 /// The database's name in the data folder.
 pub const DATABASE_FILE: &str = "blockdeck.db";
@@ -49,4 +49,33 @@ pub(crate) async fn open(data_dir: &Path) -> Result<(PathBuf, SqlitePool)> {
         }
         Err(cause) => Err(unusable(&cause)),
     }
+}
+
+/// Copies the database to `file`, which must not exist. It is opened read-only and not migrated, so
+/// this works beside a panel of any release, and when the data folder's disk is full.
+pub async fn back_up(data_dir: &Path, file: &Path) -> Result<()> {
+    let source = data_dir.join(DATABASE_FILE);
+    if !source.exists() {
+        let missing =
+            format!("There is no database in {}. Give the panel's --data-dir.", data_dir.display());
+        return Err(ErrorCode::NotFound.because(missing));
+    }
+    let failed = |cause: &dyn Display| {
+        ErrorCode::Invalid.because(format!("Cannot back up to {}: {cause}.", file.display()))
+    };
+    let target = std::path::absolute(file).map_err(|cause| failed(&cause))?;
+    let copy = File::options()
+        .write(true)
+        .create_new(true)
+        .mode(0o600)
+        .open(&target)
+        .map_err(|cause| failed(&cause))?;
+    let write = async {
+        let mut database =
+            SqliteConnectOptions::new().filename(source).read_only(true).connect().await?;
+        sqlx::query("VACUUM INTO ?").bind(target.to_string_lossy()).execute(&mut database).await?;
+        Ok::<_, sqlx::Error>(copy.sync_all()?)
+    };
+    // Half a backup must not be left to pass for a whole one.
+    write.await.map_err(|cause| failed(&cause)).inspect_err(|_| _ = fs::remove_file(&target))
 }

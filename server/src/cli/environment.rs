@@ -1,8 +1,10 @@
 //! Secrets, which are never flags: a flag shows in every user's process list.
 
 use std::env::{self, VarError};
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use panel::{RconOverrides, ResetAdminPassword};
@@ -14,8 +16,28 @@ Secrets come from the environment, or from .env.local in the current folder:
 
 const MAX_FILE_BYTES: u64 = 1024 * 1024;
 
+/// The real environment, without what `.env.local` adds. The first call must come before that is read.
+pub fn original() -> &'static [(String, String)] {
+    static ORIGINAL: LazyLock<Vec<(String, String)>> = LazyLock::new(|| {
+        let as_text = |(name, value): (OsString, OsString)| {
+            name.into_string().ok().zip(value.into_string().ok())
+        };
+        env::vars_os().filter_map(as_text).collect()
+    });
+    &ORIGINAL
+}
+
+pub fn is_setting(name: &str) -> bool {
+    name.starts_with("BLOCKDECK_") || name.starts_with("RCON_")
+}
+
+pub fn is_secret(name: &str) -> bool {
+    name.ends_with("_PASSWORD") || name.ends_with("_TOKEN")
+}
+
 /// Adds the variables in `.env.local` that the real environment does not have.
 pub fn load_env_file() -> Result<()> {
+    original();
     let mut bytes = Vec::new();
     match File::open(".env.local")
         .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))

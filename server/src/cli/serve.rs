@@ -1,31 +1,69 @@
 //! Runs the panel until it is told to stop.
 
-use std::fs::{File, TryLockError};
 use std::net::SocketAddr;
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
-use axum::Router;
-use axum::serve::ListenerExt;
+use anyhow::{Context, Result};
 use model::{Part, Status};
+use nix::sys::signal::Signal;
 use panel::{Caller, FirstAdmin, GetStatus, Panel};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use super::{Options, environment};
+use super::instance::{Instance, Launch};
+use super::{Options, background, environment};
+use crate::web::listener::serve;
 use crate::web::{self, App};
 
 /// How long requests that are under way get to finish.
 const STOP_GRACE: Duration = Duration::from_secs(2);
 
-pub async fn run(options: &Options) -> Result<()> {
+/// What the last line that a starting panel prints begins with.
+pub const LAST_LINE_LABEL: &str = "Terminals";
+
+/// How to start.
+#[derive(Clone, Copy, clap::Args)]
+pub struct Start {
+    /// Go on running after this command returns, and log to panel.log in the data folder
+    #[arg(long)]
+    background: bool,
+    /// Open the dashboard in a browser
+    #[arg(long)]
+    open: bool,
+}
+
+impl Start {
+    /// The flags can come before or after the word `serve`.
+    pub fn and(self, other: Self) -> Self {
+        Self { background: self.background || other.background, open: self.open || other.open }
+    }
+
+    fn announce(self, url: &str) {
+        if self.open
+            && let Err(cause) = open::that_detached(url)
+        {
+            eprintln!("Warning: cannot open a browser ({cause}). Go to {url} yourself.");
+        }
+    }
+}
+
+pub async fn run(options: &Options, start: Start) -> Result<()> {
+    let (settings, launch) = (options.settings()?, Launch::of_this_process()?);
+    let data_dir = settings.data_dir.clone();
+    if start.background {
+        return background::start(&launch, &data_dir).map(|panel| start.announce(&panel.url));
+    }
+    if environment::variable(background::DETACH_VARIABLE)?.is_some() {
+        nix::unistd::setsid()?;
+    }
     let (mut terminate, mut interrupt) =
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    let settings = options.settings()?;
-    let data_dir = settings.data_dir.clone();
+    // A limit on file sizes then makes a write fail, as a full disk does, and does not end the panel.
+    let _file_too_large = signal(SignalKind::from_raw(Signal::SIGXFSZ as i32))?;
+    // Before the database is opened, which would migrate it under an older panel.
+    Instance::require_none(&data_dir)?;
     // First, so that a start which fails here has not made a password that nobody saw.
     let listener = listen(options.bind, "--bind").await?;
     let bridge = match options.bridge_bind {
@@ -36,10 +74,12 @@ pub async fn run(options: &Options) -> Result<()> {
     let addresses = options.addresses(listener.local_addr()?, bridge_address);
 
     let panel = Panel::open(settings).await?;
-    let _lock = lock(&data_dir)?;
+    let url = addresses.local_url();
+    let instance =
+        Instance { pid: std::process::id(), url: url.clone(), started_at: panel::now(), launch };
+    let _lock = instance.claim(&data_dir)?;
     options.remember_game_address(&addresses.game())?;
     let admin = panel.ensure_admin(environment::admin_login()?).await?;
-    let url = addresses.local_url();
     if let Err(problem) = panel.connect_shells(&url).await {
         tracing::warn!("{problem}");
     }
@@ -60,6 +100,7 @@ pub async fn run(options: &Options) -> Result<()> {
     }
     println!("  Data       {}", data_dir.display());
     report_status(&panel.run(&Caller::operator(), GetStatus).await?);
+    start.announce(&url);
 
     tokio::select! {
         _ = terminate.recv() => {}
@@ -85,29 +126,6 @@ async fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener> {
         );
     }
     Ok(listener)
-}
-
-/// Two panels on one data folder would share terminals, and each spend the whole flush budget.
-fn lock(data_dir: &Path) -> Result<File> {
-    let file = File::create(data_dir.join("panel.lock"))?;
-    match file.try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => bail!(
-            "Another panel is running on {}. Stop it, or give this one its own --data-dir.",
-            data_dir.display()
-        ),
-        Err(TryLockError::Error(error)) => Err(error).context("Cannot lock the data folder"),
-    }
-}
-
-async fn serve(
-    listener: TcpListener,
-    router: Router,
-    stop: CancellationToken,
-) -> std::io::Result<()> {
-    // Otherwise the echo of a key can wait 40 ms for company.
-    let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-    axum::serve(listener, router).with_graceful_shutdown(stop.cancelled_owned()).await
 }
 
 fn report_login(FirstAdmin { login, differs }: FirstAdmin) {
@@ -140,5 +158,5 @@ fn report_status(status: &Status) {
         line("Log", &status.log, "");
     }
     let user = status.session_user.as_deref().unwrap_or_default();
-    line("Terminals", &status.terminals, &format!("as the user {user}, on the tmux socket "));
+    line(LAST_LINE_LABEL, &status.terminals, &format!("as the user {user}, on the tmux socket "));
 }

@@ -8,7 +8,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use model::{Error, ErrorBody, ErrorCode};
 
-use super::{MAX_BODY_BYTES, MAX_EDIT_BODY_BYTES};
+use super::MAX_BODY_BYTES;
 
 pub type ApiResult<T> = Result<T, ApiError>;
 
@@ -71,8 +71,6 @@ pub async fn rejections_as_json(request: Request, next: Next) -> Response {
         StatusCode::METHOD_NOT_ALLOWED => {
             ErrorCode::MethodNotAllowed.because(format!("{path} takes no {method}."))
         }
-        StatusCode::PAYLOAD_TOO_LARGE => ErrorCode::TooLarge
-            .because(format!("A body can be at most {MAX_BODY_BYTES} bytes long, or {MAX_EDIT_BODY_BYTES} for a list of blocks.")),
         _ => Error::invalid(String::from_utf8_lossy(
             &to_bytes(body, MAX_BODY_BYTES).await.unwrap_or_default(),
         )),

@@ -1,6 +1,6 @@
 //! Describes routes by the types of their handlers, as OpenAPI 3.1.
 
-use axum::extract::{DefaultBodyLimit, Path, Query};
+use axum::extract::{Path, Query};
 use axum::handler::Handler;
 use axum::http::{HeaderMap, Method, StatusCode};
 use axum::response::Response;
@@ -55,13 +55,6 @@ impl Table {
         self.paths[template][method.as_str().to_lowercase()] = operation;
         let method = MethodFilter::try_from(method).expect("the table has only the usual methods");
         Self { router: self.router.route(path, on(method, handler)), ..self }
-    }
-
-    /// Adds routes whose bodies may be longer than others'.
-    pub fn with_body_limit(mut self, bytes: usize, add: impl FnOnce(Self) -> Self) -> Self {
-        let others = std::mem::take(&mut self.router);
-        let table = add(self);
-        Self { router: others.merge(table.router.layer(DefaultBodyLimit::max(bytes))), ..table }
     }
 
     pub fn finish(mut self) -> (Router<App>, Value) {

@@ -20,7 +20,7 @@ use super::handlers::{Edits, Tokens, answer, confirm, from_body, list};
 use super::openapi::Table;
 use super::{Body, DELETE, GET, POST, PUT};
 use crate::web::error::ApiResult;
-use crate::web::{MAX_EDIT_BODY_BYTES, Session, blocks};
+use crate::web::{Session, blocks};
 
 /// A watch over the API ends early where its changes would pass this.
 const MAX_WATCH_CHARS: usize = 16 * 1024 * 1024;
@@ -36,9 +36,7 @@ pub fn routes(table: Table) -> Table {
         .route("/api/blocks/data", POST, "One block, with its contents", from_body::<GetBlockData>)
         .route("/api/blocks/render", POST, "A box, as a PNG", render)
         .route("/api/blocks/fill", POST, "Fill a box", from_body::<FillBlocks>)
-        .with_body_limit(MAX_EDIT_BODY_BYTES, |table| {
-            table.route("/api/blocks/set", POST, "Place a list of blocks", from_body::<SetBlocks>)
-        })
+        .route("/api/blocks/set", POST, "Place a list of blocks", from_body::<SetBlocks>)
         .route("/api/snapshots/{id}", GET, "A reading of the World page, as a PNG", draw_snapshot)
         .route("/api/edits", GET, "The latest edits that the caller may undo",
             |session| list::<Edits, _>(session, ListEdits))
@@ -92,12 +90,14 @@ async fn draw_snapshot(
 struct UndoOptions {
     #[serde(default)]
     dry_run: bool,
+    #[serde(default)]
+    force: bool,
 }
 
 async fn undo(
     session: Session,
     Path(edit_id): Path<EditId>,
-    Body(UndoOptions { dry_run }): Body<UndoOptions>,
+    Body(UndoOptions { dry_run, force }): Body<UndoOptions>,
 ) -> ApiResult<Json<EditReport>> {
-    answer(session, UndoEdit { edit_id, dry_run }).await
+    answer(session, UndoEdit { edit_id, dry_run, force }).await
 }
