@@ -1,0 +1,96 @@
+//! What spectators ask for, and what they get.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Discovery, Run, RunId, Step, World};
+
+/// Asks for the newest runs.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct ListRuns {
+    /// Only runs older than this one.
+    pub before: Option<RunId>,
+}
+
+impl ListRuns {
+    /// The most runs in one list.
+    pub const PAGE_SIZE: u32 = 200;
+}
+
+/// Runs, newest first.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct RunList {
+    /// Always true: agents name themselves.
+    pub unofficial: bool,
+    /// At most 200.
+    pub runs: Vec<Run>,
+}
+
+/// A stretch of a run's actions.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+pub struct StepRange {
+    /// It begins after the action with this number.
+    #[serde(default)]
+    pub after: u32,
+    /// Its length: by default and at most 1,000.
+    pub limit: Option<u32>,
+}
+
+impl StepRange {
+    /// The longest stretch, and the most that a browser holds.
+    pub const MAX_STEPS: u32 = 1000;
+}
+
+/// Recorded actions, in order.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Steps {
+    /// The actions.
+    pub actions: Vec<Step>,
+}
+
+/// A message to a spectator. A snapshot replaces all that came before; an update follows on.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct RunEvent {
+    /// The run as it now is.
+    pub run: Run,
+    /// The world. Its presence makes this a snapshot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub world: Option<World>,
+    /// The visited rooms. An update has them only if they changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub discoveries: Option<Vec<Discovery>>,
+    /// The new actions, or in a snapshot the latest.
+    pub actions: Vec<Step>,
+}
+
+impl RunEvent {
+    /// The code with which the socket of a deleted run closes.
+    pub const CLOSE_DELETED: u16 = 4404;
+}
+
+/// The best results, for each world and budget apart.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Leaderboard {
+    /// Always true: agents name themselves.
+    pub unofficial: bool,
+    /// The most recently played first.
+    pub tables: Vec<Standings>,
+}
+
+/// The results of runs that had the same world, budget and time limit.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Standings {
+    /// The best first.
+    pub entries: Vec<Standing>,
+}
+
+/// How one model did in one harness.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Standing {
+    /// Its place. Equal results share one.
+    pub rank: u32,
+    /// How many runs it has finished.
+    pub attempts: u32,
+    /// The best of them.
+    pub best: Run,
+}
