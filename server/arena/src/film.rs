@@ -48,8 +48,10 @@ const PALETTE: [u32; 13] = [
 pub fn write_gif(record: &Record, to: impl Write) -> io::Result<usize> {
     let Record { world, steps, .. } = record;
     let game = record.check().map_err(io::Error::other)?;
-    let palette: Vec<_> = PALETTE.iter().flat_map(|rgb| rgb.to_be_bytes().into_iter().skip(1)).collect();
-    let mut gif = Encoder::new(to, WIDTH as u16, HEIGHT as u16, &palette).map_err(io::Error::other)?;
+    let palette: Vec<_> =
+        PALETTE.iter().flat_map(|rgb| rgb.to_be_bytes().into_iter().skip(1)).collect();
+    let mut gif =
+        Encoder::new(to, WIDTH as u16, HEIGHT as u16, &palette).map_err(io::Error::other)?;
     gif.set_repeat(Repeat::Infinite).map_err(io::Error::other)?;
 
     let frames = (steps.len() + 1).min(MAX_FRAMES);
@@ -87,7 +89,8 @@ impl Canvas {
         let board = &scene.board;
         for cell in Cell::all() {
             let (column, row) = cell.seen_facing(scene.camera.yaw).place();
-            let at @ (x, y) = (MARGIN + TILE * usize::from(column), MARGIN + TILE * usize::from(row));
+            let at @ (x, y) =
+                (MARGIN + TILE * usize::from(column), MARGIN + TILE * usize::from(row));
             let (rim, middle) = match room.ground(cell, board.filled) {
                 Ground::Wall => (Ink::DarkStone, Ink::Stone),
                 Ground::Floor if cell.index() % 2 == 0 => (Ink::Grass, Ink::Grass),

@@ -68,7 +68,8 @@ pub(crate) fn is_proved(room: &Room) -> bool {
 
 /// Actions that collect every gem of `world`.
 pub fn solve(world: &World) -> Option<Vec<GameAction>> {
-    let mut tour = Tour { world, game: Game::begin(world, RoomName::FIRST).ok()?, done: Vec::new() };
+    let mut tour =
+        Tour { world, game: Game::begin(world, RoomName::FIRST).ok()?, done: Vec::new() };
     loop {
         tour.walk_to(tour.room()?.gem)?;
         if tour.game.is_won(world) {

@@ -104,7 +104,10 @@ fn the_pitch_changes_what_is_seen() {
     let views = [&overhead, &high, &middle, &low];
     let hidden = views.map(|it| it.view.concat().matches('?').count());
     assert!(hidden[..2] == [0, 0] && 0 < hidden[2] && hidden[2] < hidden[3], "{hidden:?}");
-    assert_eq!(views.map(|it| it.view_ahead.as_ref().map(Vec::len)), [None, None, Some(5), Some(9)]);
+    assert_eq!(
+        views.map(|it| it.view_ahead.as_ref().map(Vec::len)),
+        [None, None, Some(5), Some(9)]
+    );
     assert_eq!(views.map(|it| it.doors.is_some()), [true, false, false, false]);
     assert_eq!(high.exits[&Direction::Up].to_string(), "BxA");
 }

@@ -120,7 +120,10 @@ impl Room {
     /// All of `scene` as text, with the camera's yaw at the top.
     pub fn picture(&self, scene: &Scene) -> Picture {
         let player = scene.board.player;
-        Picture::facing(scene.camera.yaw, |it| if it == player { '@' } else { self.glyph(scene, it) })
+        Picture::facing(
+            scene.camera.yaw,
+            |it| if it == player { '@' } else { self.glyph(scene, it) },
+        )
     }
 }
 

@@ -70,7 +70,11 @@ fn timeline(reel: &Reel) -> String {
     let numbers = (reel.position.saturating_sub(TIMELINE_LINES) + 1..=reel.position).rev();
     let lines = numbers.filter_map(|number| reel.step(number)).map(|step| {
         let (action, outcome) = (step.action.to_string(), step.outcome.as_str().replace('_', " "));
-        format!("{:>5}  {:<14} {outcome}\n", step.number, action.replace("rotate_camera_", "camera "))
+        format!(
+            "{:>5}  {:<14} {outcome}\n",
+            step.number,
+            action.replace("rotate_camera_", "camera ")
+        )
     });
     lines.collect()
 }
@@ -96,7 +100,8 @@ fn summary(run: &Run) -> Option<String> {
     let Some(seconds) = run.ended_at.zip(run.started_at).map(|(end, start)| end.0 - start.0) else {
         return Some(format!("Ended before an agent came: {reason}."));
     };
-    let count = |number: u32, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+    let count =
+        |number: u32, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
     Some(format!(
         "Ended, {reason}: {} of {} gems, {}, {} and {} in {} min {} s.",
         run.gems,

@@ -31,7 +31,12 @@ pub struct Feed {
 
 impl Feed {
     pub fn new(reel: StoredValue<Reel>) -> Rc<Self> {
-        Rc::new(Self { reel, socket: None.into(), reconnect_at: 0.0.into(), fetch_from: 0.0.into() })
+        Rc::new(Self {
+            reel,
+            socket: None.into(),
+            reconnect_at: 0.0.into(),
+            fetch_from: 0.0.into(),
+        })
     }
 
     pub fn tend(self: &Rc<Self>) {

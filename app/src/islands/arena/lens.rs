@@ -11,10 +11,10 @@ use web_sys::js_sys::Math::{cos, sin};
 const DISTANCE: f64 = 17.0;
 
 /// With this, the room fills most of the picture's height at any pitch.
-const ZOOM: f64 = 1.5;
+const ZOOM: f64 = 1.6;
 
 /// How bright the north, east, south and west faces are, beside a top of 100.
-const DAYLIGHT: [u32; 4] = [62, 70, 80, 66];
+const DAYLIGHT: [u32; 4] = [66, 74, 84, 70];
 
 /// A place on the floor, in cells east and south of the room's north-west corner.
 pub type Spot = (f64, f64);
@@ -60,7 +60,7 @@ impl Lens {
         let ((right, beyond), (sin, cos)) = (self.turn(spot), self.pitch);
         let scale = ZOOM * self.height / (DISTANCE + beyond * cos - z * sin);
         let up = beyond * sin + z * cos;
-        (self.width / 2.0 + right * scale, self.height * (0.49 - 0.09 * cos) - up * scale)
+        (self.width / 2.0 + right * scale, self.height * (0.5 - 0.09 * cos) - up * scale)
     }
 
     /// A square's corners in the picture, clockwise from the north-west unless it is twisted.
@@ -97,6 +97,15 @@ impl Lens {
         for (side, light) in DAYLIGHT.into_iter().enumerate() {
             let next = (side + 1) % 4;
             self.face([top[next], top[side], bottom[side], bottom[next]], colour, light);
+        }
+    }
+
+    /// An octahedron. Its facets glitter, so its upper half is lit more brightly than any wall.
+    pub fn gem(&self, spot: Spot, colour: Rgb) {
+        let (girdle, tip) = (self.corners(spot, (0.28, 0.62), FRAC_PI_4), self.project(spot, 1.1));
+        self.sides(spot, (0.0, 0.05), (0.28, 0.62), FRAC_PI_4, colour);
+        for (side, light) in [135, 100, 120, 105].into_iter().enumerate() {
+            self.face([tip, tip, girdle[side], girdle[(side + 1) % 4]], colour, light);
         }
     }
 

@@ -1,6 +1,6 @@
 //! The picture of a reel's moment: the room, a map of the world, and where in the run it is.
 
-use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI, TAU};
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use leptos::prelude::window;
 use model::arena::{Board, Cell, Ground, Heading, Pitch, ROOM_SIZE, Room, Scene, World};
@@ -15,11 +15,11 @@ const DOORWAY: Rgb = 0xe0cf9a;
 const EARTH: Rgb = 0x7a5638;
 const STONE: Rgb = 0xa4adb5;
 const ICE: Rgb = 0xb4e4fa;
+const SHAFT: Rgb = 0x3d2c1e;
 const PIT: Rgb = 0x0b0d10;
 const WOOD: Rgb = 0xd9a055;
 const DARK_WOOD: Rgb = 0xa8733a;
-const GEM: Rgb = 0xff6ee6;
-const BRIGHT_GEM: Rgb = 0xffa6f2;
+const GEM: Rgb = 0xf55ad8;
 const PLAYER: Rgb = 0xffd83d;
 const FALLEN: Rgb = 0xf0453a;
 const VISOR: Rgb = 0x263548;
@@ -59,7 +59,8 @@ impl Shot {
         }
         let size = (f64::from(width), f64::from(canvas.height()));
         let pen = canvas.get_context("2d").ok()??.unchecked_into();
-        let (lens, room) = (Lens::new(pen, size, self.yaw, self.pitch), world.room(scene.board.room).ok()?);
+        let (lens, room) =
+            (Lens::new(pen, size, self.yaw, self.pitch), world.room(scene.board.room).ok()?);
         let has_fallen = room.has_killed(&scene.board) && self.progress >= 1.0;
         ground(&lens, room, &scene.board, has_fallen);
         things(&lens, room, &scene, (&from, self.progress), has_fallen);
@@ -110,7 +111,7 @@ fn middle(cell: Cell) -> Spot {
 fn ground(lens: &Lens, room: &Room, board: &Board, has_fallen: bool) {
     for hole in Cell::all().filter(|&cell| room.ground(cell, board.filled) == Ground::Hole) {
         lens.square(middle(hole), (0.5, -DEPTH), PIT);
-        lens.sides(middle(hole), (0.5, 0.0), (0.5, -DEPTH), 0.0, 0x3d2c1e);
+        lens.sides(middle(hole), (0.5, 0.0), (0.5, -DEPTH), 0.0, SHAFT);
         if has_fallen && hole == board.player {
             lens.block(middle(hole), 0.3, (-DEPTH, -0.1), FALLEN);
         }
@@ -137,7 +138,13 @@ enum Thing {
     Player,
 }
 
-fn things(lens: &Lens, room: &Room, scene: &Scene, (from, progress): (&Board, f64), has_fallen: bool) {
+fn things(
+    lens: &Lens,
+    room: &Room,
+    scene: &Scene,
+    (from, progress): (&Board, f64),
+    has_fallen: bool,
+) {
     let board = &scene.board;
     let between = |from: Cell, to: Cell| {
         let (from, to) = (middle(from), middle(to));
@@ -145,7 +152,8 @@ fn things(lens: &Lens, room: &Room, scene: &Scene, (from, progress): (&Board, f6
     };
     let mut far_to_near: Vec<(Spot, Thing)> = Vec::new();
     let mut add = |spot, thing| {
-        let place = far_to_near.partition_point(|it| lens.remoteness(it.0) >= lens.remoteness(spot));
+        let place =
+            far_to_near.partition_point(|it| lens.remoteness(it.0) >= lens.remoteness(spot));
         far_to_near.insert(place, (spot, thing));
     };
     let vacated = from.crates.iter().find(|&cell| !board.crates.contains(cell));
@@ -172,10 +180,7 @@ fn draw(lens: &Lens, spot: Spot, thing: Thing) {
             lens.block(spot, 0.39, (0.0, 0.74), DARK_WOOD);
             lens.square(spot, (0.29, 0.74), WOOD);
         }
-        Thing::Gem => {
-            lens.sides(spot, (0.0, 0.2), (0.27, 0.75), FRAC_PI_4, GEM);
-            lens.sides(spot, (0.27, 0.75), (0.0, 1.15), FRAC_PI_4, BRIGHT_GEM);
-        }
+        Thing::Gem => lens.gem(spot, GEM),
         Thing::Player => {
             lens.block(spot, 0.29, (0.0, 0.5), PLAYER);
             lens.block(spot, 0.22, (0.5, 0.82), VISOR);
@@ -202,7 +207,8 @@ fn map(lens: &Lens, world: &World, reel: &Reel, current: &Room) {
             continue;
         };
         for (out, _) in room.doors() {
-            let reach = pitch * if matches!(out, Heading::East | Heading::South) { 0.5 } else { -0.5 };
+            let reach =
+                pitch * if matches!(out, Heading::East | Heading::South) { 0.5 } else { -0.5 };
             let is_across = matches!(out, Heading::East | Heading::West);
             dot(if is_across { (x + reach, y) } else { (x, y + reach) }, 0.3, VISITED);
         }

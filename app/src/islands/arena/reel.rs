@@ -59,7 +59,8 @@ impl Reel {
                 self.steps.clear();
             }
         }
-        let follows_on = |last: &Step| actions.first().is_some_and(|it| it.number == last.number + 1);
+        let follows_on =
+            |last: &Step| actions.first().is_some_and(|it| it.number == last.number + 1);
         if self.steps.last().is_none_or(follows_on) {
             self.steps.extend(actions);
             self.steps.drain(..self.steps.len().saturating_sub(StepRange::MAX_STEPS as usize));
@@ -93,7 +94,8 @@ impl Reel {
             return (self.run.gems, self.run.rooms);
         }
         self.discoveries.iter().fold((0, 0), |(gems, rooms), visit| {
-            let (has_gem, is_visited) = (visit.has_gem_by(self.position), visit.entered_at <= self.position);
+            let (has_gem, is_visited) =
+                (visit.has_gem_by(self.position), visit.entered_at <= self.position);
             (gems + u32::from(has_gem), rooms + u32::from(is_visited))
         })
     }

@@ -13,12 +13,15 @@ pub fn request(visit: &Visit, request: &ResumeRequest) -> String {
     let ResumeRequest { request_id, run, caller, harness, asked_at, controller_alive } = request;
     let lead = "Whoever you approve sees the game and plays on, under the name that the run has.";
     visit.page(&format!("Resume {}?", run.run_id), lead, || {
-        let (approve, deny) =
-            (format!("arena/requests/{request_id}/approve"), format!("arena/requests/{request_id}/deny"));
+        let (approve, deny) = (
+            format!("arena/requests/{request_id}/approve"),
+            format!("arena/requests/{request_id}/deny"),
+        );
         let (controller, approval) = if *controller_alive {
             let question = "Its controller is still alive. That one is cut off at once.".to_owned();
             let take_over = view! { <input type="hidden" name="take_over" value="true" /> };
-            let approval = visit.confirmed_with(&approve, "Approve", question, take_over.into_any());
+            let approval =
+                visit.confirmed_with(&approve, "Approve", question, take_over.into_any());
             (badge(Tone::Warning, "still alive"), approval)
         } else {
             let button = view! { <button type="submit" class="primary">"Approve"</button> };

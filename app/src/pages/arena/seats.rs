@@ -111,7 +111,7 @@ fn stage(visit: &Visit, Seat { run, at, picture }: &Seat) -> AnyView {
 fn controls(visit: &Visit, path: &str, model: &Run, is_open: bool, may_delete: bool) -> AnyView {
     let cancel = is_open.then(|| {
         let question = "Play ends at once, for good. The history is kept.".to_owned();
-        visit.confirmed(&format!("{path}/cancel"), "Cancel", question)
+        visit.confirmed(&format!("{path}/cancel"), "Cancel play", question)
     });
     let delete = may_delete.then(|| {
         let question = "Every action and result is removed, for good.".to_owned();

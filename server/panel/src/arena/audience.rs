@@ -139,7 +139,9 @@ impl Spectator {
         *self.inbox.backlog.lock() = Backlog::EMPTY;
         drop(turn);
         let (world, discoveries) = (Some(world), Some(game.discoveries().to_vec()));
-        serde_json::to_string(&RunEvent { run, world, discoveries, actions }).or_internal().map(Arc::from)
+        serde_json::to_string(&RunEvent { run, world, discoveries, actions })
+            .or_internal()
+            .map(Arc::from)
     }
 }
 

@@ -50,7 +50,8 @@ impl Start {
     async fn seat(self, turn: &mut Turn, caller: &Caller) -> Result<Seated> {
         // Agents that share a token choose the same simple ids, so more than the id has to match.
         let operation = self.operation_id.as_deref().map(|id| {
-            let parts = [&caller.to_string(), self.controller.scope(), self.model_name.as_str(), id];
+            let parts =
+                [&caller.to_string(), self.controller.scope(), self.model_name.as_str(), id];
             digest(&parts.map(str::as_bytes))
         });
         // A repeat derives the same handle, so none has to be stored.

@@ -39,6 +39,7 @@ pub async fn read(
     rows.into_iter().map(step).collect()
 }
 
+/// A stored format, of which the order of the headings and of the pitches is a part.
 fn pack(Scene { board, camera, gem }: &Scene) -> Vec<u8> {
     let (column, row) = board.room.place();
     let mut bytes = vec![column, row, camera.yaw as u8, camera.pitch as u8, u8::from(*gem)];

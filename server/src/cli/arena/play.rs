@@ -124,7 +124,9 @@ fn coloured(screen: &str) -> String {
         };
         format!("\x1b[{colour}m{glyph}\x1b[m")
     };
-    let word = |word: &str| if word.len() == 1 { word.chars().map(paint).collect() } else { word.to_owned() };
+    let word = |word: &str| {
+        if word.len() == 1 { word.chars().map(paint).collect() } else { word.to_owned() }
+    };
     let line = |line: &str| match line.starts_with("  ") {
         true => line.split(' ').map(word).collect::<Vec<String>>().join(" "),
         false => line.to_owned(),

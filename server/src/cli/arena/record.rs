@@ -63,7 +63,9 @@ pub async fn replay(options: &Options, run: &str, film: Option<&Path>) -> Result
     let record = match run.parse() {
         Ok(id) => run_alone(options.data_only()?, ReadRecord(id)).await?,
         Err(_) if Path::new(run).is_dir() => import(Path::new(run))?,
-        Err(_) => bail!("{} is neither a run's id, such as run-12, nor a folder.", model::quoted(run)),
+        Err(_) => {
+            bail!("{} is neither a run's id, such as run-12, nor a folder.", model::quoted(run))
+        }
     };
     let id = record.run.run_id;
     let game = record.check().with_context(|| format!("The record of {id} does not hold"))?;
@@ -76,7 +78,9 @@ pub async fn replay(options: &Options, run: &str, film: Option<&Path>) -> Result
     );
     let Some(film) = film else { return Ok(()) };
     let frames = match film.extension().is_some_and(|it| it.eq_ignore_ascii_case("gif")) {
-        true => File::create(film).and_then(|it| arena::write_gif(&record, BufWriter::new(it))).map_err(Into::into),
+        true => File::create(film)
+            .and_then(|it| arena::write_gif(&record, BufWriter::new(it)))
+            .map_err(Into::into),
         false => write_video(&record, film),
     };
     let frames = frames.with_context(|| format!("Cannot write {}", film.display()))?;

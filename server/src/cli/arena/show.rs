@@ -24,7 +24,7 @@ pub struct Show {
     #[arg(long)]
     json: bool,
     /// Hide nothing, and add the shortest way to the gem; with --json, also the whole world
-    #[arg(long)]
+    #[arg(long, conflicts_with = "pitch")]
     omniscient: bool,
 }
 
@@ -33,9 +33,8 @@ impl Show {
         let world = arena::generate(self.place.seed);
         let game = self.arrive(&world)?;
         let (room, scene) = (world.room(self.place.level)?, game.scene());
-        let mut observation = game.observe(&world)?;
+        let observation = game.observe(&world)?;
         let solution = self.omniscient.then(|| {
-            observation.view = room.picture(&scene).rows();
             let way = arena::route(room, scene.board, room.gem).unwrap_or_default();
             way.into_iter().map(|it| scene.camera.direction(it).as_str()).collect::<Vec<_>>()
         });
@@ -48,7 +47,9 @@ impl Show {
                 format!("{all:#}")
             }
             (false, None) => describe(&observation),
-            (false, Some(way)) => format!("{}\n\nTo the gem: {}", describe(&observation), way.join(" ")),
+            (false, Some(way)) => {
+                format!("{}\n\nTo the gem: {}", describe(&observation), way.join(" "))
+            }
         };
         Ok(writeln!(std::io::stdout(), "{text}")?)
     }
@@ -73,7 +74,9 @@ pub fn describe(seen: &Observation) -> String {
     let Observation { room, camera: Camera { yaw, pitch }, gems, total_gems, .. } = seen;
     let beside: Vec<_> = match (&seen.view_ahead, &seen.doors) {
         (Some(ahead), _) => ahead.clone(),
-        (None, Some(doors)) => doors[&room.to_string()].iter().map(|to| format!("door to {to}")).collect(),
+        (None, Some(doors)) => {
+            doors[&room.to_string()].iter().map(|to| format!("door to {to}")).collect()
+        }
         (None, None) => seen.exits.iter().map(|(way, to)| format!("{way:<5} to {to}")).collect(),
     };
     let mut text = format!("Room {room}   Gems {gems}/{total_gems}   Facing {yaw}, {pitch}\n\n");

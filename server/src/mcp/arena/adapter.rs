@@ -51,7 +51,8 @@ impl Calls for Arc<Adapter> {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (tool, mut arguments) = (request.name.into_owned(), request.arguments.unwrap_or_default());
+        let (tool, mut arguments) =
+            (request.name.into_owned(), request.arguments.unwrap_or_default());
         let operation_id = arguments.entry("operation_id").or_insert(Value::Null);
         if operation_id.is_null() || *operation_id == "" {
             *operation_id = random_id().into();

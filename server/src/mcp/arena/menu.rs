@@ -54,7 +54,8 @@ pub struct SequenceArguments {
 fn menu(takes_lease: bool) -> Menu {
     let tools = offers().into_iter().map(|(name, description, mut schema)| {
         let mut add = |argument: &str, description: &str| {
-            schema["properties"][argument] = json!({ "type": "string", "description": description });
+            schema["properties"][argument] =
+                json!({ "type": "string", "description": description });
         };
         if takes_lease {
             let which = match name.as_str() {

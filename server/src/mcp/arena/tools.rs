@@ -49,7 +49,8 @@ impl ToolCall {
 
         let actions = match tool.as_str() {
             "start" if !arguments["run_id"].is_null() => {
-                let wrong = "start takes no run_id: it claims a free seat. To continue a run, call resume.";
+                let wrong =
+                    "start takes no run_id: it claims a free seat. To continue a run, call resume.";
                 return Err(Error::invalid(wrong));
             }
             "start" => {

@@ -80,7 +80,11 @@ async fn approve(
 }
 
 /// This and `cancel` take a body only so that its content type is checked.
-async fn deny(session: Session, Path(id): Path<RequestId>, _: Body<Value>) -> ApiResult<StatusCode> {
+async fn deny(
+    session: Session,
+    Path(id): Path<RequestId>,
+    _: Body<Value>,
+) -> ApiResult<StatusCode> {
     confirm(session, Deny(id)).await
 }
 

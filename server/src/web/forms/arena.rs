@@ -16,8 +16,14 @@ pub fn routes() -> Router<App> {
         .route("/forms/arena/runs", post(create))
         .route("/forms/arena/runs/{id}/cancel", post(|Path(id), it| cancel(Target::Run(id), it)))
         .route("/forms/arena/runs/{id}/delete", post(|Path(id), it| delete(Target::Run(id), it)))
-        .route("/forms/arena/groups/{id}/cancel", post(|Path(id), it| cancel(Target::Group(id), it)))
-        .route("/forms/arena/groups/{id}/delete", post(|Path(id), it| delete(Target::Group(id), it)))
+        .route(
+            "/forms/arena/groups/{id}/cancel",
+            post(|Path(id), it| cancel(Target::Group(id), it)),
+        )
+        .route(
+            "/forms/arena/groups/{id}/delete",
+            post(|Path(id), it| delete(Target::Group(id), it)),
+        )
         .route("/forms/arena/requests/{id}/approve", post(approve))
         .route("/forms/arena/requests/{id}/deny", post(deny))
 }
