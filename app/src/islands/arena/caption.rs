@@ -103,7 +103,7 @@ fn summary(run: &Run) -> Option<String> {
     let count =
         |number: u32, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
     Some(format!(
-        "Ended, {reason}: {} of {} gems, {}, {} and {} in {} min {} s.",
+        "Ended, {reason}: {} of {} gems, {}, {} and {} in {}\u{a0}min {}\u{a0}s.",
         run.gems,
         run.total_gems,
         count(run.rooms, "room"),

@@ -128,7 +128,7 @@ fn prompts(open: &[&Run]) -> AnyView {
 }
 
 fn configs(url: &str, token: &str) -> AnyView {
-    snippet(format!("{url} {token}"))
+    snippet(format!("{url}/mcp/arena {token}"))
 }
 
 fn connect(visit: &Visit, url: &str) -> AnyView {

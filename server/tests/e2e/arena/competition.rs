@@ -27,7 +27,7 @@ async fn stumble(agent: &Agent, dice: &mut StdRng, total: usize) {
             return;
         }
         result =
-            agent.play(std::iter::once("undo").chain(moves).take(left).collect::<Vec<_>>()).await;
+            agent.play(std::iter::once("undo").chain(moves).take(left.min(1000)).collect::<Vec<_>>()).await;
     }
 }
 
