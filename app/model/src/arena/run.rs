@@ -55,7 +55,7 @@ id!(
 );
 id!(
     /// Names a request to resume a run.
-    RequestId, "request-"
+    ResumeId, "request-"
 );
 
 word_enum!(
@@ -213,7 +213,7 @@ pub struct CreatedRuns {
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct ResumeRequest {
     /// Its id.
-    pub request_id: RequestId,
+    pub request_id: ResumeId,
     /// The run.
     pub run: Run,
     /// Whose credentials asked.

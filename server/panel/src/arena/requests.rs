@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use model::arena::{RequestId, RunId};
+use model::arena::{ResumeId, RunId};
 use model::{ErrorCode, Label, Result, UnixTime};
 use parking_lot::{Mutex, MutexGuard};
 use tokio::time::Instant;
@@ -17,7 +17,7 @@ const MAX_PER_CALLER: usize = 16;
 
 #[derive(Clone)]
 pub struct Request {
-    pub id: RequestId,
+    pub id: ResumeId,
     pub run: RunId,
     pub caller: String,
     pub harness: Label,
@@ -75,7 +75,7 @@ impl Requests {
         self.unexpired().iter().any(|(_, it)| it.asker == *asker && it.is_approved.is_none())
     }
 
-    pub fn get_pending(&self, id: RequestId) -> Result<Request> {
+    pub fn get_pending(&self, id: ResumeId) -> Result<Request> {
         self.pending().into_iter().find(|it| it.id == id).ok_or_else(|| {
             ErrorCode::NotFound.because(
                 "That request has been answered, or has expired. The agent can call resume again.",
@@ -84,7 +84,7 @@ impl Requests {
     }
 
     /// Notes the answer, which then has a lifetime of its own to be collected in.
-    pub fn answer(&self, id: RequestId, is_approved: bool) {
+    pub fn answer(&self, id: ResumeId, is_approved: bool) {
         if let Some((since, request)) = self.unexpired().iter_mut().find(|(_, it)| it.id == id) {
             (*since, request.is_approved) = (Instant::now(), Some(is_approved));
         }
@@ -100,7 +100,7 @@ mod tests {
         let adapter = Controller::Adapter(number.to_string());
         let claim = adapter.claim(&Caller::operator());
         Request {
-            id: RequestId(number),
+            id: ResumeId(number),
             run: RunId(1),
             caller: "agent".into(),
             harness: "test".parse().unwrap(),
@@ -120,7 +120,7 @@ mod tests {
 
         tokio::time::advance(LIFETIME).await;
         assert!(!requests.is_pending_for(&request(0).asker));
-        assert!(requests.get_pending(RequestId(0)).is_err());
+        assert!(requests.get_pending(ResumeId(0)).is_err());
         assert_eq!(requests.add(request(16)), Ok(()));
     }
 }

@@ -1,6 +1,6 @@
 //! Hands a run to another controller, with an admin's leave.
 
-use model::arena::{RequestId, ResumeRequest, Run, RunId, RunState};
+use model::arena::{ResumeId, ResumeRequest, Run, RunId, RunState};
 use model::{ErrorCode, Label, Outcome, Permission, Result};
 
 use super::lease::Hold;
@@ -22,7 +22,7 @@ pub struct Resume {
 /// What asking has come to.
 pub enum Resumed {
     /// An admin has yet to answer this request.
-    Pending(RequestId),
+    Pending(ResumeId),
     /// The run is the controller's.
     Seated(Box<Seated>),
 }
@@ -77,7 +77,7 @@ impl Resume {
         let heir = controller.successor(&rand::random::<[u8; 16]>());
         let claim = heir.claim(caller);
         // Random, so that a page from before a restart cannot approve another request.
-        let id = RequestId(rand::random_range(..1_u64 << 48).cast_signed());
+        let id = ResumeId(rand::random_range(..1_u64 << 48).cast_signed());
         requests.withdraw(&claim);
         requests.add(Request {
             id,
@@ -135,7 +135,7 @@ impl Action for ListRequests {
 /// Gives a run to whoever asked for it.
 pub struct Approve {
     /// The request.
-    pub request: RequestId,
+    pub request: ResumeId,
     /// The answer to the second question: whether to fence out a controller that is alive.
     pub take_over: bool,
 }
@@ -174,7 +174,7 @@ impl Action for Approve {
 }
 
 /// Refuses a request.
-pub struct Deny(pub RequestId);
+pub struct Deny(pub ResumeId);
 
 impl Action for Deny {
     /// Who does not get which run.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::arena::{Effect, RequestId, RunId, RunState};
+use model::arena::{Effect, ResumeId, RunId, RunState};
 use panel::arena::{Played, Seated, Situation, Stop};
 use serde_json::{Value, json};
 
@@ -24,7 +24,7 @@ pub fn seated(Seated { situation, lease }: Seated) -> Value {
     with_situation(fields, "observation", &situation)
 }
 
-pub fn pending(run: RunId, request: RequestId, panel_url: &str) -> Value {
+pub fn pending(run: RunId, request: ResumeId, panel_url: &str) -> Value {
     json!({
         "status": "pending_approval",
         "run_id": run,

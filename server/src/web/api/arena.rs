@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use model::Door;
-use model::arena::{CreateRuns, GroupId, ListRuns, RequestId, ResumeRequest, RunId};
+use model::arena::{CreateRuns, GroupId, ListRuns, ResumeId, ResumeRequest, RunId};
 use panel::arena::{
     Approve, Cancel, Delete, Deny, GetGroup, GetLeaderboard, GetRun, GetSteps, Heartbeat,
     ListRequests, Target,
@@ -43,7 +43,7 @@ pub fn routes(table: Table) -> Table {
             |session| answer(session, GetLeaderboard))
 
         .route("/api/arena/requests", GET, "The requests to resume a run",
-            |session| list::<Requests, _>(session, ListRequests))
+            |session| list::<ResumeRequests, _>(session, ListRequests))
         .route("/api/arena/requests/{id}/approve", POST, "Give a run to whoever asked", approve)
         .route("/api/arena/requests/{id}/deny", POST, "Refuse a request", deny)
 
@@ -53,11 +53,11 @@ pub fn routes(table: Table) -> Table {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Requests {
+struct ResumeRequests {
     requests: Vec<ResumeRequest>,
 }
 
-impl From<Vec<ResumeRequest>> for Requests {
+impl From<Vec<ResumeRequest>> for ResumeRequests {
     fn from(requests: Vec<ResumeRequest>) -> Self {
         Self { requests }
     }
@@ -73,18 +73,14 @@ struct Approval {
 
 async fn approve(
     session: Session,
-    Path(request): Path<RequestId>,
+    Path(request): Path<ResumeId>,
     Body(Approval { take_over }): Body<Approval>,
 ) -> ApiResult<StatusCode> {
     confirm(session, Approve { request, take_over }).await
 }
 
 /// This and `cancel` take a body only so that its content type is checked.
-async fn deny(
-    session: Session,
-    Path(id): Path<RequestId>,
-    _: Body<Value>,
-) -> ApiResult<StatusCode> {
+async fn deny(session: Session, Path(id): Path<ResumeId>, _: Body<Value>) -> ApiResult<StatusCode> {
     confirm(session, Deny(id)).await
 }
 

@@ -5,7 +5,7 @@ use axum::Router;
 use axum::extract::Path;
 use axum::response::Redirect;
 use axum::routing::post;
-use model::arena::{CreateRuns, CreatedRuns, Mode, RequestId};
+use model::arena::{CreateRuns, CreatedRuns, Mode, ResumeId};
 use panel::arena::{Approve, Cancel, Delete, Deny, Target};
 
 use super::Submission;
@@ -59,11 +59,11 @@ async fn delete(target: Target, form: Submission) -> Redirect {
     form.back_to_the_arena().confirm(Ok(Delete(target)), "It is deleted, with its history.").await
 }
 
-async fn approve(Path(request): Path<RequestId>, form: Submission) -> Redirect {
+async fn approve(Path(request): Path<ResumeId>, form: Submission) -> Redirect {
     let approve = Approve { request, take_over: form.fields.contains_key("take_over") };
     form.back_to_the_arena().run(Ok(approve), Notice::Done).await
 }
 
-async fn deny(Path(request): Path<RequestId>, form: Submission) -> Redirect {
+async fn deny(Path(request): Path<ResumeId>, form: Submission) -> Redirect {
     form.back_to_the_arena().run(Ok(Deny(request)), Notice::Done).await
 }

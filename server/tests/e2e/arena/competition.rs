@@ -26,8 +26,9 @@ async fn stumble(agent: &Agent, dice: &mut StdRng, total: usize) {
         if left == 0 {
             return;
         }
-        result =
-            agent.play(std::iter::once("undo").chain(moves).take(left.min(1000)).collect::<Vec<_>>()).await;
+        result = agent
+            .play(std::iter::once("undo").chain(moves).take(left.min(1000)).collect::<Vec<_>>())
+            .await;
     }
 }
 
