@@ -38,6 +38,8 @@ CREATE TABLE arena_runs (
     started_ms       INTEGER,
     deadline_ms      INTEGER,
     ended_ms         INTEGER,
+    -- The edit that undoes its mirror in Minecraft.
+    mirror_edit      INTEGER,
     game             TEXT NOT NULL
 ) STRICT;
 CREATE INDEX arena_runs_by_group ON arena_runs (group_id);

@@ -48,6 +48,7 @@ pub fn Stage(run: Run) -> impl IntoView {
 
     // One closure type for all texts, since each further one is a copy of the code that updates it.
     let text = move |pick: fn(&Caption) -> &str| move || pick(&caption.read()).to_owned();
+    let summary_class = text(|it| if it.summary.is_empty() { "summary" } else { "summary ended" });
     let steer = move |order: fn(&mut Reel)| move |_| order(&mut reel.write_value());
     let scrub = move |event| {
         reel.write_value().seek(event_target_value(&event).parse().unwrap_or_default());
@@ -87,7 +88,9 @@ pub fn Stage(run: Run) -> impl IntoView {
                 <div><dt>"Actions"</dt> <dd class="actions">{text(|it| &it.actions)}</dd></div>
                 <div><dt>"In"</dt> <dd>{text(|it| &it.room)}</dd></div>
             </dl>
-            <p class=text(|it| if it.summary.is_empty() { "summary" } else { "summary ended" }) role="status">{text(|it| &it.summary)}</p>
+            <p class=summary_class role="status">
+                {text(|it| &it.summary)}
+            </p>
             <pre class="timeline">{text(|it| &it.timeline)}</pre>
         </div>
     }

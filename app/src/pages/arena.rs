@@ -37,7 +37,8 @@ fn terms(run: &Run) -> String {
 
 fn resume_prompt(run: &str) -> String {
     format!(
-        "Call the blockdeck-arena tool resume with run_id {run}, and show me the review_url. When I \
-         have approved, call resume again, follow run_instructions, and play until the run has ended."
+        "Call the blockdeck-arena tool resume with run_id {run}, and show me the review_url. When \
+         I have approved, call resume again, follow run_instructions, and play until the run has \
+         ended."
     )
 }

@@ -2,7 +2,7 @@
 
 use model::arena::{Board, Cell, Effect, Ground, Heading, Room};
 
-/// The board after the player's step, or `None` if a wall, a crate or the room's edge is in the way.
+/// The board after the player's step, unless a wall, a crate or the room's edge is in the way.
 pub fn walk(room: &Room, board: &Board, heading: Heading) -> Option<(Board, Effect)> {
     let ground = |cell| room.ground(cell, board.filled);
     let is_free = |cell| ground(cell) != Ground::Wall && !board.crates.contains(cell);

@@ -7,6 +7,7 @@ mod admin;
 mod audience;
 mod lease;
 mod lists;
+mod mirror;
 mod play;
 mod requests;
 mod resume;
@@ -29,6 +30,7 @@ pub use self::admin::{Cancel, Delete, Target};
 pub use self::audience::{Spectate, Spectator};
 pub use self::lease::{Controller, Heartbeat};
 pub use self::lists::{GetGroup, GetLeaderboard, GetMoment, GetRun, GetSteps, ReadRecord};
+pub use self::mirror::{FindMirror, MirrorRun};
 pub use self::play::{MAX_SEQUENCE, Observe, Play, Played, Stop};
 pub use self::resume::{Approve, Deny, ListRequests, Resume, Resumed};
 pub use self::start::{Seated, Start};
@@ -51,6 +53,7 @@ pub(crate) struct Arena {
     queue: Semaphore,
     requests: requests::Requests,
     audience: audience::Audience,
+    mirrors: mirror::Mirrors,
     new_deadline: Notify,
 }
 
@@ -63,6 +66,7 @@ impl Default for Arena {
             queue: Semaphore::new(MAX_WAITING_CALLS),
             requests: Default::default(),
             audience: Default::default(),
+            mirrors: Default::default(),
             new_deadline: Notify::new(),
         }
     }
@@ -98,7 +102,7 @@ fn now_ms() -> i64 {
     jiff::Timestamp::now().as_millisecond()
 }
 
-/// A hash of `parts`, long enough that none are ever alike, and short enough to store for each action.
+/// A hash of `parts`, too long for two to be alike, and short enough to store for each action.
 fn digest(parts: &[&[u8]]) -> Vec<u8> {
     let mut hash = Sha256::new();
     for part in parts {

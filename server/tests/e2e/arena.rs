@@ -5,6 +5,7 @@ mod commands;
 mod competition;
 mod durability;
 mod leases;
+mod mirror;
 mod runs;
 mod tools;
 mod watching;

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Discovery, Run, RunId, Step, World};
+use crate::{BlockPos, EditId, ResourceId};
 
 /// Asks for the newest runs.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -93,4 +94,24 @@ pub struct Standing {
     pub attempts: u32,
     /// The best of them.
     pub best: Run,
+}
+
+/// Where a run's room is to be mirrored in Minecraft.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MirrorSpot {
+    /// The north-west corner of its floor. It reaches 8 blocks east and south, and 2 up.
+    pub pos: BlockPos,
+    /// By default, the overworld.
+    #[serde(default = "ResourceId::overworld")]
+    pub dimension: ResourceId,
+}
+
+/// A run's mirror.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct Mirror {
+    /// The edit whose undo removes it.
+    pub edit_id: EditId,
+    /// False once the run has ended, or the panel has restarted.
+    pub is_following: bool,
 }

@@ -100,8 +100,7 @@ fn summary(run: &Run) -> Option<String> {
     let Some(seconds) = run.ended_at.zip(run.started_at).map(|(end, start)| end.0 - start.0) else {
         return Some(format!("Ended before an agent came: {reason}."));
     };
-    let count =
-        |number: u32, noun: &str| format!("{number} {noun}{}", if number == 1 { "" } else { "s" });
+    let count = |number: u32, noun| model::counted(number as usize, noun);
     Some(format!(
         "Ended, {reason}: {} of {} gems, {}, {} and {} in {}\u{a0}min {}\u{a0}s.",
         run.gems,

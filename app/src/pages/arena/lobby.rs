@@ -8,8 +8,8 @@ use super::{results, resume_prompt};
 use crate::pages::parts::{card, snippet};
 use crate::pages::{Notice, Visit};
 
-const START_PROMPT: &str = "Call the blockdeck-arena tool start with the name of your model. Follow \
-    run_instructions, use only the arena's tools, and play until the run has ended.";
+const START_PROMPT: &str = "Call the blockdeck-arena tool start with the name of your model. \
+    Follow run_instructions, use only the arena's tools, and play until the run has ended.";
 
 /// Seconds, and their name.
 const TIME_LIMITS: [(&str, &str); 6] = [
@@ -39,7 +39,7 @@ pub fn lobby(visit: &Visit, lobby: &Lobby) -> String {
         let (ended, open): (Vec<_>, Vec<_>) =
             lobby.runs.iter().partition(|run| run.state == RunState::Ended);
         let token = match &visit.notice {
-            Some(Notice::Token(issued)) => Some(new_token(&issued.token, &lobby.url)),
+            Some(Notice::Token(issued, _)) => Some(new_token(visit, &issued.token, &lobby.url)),
             _ => None,
         };
         let set_up = visit.may(Permission::Administer).then(|| {
@@ -127,8 +127,8 @@ fn prompts(open: &[&Run]) -> AnyView {
     .into_any()
 }
 
-fn configs(url: &str, token: &str) -> AnyView {
-    snippet(format!("{url}/mcp/arena {token}"))
+fn configs(visit: &Visit, url: &str, token: &str) -> AnyView {
+    visit.client_configs("blockdeck-arena", url, "/mcp/arena", &["mcp", "--arena"], token)
 }
 
 fn connect(visit: &Visit, url: &str) -> AnyView {
@@ -152,17 +152,17 @@ fn connect(visit: &Visit, url: &str) -> AnyView {
         {visit.form("tokens", "row", fields.into_any())}
         <details>
             <summary>"Client configurations, for a token that you have"</summary>
-            <div class="pile">{configs(url, "TOKEN")}</div>
+            <div class="pile">{configs(visit, url,  "TOKEN")}</div>
         </details>
     }
     .into_any()
 }
 
-fn new_token(token: &str, url: &str) -> AnyView {
+fn new_token(visit: &Visit, token: &str, url: &str) -> AnyView {
     let content = view! {
         <p>"Copy it now: the panel keeps only its hash."</p>
         {snippet(token)}
-        {configs(url, token)}
+        {configs(visit, url,  token)}
     };
     card("Your new token", content)
 }

@@ -1,7 +1,7 @@
 //! Runs to watch: one by itself, or a group's side by side.
 
 use leptos::prelude::*;
-use model::arena::{Group, Picture, Run, RunState};
+use model::arena::{Group, Mirror, Picture, Run, RunState};
 use model::{Permission, Result};
 
 use super::results::{gems, last_gem, unofficial};
@@ -21,7 +21,7 @@ pub struct Seat {
 }
 
 /// One run.
-pub fn run(visit: &Visit, seat: &Seat) -> String {
+pub fn run(visit: &Visit, seat: &Seat, mirror: Option<Mirror>) -> String {
     let run = &seat.run;
     let title = format!("Run {}", run.run_id.0);
     visit.page(&title, &format!("Played on {}.", terms(run)), || {
@@ -37,7 +37,13 @@ pub fn run(visit: &Visit, seat: &Seat) -> String {
                 }
             });
             let path = format!("arena/runs/{}", run.run_id);
-            card("Manage", (prompt, controls(visit, &path, run, is_open, run.group_id.is_none())))
+            let controls = controls(visit, &path, run, is_open, run.group_id.is_none());
+            view! {
+                <div class="columns">
+                    {card("Manage", (prompt, controls))}
+                    {card("Mirror in Minecraft", mirroring(visit, run, mirror))}
+                </div>
+            }
         });
         (visit.islands_help(), group, stage(visit, seat), management).into_any()
     })
@@ -107,6 +113,36 @@ fn stage(visit: &Visit, Seat { run, at, picture }: &Seat) -> AnyView {
     .into_any()
 }
 
+fn mirroring(visit: &Visit, run: &Run, mirror: Option<Mirror>) -> AnyView {
+    if let Some(Mirror { edit_id, is_following }) = mirror {
+        let state = match (is_following, run.state) {
+            (true, _) => "The mirror follows this run.",
+            (false, RunState::Ended) => "The mirror still stands in the world.",
+            (false, _) => {
+                "The mirror stopped when the panel restarted. Remove it, and mirror again."
+            }
+        };
+        let question = "The blocks that were there before are put back.".to_owned();
+        let remove = visit.confirmed(&format!("edits/{}/undo", edit_id.0), "Remove it", question);
+        return (view! { <p>{state}</p> }, remove).into_any();
+    }
+    let fields = view! {
+        <input class="grow" name="pos" aria-label="Corner" placeholder="x y z" required />
+        " "
+        <input class="grow" name="dimension" aria-label="Dimension" placeholder="overworld" />
+        " "
+        <button type="submit">"Mirror"</button>
+    };
+    view! {
+        <p class="muted">
+            "Players can stand around the room. It replaces 9 by 9 blocks, 3 high, to the east and "
+            "south of this corner, until you remove it. Choose a block of the ground."
+        </p>
+        {visit.form(&format!("arena/runs/{}/mirror", run.run_id), "row", fields.into_any())}
+    }
+    .into_any()
+}
+
 /// Cancels or deletes what is at `path`, or makes a new run on the terms of `model`.
 fn controls(visit: &Visit, path: &str, model: &Run, is_open: bool, may_delete: bool) -> AnyView {
     let cancel = is_open.then(|| {
@@ -124,7 +160,9 @@ fn controls(visit: &Visit, path: &str, model: &Run, is_open: bool, may_delete: b
         <button type="submit">"New run on the same terms"</button>
     };
     view! {
-        <div class="row top">{visit.form("arena/runs", "", same_terms.into_any())} {cancel} {delete}</div>
+        <div class="row top">
+            {visit.form("arena/runs", "", same_terms.into_any())} {cancel} {delete}
+        </div>
     }
     .into_any()
 }

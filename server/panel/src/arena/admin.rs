@@ -1,11 +1,12 @@
 //! Creates, cancels and deletes runs.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::RangeInclusive;
 
 use arena::Game;
 use model::arena::{CreateRuns, CreatedRuns, EndReason, GroupId, Mode, RoomName, Run, RunId};
-use model::{Error, ErrorCode, Permission, Result};
+use model::{Error, ErrorCode, Outcome, Permission, Result};
 
 use super::{Turn, digest, rows};
 use crate::action::Permit;
@@ -28,6 +29,11 @@ impl Action for CreateRuns {
         let (mode, budget) = (self.mode.unwrap_or(Mode::Single), self.max_actions);
         let budget = budget.unwrap_or(Self::DEFAULT_ACTIONS);
         Some(("arena.create".into(), format!("{mode}, {budget} actions")))
+    }
+
+    fn outcome(created: &CreatedRuns) -> (Outcome, Cow<'_, str>) {
+        let runs: Vec<_> = created.run_ids.iter().map(RunId::to_string).collect();
+        (Outcome::Done, runs.join(", ").into())
     }
 
     async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<CreatedRuns> {
@@ -179,7 +185,8 @@ impl Action for Delete {
                 )));
             }
             let delete = sqlx::query(
-                "DELETE FROM arena_groups WHERE id = (SELECT group_id FROM arena_runs WHERE id = ?)",
+                "DELETE FROM arena_groups
+                 WHERE id = (SELECT group_id FROM arena_runs WHERE id = ?)",
             );
             delete.bind(run.run_id.0).execute(&mut *turn.db).await.or_internal()?;
             turn.announce(run.run_id);

@@ -24,7 +24,7 @@ pub enum Controller {
     Handle(Option<String>),
 }
 
-/// A controller as it is stored. The caller is part of it, so a handle is useless with another token.
+/// A controller as it is stored. The caller is part of it, so a handle needs its own token.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Claim {
     key: Vec<u8>,
@@ -37,7 +37,7 @@ impl Controller {
             Self::Adapter(secret) => ("adapter", secret.as_str(), ADAPTER_LEASE),
             Self::Handle(handle) => ("handle", handle.as_deref().unwrap_or_default(), HANDLE_LEASE),
         };
-        let key = digest(&[caller.to_string().as_bytes(), kind.as_bytes(), secret.as_bytes()]);
+        let key = digest(&[caller.owner().as_bytes(), kind.as_bytes(), secret.as_bytes()]);
         Claim { key, lasts }
     }
 
@@ -136,7 +136,8 @@ impl Turn {
     /// Whether any controller holds a live lease on `run`.
     pub async fn is_leased(&mut self, run: RunId) -> Result<bool> {
         let is_live = sqlx::query_scalar(
-            "SELECT count(*) FROM arena_runs WHERE id = ? AND lease_boot = ? AND lease_expires_ms > ?",
+            "SELECT count(*) FROM arena_runs
+             WHERE id = ? AND lease_boot = ? AND lease_expires_ms > ?",
         );
         let is_live = is_live.bind(run.0).bind(self.panel.arena.boot).bind(now_ms());
         is_live.fetch_one(&mut *self.db).await.or_internal()

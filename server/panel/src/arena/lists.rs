@@ -77,11 +77,7 @@ pub struct GetMoment(pub RunId, pub u32);
 
 look!(GetMoment => Picture, |GetMoment(id, actions), db| {
     let Table { run, world, .. } = Table::get(db, id).await?;
-    let latest = match actions.min(run.actions).checked_sub(1) {
-        Some(after) => steps::read(db, id, after, 1).await?.pop(),
-        None => None,
-    };
-    let scene = latest.map_or_else(|| world.opening(), |step| Ok(step.scene))?;
+    let scene = steps::scene_after(db, id, &world, actions.min(run.actions)).await?;
     Ok(world.room(scene.board.room)?.picture(&scene))
 });
 

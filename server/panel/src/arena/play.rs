@@ -159,9 +159,11 @@ impl Play {
         let earlier = earlier.bind(request).bind(run.0).bind(id).fetch_optional(&mut *turn.db);
         match earlier.await.or_internal()? {
             None => Ok(None),
-            Some((true, after, count)) => steps::read(&mut turn.db, run, after, count).await.map(Some),
+            Some((true, after, count)) => {
+                steps::read(&mut turn.db, run, after, count).await.map(Some)
+            }
             Some((false, ..)) => Err(ErrorCode::Conflict.because(
-                "That operation_id was used for other actions in this run. Give each call a new one.",
+                "That operation_id was used for other actions. Give each call a new one.",
             )),
         }
     }

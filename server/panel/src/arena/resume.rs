@@ -1,5 +1,7 @@
 //! Hands a run to another controller, with an admin's leave.
 
+use std::borrow::Cow;
+
 use model::arena::{ResumeId, ResumeRequest, Run, RunId, RunState};
 use model::{ErrorCode, Label, Outcome, Permission, Result};
 
@@ -153,8 +155,8 @@ impl Action for Approve {
         Some(("arena.approve".into(), format!("{}{how}", self.request)))
     }
 
-    fn outcome(verdict: &String) -> (Outcome, &str) {
-        (Outcome::Done, verdict)
+    fn outcome(verdict: &String) -> (Outcome, Cow<'_, str>) {
+        (Outcome::Done, verdict.into())
     }
 
     async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<String> {
@@ -188,8 +190,8 @@ impl Action for Deny {
         Some(("arena.deny".into(), self.0.to_string()))
     }
 
-    fn outcome(verdict: &String) -> (Outcome, &str) {
-        (Outcome::Done, verdict)
+    fn outcome(verdict: &String) -> (Outcome, Cow<'_, str>) {
+        (Outcome::Done, verdict.into())
     }
 
     async fn perform(self, Permit { panel, .. }: Permit<'_>) -> Result<String> {

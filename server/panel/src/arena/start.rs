@@ -1,7 +1,9 @@
 //! Claims a seat.
 
+use std::borrow::Cow;
+
 use model::arena::RunId;
-use model::{ErrorCode, Label, Permission, Result};
+use model::{ErrorCode, Label, Outcome, Permission, Result};
 
 use super::lease::Hold;
 use super::{Controller, Situation, Turn, digest, now_ms};
@@ -39,6 +41,10 @@ impl Action for Start {
         Some(("arena.start".into(), format!("{} in {}", self.model_name, self.harness)))
     }
 
+    fn outcome(seated: &Seated) -> (Outcome, Cow<'_, str>) {
+        (Outcome::Done, seated.situation.run.run_id.to_string().into())
+    }
+
     async fn perform(self, Permit { panel, caller, .. }: Permit<'_>) -> Result<Seated> {
         let mut turn = Turn::take(panel).await?;
         let seated = self.seat(&mut turn, caller).await;
@@ -50,8 +56,7 @@ impl Start {
     async fn seat(self, turn: &mut Turn, caller: &Caller) -> Result<Seated> {
         // Agents that share a token choose the same simple ids, so more than the id has to match.
         let operation = self.operation_id.as_deref().map(|id| {
-            let parts =
-                [&caller.to_string(), self.controller.scope(), self.model_name.as_str(), id];
+            let parts = [&caller.owner(), self.controller.scope(), self.model_name.as_str(), id];
             digest(&parts.map(str::as_bytes))
         });
         // A repeat derives the same handle, so none has to be stored.

@@ -1,7 +1,7 @@
 //! Stores and reads a run's actions, at about 45 bytes each.
 
 use model::Result;
-use model::arena::{Board, Camera, Cell, Heading, Pitch, RoomName, RunId, Scene, Step};
+use model::arena::{Board, Camera, Cell, Heading, Pitch, RoomName, RunId, Scene, Step, World};
 use sqlx::{QueryBuilder, SqliteConnection};
 
 use crate::OrInternal;
@@ -37,6 +37,20 @@ pub async fn read(
         Ok(Step { number, elapsed_ms, action, outcome, scene })
     };
     rows.into_iter().map(step).collect()
+}
+
+/// What there was to see once so many actions were done.
+pub async fn scene_after(
+    db: &mut SqliteConnection,
+    run: RunId,
+    world: &World,
+    actions: u32,
+) -> Result<Scene> {
+    let latest = match actions.checked_sub(1) {
+        Some(after) => read(db, run, after, 1).await?.pop(),
+        None => None,
+    };
+    latest.map_or_else(|| world.opening(), |step| Ok(step.scene))
 }
 
 /// A stored format, of which the order of the headings and of the pitches is a part.

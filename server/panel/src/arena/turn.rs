@@ -29,7 +29,7 @@ impl Turn {
             ErrorCode::Busy.because("The arena has too many calls waiting. Try again in a moment.")
         })?;
         let sole = panel.arena.turn.clone().lock_owned().await;
-        // A transaction that began by reading would fail, not wait, if another part wrote meanwhile.
+        // Begun by reading, it would fail rather than wait if another part wrote meanwhile.
         let db = panel.db.begin_with("BEGIN IMMEDIATE").await.or_internal()?;
         Ok(Self { panel: panel.clone(), db, news: Vec::new(), _sole: sole })
     }

@@ -7,7 +7,7 @@ use model::Door;
 use model::arena::{CreateRuns, GroupId, ListRuns, ResumeId, ResumeRequest, RunId};
 use panel::arena::{
     Approve, Cancel, Delete, Deny, GetGroup, GetLeaderboard, GetRun, GetSteps, Heartbeat,
-    ListRequests, Target,
+    ListRequests, MirrorRun, Target,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -33,6 +33,8 @@ pub fn routes(table: Table) -> Table {
             |session, Path(id), Query(range)| answer(session, GetSteps(id, range)))
         .route("/api/arena/runs/{id}/cancel", POST, "End a run, and keep its history",
             |session, Path::<RunId>(id), body| cancel(session, Target::Run(id), body))
+        .route("/api/arena/runs/{id}/mirror", POST, "Mirror a run's room into Minecraft",
+            |session, Path(id), Body(spot)| answer(session, MirrorRun(id, spot)))
         .route("/api/arena/groups/{id}", GET, "A group, with its ranking once it is settled",
             |session, Path(id)| answer(session, GetGroup(id)))
         .route("/api/arena/groups/{id}", DELETE, "Delete a group with its history",

@@ -5,8 +5,9 @@ use axum::Router;
 use axum::extract::Path;
 use axum::response::Redirect;
 use axum::routing::post;
-use model::arena::{CreateRuns, CreatedRuns, Mode, ResumeId};
-use panel::arena::{Approve, Cancel, Delete, Deny, Target};
+use model::ResourceId;
+use model::arena::{CreateRuns, CreatedRuns, MirrorSpot, Mode, ResumeId, RunId};
+use panel::arena::{Approve, Cancel, Delete, Deny, MirrorRun, Target};
 
 use super::Submission;
 use crate::web::App;
@@ -24,6 +25,7 @@ pub fn routes() -> Router<App> {
             "/forms/arena/groups/{id}/delete",
             post(|Path(id), it| delete(Target::Group(id), it)),
         )
+        .route("/forms/arena/runs/{id}/mirror", post(mirror))
         .route("/forms/arena/requests/{id}/approve", post(approve))
         .route("/forms/arena/requests/{id}/deny", post(deny))
 }
@@ -57,6 +59,15 @@ async fn cancel(target: Target, form: Submission) -> Redirect {
 
 async fn delete(target: Target, form: Submission) -> Redirect {
     form.back_to_the_arena().confirm(Ok(Delete(target)), "It is deleted, with its history.").await
+}
+
+async fn mirror(Path(run): Path<RunId>, form: Submission) -> Redirect {
+    let field = |name| form.fields.get(name).map(String::as_str);
+    let mirror = field("pos").unwrap_or_default().parse().and_then(|pos| {
+        let dimension = field("dimension").map_or(Ok(ResourceId::overworld()), str::parse)?;
+        Ok(MirrorRun(run, MirrorSpot { pos, dimension }))
+    });
+    form.run(mirror, |_| Notice::Done("The room is mirrored in the game.".to_owned())).await
 }
 
 async fn approve(Path(request): Path<ResumeId>, form: Submission) -> Redirect {

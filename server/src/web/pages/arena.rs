@@ -7,7 +7,7 @@ use axum::response::Response;
 use axum::routing::get;
 use model::arena::{GroupId, ListRuns, Run, RunId};
 use model::{ErrorCode, Permission};
-use panel::arena::{GetGroup, GetLeaderboard, GetMoment, GetRun, ListRequests};
+use panel::arena::{FindMirror, GetGroup, GetLeaderboard, GetMoment, GetRun, ListRequests};
 use serde::Deserialize;
 
 use super::Page;
@@ -52,7 +52,9 @@ async fn seat(page: &Page, run: Run, at: Option<u32>) -> Seat {
 async fn run(page: Page, Path(id): Path<String>, Query(moment): Query<Moment>) -> Response {
     let html = async {
         let run = page.session.run(GetRun(in_path::<RunId>(&id)?)).await?;
-        Ok(arena::run(&page.visit, &seat(&page, run, moment.at).await))
+        // Only an admin is told.
+        let mirror = page.session.run(FindMirror(run.run_id)).await.ok().flatten();
+        Ok(arena::run(&page.visit, &seat(&page, run, moment.at).await, mirror))
     };
     page.show(html.await)
 }

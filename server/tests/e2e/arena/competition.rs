@@ -26,9 +26,8 @@ async fn stumble(agent: &Agent, dice: &mut StdRng, total: usize) {
         if left == 0 {
             return;
         }
-        result = agent
-            .play(std::iter::once("undo").chain(moves).take(left.min(1000)).collect::<Vec<_>>())
-            .await;
+        let actions: Vec<_> = std::iter::once("undo").chain(moves).take(left.min(1000)).collect();
+        result = agent.play(actions).await;
     }
 }
 

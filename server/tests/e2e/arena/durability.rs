@@ -68,7 +68,8 @@ async fn a_run_of_50_000_actions_is_small_and_is_read_only_where_it_is_opened() 
     assert!(bytes < 10_000_000, "{bytes}");
 
     // Whatever read one of these rows would now fail.
-    let spoil = "UPDATE arena_steps SET scene = x'' WHERE number NOT BETWEEN 25001 AND 25010 AND number <= 49900";
+    let spoil = "UPDATE arena_steps SET scene = x''
+        WHERE number NOT BETWEEN 25001 AND 25010 AND number <= 49900";
     sqlx::query(spoil).execute(&db).await.unwrap();
     let near = admin.get("/api/arena/runs/run-1/actions?after=25000&limit=10").await.json();
     assert_eq!(near["actions"][9]["number"], 25_010);

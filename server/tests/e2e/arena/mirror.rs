@@ -1,0 +1,62 @@
+//! A run's room in Minecraft.
+
+use serde_json::json;
+
+use super::{SOLUTION, TURN, call_as, create, run};
+use crate::support::game::Game;
+use crate::support::panel::Panel;
+use crate::support::{assert_contains, eventually};
+
+const PLAYER: &str = "yellow_concrete";
+
+/// Waits until the block above the cell `[x, y]` of a mirror at `[2, 0, 3]` is `wanted`.
+async fn shows(game: &Game, [x, y]: [i32; 2], wanted: &str) {
+    eventually(async || game.block([2 + x, 1, 3 + y]), |block| block == wanted).await;
+}
+
+#[tokio::test]
+async fn a_mirror_follows_the_run_never_holds_it_up_and_is_undone_as_one_edit() {
+    let game = Game::on_flat_world().await;
+    game.state().world.set([4, 2, 4], "glass");
+    let panel = Panel::beside(&game).await;
+    let admin = panel.admin();
+    create(&panel, json!({})).await;
+    call_as(&admin, "c", "start", json!({ "model_name": "m" })).await;
+
+    let mirror =
+        async || admin.post("/api/arena/runs/run-1/mirror", json!({ "pos": [2, 0, 3] })).await;
+    let edit = mirror().await.json()["edit_id"].clone();
+    assert_contains(mirror().await.error(409, "conflict"), "has a mirror already");
+    for (cell, block) in [([4, 4], PLAYER), ([1, 4], "magenta_concrete"), ([0, 0], "stone_bricks")]
+    {
+        shows(&game, cell, block).await;
+    }
+    assert_eq!([game.block([5, 0, 8]), game.block([4, 2, 4])], ["black_concrete", "air"]);
+    assert_contains(
+        admin.get("/arena/runs/run-1").await.text,
+        &format!("/forms/edits/{edit}/undo"),
+    );
+
+    game.state().waits_on = Some(PLAYER);
+    call_as(&admin, "c", "action_sequence", json!({ "actions": SOLUTION[..1] })).await;
+    shows(&game, [4, 4], "air").await;
+    call_as(&admin, "c", "action_sequence", json!({ "actions": SOLUTION[1..9] })).await;
+    assert_eq!(run(&panel, "run-1").await["gems"], 1);
+    assert_eq!(game.block([3, 1, 7]), "magenta_concrete");
+    game.state().waits_on = None;
+    game.release();
+    shows(&game, [1, 4], PLAYER).await;
+
+    assert_eq!(admin.get("/api/edits").await.json()["edits"].as_array().unwrap().len(), 1);
+    let undone = admin.post(&format!("/api/edits/{edit}/undo"), json!({})).await;
+    assert_eq!(undone.field("state"), "undone");
+    call_as(&admin, "c", "action_sequence", json!({ "actions": ["up", TURN] })).await;
+    let has_let_go = async || {
+        admin.post("/api/arena/runs/run-1/mirror", json!({ "pos": [20, 0, 3] })).await.status
+    };
+    eventually(has_let_go, |status| *status == 200).await;
+    for (x, z) in (2..11).flat_map(|x| (3..12).map(move |z| (x, z))) {
+        let top = if (x, z) == (4, 4) { "glass" } else { "air" };
+        assert_eq!([0, 1, 2].map(|y| game.block([x, y, z])), ["stone", "air", top]);
+    }
+}
