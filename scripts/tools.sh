@@ -2,6 +2,7 @@
 # Gets what the other scripts need. They source this file.
 
 WASM_TARGET=wasm32-unknown-unknown
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/blockdeck
 
 has() { command -v "$1" >/dev/null 2>&1; }
 
@@ -28,7 +29,7 @@ has_wasm_target() { has rustc && [ -d "$(rustc --print sysroot)/lib/rustlib/$WAS
 # Puts a Rust with the wasm target on PATH: rustup's, or else conda-forge's.
 need_wasm_target() {
     has_wasm_target && return 0
-    local conda_rust=${XDG_CACHE_HOME:-$HOME/.cache}/blockdeck/rust-1.96.0 limit=()
+    local conda_rust=$CACHE/rust-1.96.0 limit=()
     if [ ! -d "$conda_rust/lib/rustlib/$WASM_TARGET" ]; then
         has timeout && limit=(timeout 120)
         has rustup && "${limit[@]}" rustup target add "$WASM_TARGET" >&2 && has_wasm_target && return 0

@@ -24,7 +24,7 @@ use self::world::World;
 /// Shorter than the game's, so that tests are quick.
 const TICK: Duration = Duration::from_millis(20);
 
-const PASSWORD: &str = "s3cret:é=";
+pub const PASSWORD: &str = "s3cret:é=";
 pub const ALEX_UUID: &str = "1fe4561d-90c3-4590-a846-b82bd11d0383";
 
 /// Alex is online. Besides the real commands there are `repeat N TEXT`, which replies with that;
