@@ -91,7 +91,7 @@ pub fn Stage(run: Run) -> impl IntoView {
             <p class=summary_class role="status">
                 {text(|it| &it.summary)}
             </p>
-            <pre class="timeline">{text(|it| &it.timeline)}</pre>
+            <pre class="moves">{text(|it| &it.timeline)}</pre>
         </div>
     }
 }

@@ -73,7 +73,7 @@ async fn the_solver_beats_chance_through_a_killed_adapter_and_a_killed_panel() {
     solver.play(&SOLUTION[..12]).await;
     stumble(&random, &mut dice, 10).await;
     browser.sees(&format!("{FIRST} .actions"), "12 / 1500").await;
-    browser.sees(&format!("{FIRST} .timeline"), "collected gem").await;
+    browser.sees(&format!("{FIRST} .moves"), "collected gem").await;
     browser.sees(&format!("{SECOND} .actions"), "10 / 1500").await;
     assert_ne!(picture(&browser).await, opening);
 
@@ -115,9 +115,9 @@ async fn the_solver_beats_chance_through_a_killed_adapter_and_a_killed_panel() {
     browser.sees("tbody tr", "<i>solver</i>").await;
     browser.press("Open run-1").await;
     browser.wait_until_live("Run 1").await;
-    browser.sees(".timeline", "collected gem").await;
+    browser.sees(".moves", "collected gem").await;
     browser.fill("[type=range]", &format!("{}{}", Key::Home, Key::Right)).await;
-    browser.sees(".timeline", &format!("1  {}", SOLUTION[0])).await;
+    browser.sees(".moves", &format!("1  {}", SOLUTION[0])).await;
     assert_eq!(browser.sees(".gems", "/").await, "0 / 25");
     let first_move = picture(&browser).await;
     browser.press("Play").await;
