@@ -30,7 +30,12 @@ async fn cost_of_get(panel: &Panel, path: &str) -> Cost {
     cost(panel, 7, async || assert_eq!(panel.admin().get(path).await.status, 200)).await
 }
 
-async fn compare(report: &mut Report, work: &str, size: usize, measure: impl AsyncFn(usize) -> Cost) {
+async fn compare(
+    report: &mut Report,
+    work: &str,
+    size: usize,
+    measure: impl AsyncFn(usize) -> Cost,
+) {
     let (usual, large) = (measure(size / 10).await, measure(size).await);
     let work = format!("{work}: {size}");
     report.row(&work, "ms", large.0, ("a tenth", usual.0), Target::AtMost(MOST_GROWTH));
@@ -46,21 +51,28 @@ pub async fn tenfold(report: &mut Report) {
     compare(report, "Log lines, all searched", 1_000_000, log).await;
     compare(report, "Spectators, each sent 200 actions", 200, spectators).await;
     compare(report, "Arena actions played", 50_000, async |count| actions(count).await.0).await;
-    compare(report, "Arena actions, 100 sought among", 50_000, async |count| actions(count).await.1).await;
+    compare(report, "Arena actions, 100 sought among", 50_000, async |count| {
+        actions(count).await.1
+    })
+    .await;
 }
 
 async fn blocks(volume: usize) -> Cost {
     let game = Game::on_real_world().await;
     let panel = Panel::beside(&game).await;
     let area = json!({ "pos1": [-256, -64, 0], "pos2": [-1, -1, volume / (256 * 64) - 1] });
-    cost(&panel, 7, async || assert_eq!(panel.admin().post("/api/blocks", area.clone()).await.status, 200)).await
+    cost(&panel, 7, async || {
+        assert_eq!(panel.admin().post("/api/blocks", area.clone()).await.status, 200)
+    })
+    .await
 }
 
 async fn players(count: usize) -> Cost {
     let game = Game::start().await;
     let player = |n| json!({ "name": format!("player{n}"), "uuid": format!("00000000-0000-4000-8000-{n:012}") });
     for list in ["usercache.json", "whitelist.json"] {
-        fs::write(game.dir().join(list), (0..count).map(player).collect::<Value>().to_string()).unwrap();
+        fs::write(game.dir().join(list), (0..count).map(player).collect::<Value>().to_string())
+            .unwrap();
     }
     cost_of_get(&Panel::beside(&game).await, "/players").await
 }
@@ -88,7 +100,11 @@ async fn call(panel: &Panel, tool: &str, arguments: Value) {
 
 async fn panel_with_run() -> Panel {
     let panel = Panel::alone().await;
-    panel.admin().post("/api/arena/runs", json!({ "seed": 1, "max_actions": 100_000 })).await.json();
+    panel
+        .admin()
+        .post("/api/arena/runs", json!({ "seed": 1, "max_actions": 100_000 }))
+        .await
+        .json();
     call(&panel, "start", json!({ "model_name": "bench" })).await;
     panel
 }
@@ -97,7 +113,8 @@ async fn spectators(count: usize) -> Cost {
     let panel = panel_with_run().await;
     let watch = async || {
         let admin = panel.admin();
-        let sockets = join_all((0..count).map(|_| admin.socket("/api/arena/runs/run-1/socket"))).await;
+        let sockets =
+            join_all((0..count).map(|_| admin.socket("/api/arena/runs/run-1/socket"))).await;
         let follow = sockets.into_iter().map(async |socket| {
             let mut socket = socket.unwrap();
             while !socket.next().await.to_string().contains("\"number\":200,") {}
@@ -117,7 +134,8 @@ async fn actions(count: usize) -> (Cost, Cost) {
     let panel = panel_with_run().await;
     let play = async || {
         for _ in 0..count / 1000 {
-            call(&panel, "action_sequence", json!({ "actions": vec!["rotate_camera_left"; 1000] })).await;
+            call(&panel, "action_sequence", json!({ "actions": vec!["rotate_camera_left"; 1000] }))
+                .await;
         }
     };
     let seek = format!("/api/arena/runs/run-1/actions?after={}&limit=100", count / 2);

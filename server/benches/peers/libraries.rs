@@ -28,19 +28,31 @@ pub fn decode(report: &mut Report) {
 }
 
 fn count_ours(world: &Path) -> usize {
-    let area = BlockBox::between(BlockPos { x: -128, y: -64, z: 32 }, BlockPos { x: -1, y: -1, z: 159 });
-    let sample = Sample::read(&Dimension::find(world, &ResourceId::overworld()).unwrap(), area, Extras::default());
+    let area =
+        BlockBox::between(BlockPos { x: -128, y: -64, z: 32 }, BlockPos { x: -1, y: -1, z: 159 });
+    let sample = Sample::read(
+        &Dimension::find(world, &ResourceId::overworld()).unwrap(),
+        area,
+        Extras::default(),
+    );
     sample.tally().filter(|(state, _)| !state.is_air()).map(|(_, count)| count).sum()
 }
 
 fn count_with_fastanvil(world: &Path) -> usize {
-    let mut region = Region::from_stream(File::open(world.join("region/r.-1.0.mca")).unwrap()).unwrap();
+    let mut region =
+        Region::from_stream(File::open(world.join("region/r.-1.0.mca")).unwrap()).unwrap();
     let mut solid = 0;
     for (x, z) in (24..32).flat_map(|x| (2..10).map(move |z| (x, z))) {
-        let chunk: CurrentJavaChunk = fastnbt::from_bytes(&region.read_chunk(x, z).unwrap().unwrap()).unwrap();
-        let places = (-64..0).flat_map(|y| (0..256).map(move |column| (column % 16, y, column / 16)));
+        let chunk: CurrentJavaChunk =
+            fastnbt::from_bytes(&region.read_chunk(x, z).unwrap().unwrap()).unwrap();
+        let places =
+            (-64..0).flat_map(|y| (0..256).map(move |column| (column % 16, y, column / 16)));
         let blocks = places.filter_map(|(x, y, z)| chunk.block(x, y, z));
-        solid += blocks.filter(|it| !matches!(it.name(), "minecraft:air" | "minecraft:cave_air" | "minecraft:void_air")).count();
+        solid += blocks
+            .filter(|it| {
+                !matches!(it.name(), "minecraft:air" | "minecraft:cave_air" | "minecraft:void_air")
+            })
+            .count();
     }
     solid
 }
@@ -48,14 +60,24 @@ fn count_with_fastanvil(world: &Path) -> usize {
 pub async fn commands(report: &mut Report) {
     let (game, data) = (Game::start().await, tempfile::tempdir().unwrap());
     let server_dir = Some(ServerDir::new(game.dir().to_owned()));
-    let panel = Panel::open(Settings { data_dir: data.path().to_owned(), server_dir, ..Settings::default() }).await.unwrap();
-    let mut peer = rcon::Connection::<TcpStream>::connect(("127.0.0.1", game.port), PASSWORD).await.unwrap();
+    let panel = Panel::open(Settings {
+        data_dir: data.path().to_owned(),
+        server_dir,
+        ..Settings::default()
+    })
+    .await
+    .unwrap();
+    let mut peer =
+        rcon::Connection::<TcpStream>::connect(("127.0.0.1", game.port), PASSWORD).await.unwrap();
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..5 {
         let through_panel = async {
             for _ in 0..3000 {
                 let command = RunCommand { command: "time set noon".into() };
-                assert_eq!(panel.run(&Caller::operator(), command).await.unwrap().reply, "Set the time to 6000");
+                assert_eq!(
+                    panel.run(&Caller::operator(), command).await.unwrap().reply,
+                    "Set the time to 6000"
+                );
             }
         };
         ours.push(3_000_000.0 / millis(through_panel).await);
@@ -67,5 +89,11 @@ pub async fn commands(report: &mut Report) {
         theirs.push(200_000.0 / millis(through_peer).await);
     }
     let work = "Commands in sequence, audit included";
-    report.row(work, "a second", median(ours), ("`rcon` 0.6", median(theirs)), Target::AtLeast(10.0));
+    report.row(
+        work,
+        "a second",
+        median(ours),
+        ("`rcon` 0.6", median(theirs)),
+        Target::AtLeast(10.0),
+    );
 }

@@ -22,7 +22,14 @@ impl Report {
         Self { has_missed: false }
     }
 
-    pub fn row(&mut self, work: &str, unit: &str, ours: f64, (peer, theirs): (&str, f64), target: Target) {
+    pub fn row(
+        &mut self,
+        work: &str,
+        unit: &str,
+        ours: f64,
+        (peer, theirs): (&str, f64),
+        target: Target,
+    ) {
         let ratio = ours / theirs;
         let (is_met, target) = match target {
             Target::AtLeast(least) => (ratio >= least, format!("≥ {least:.2}")),
@@ -30,7 +37,11 @@ impl Report {
         };
         let figure = |number: f64| format!("{number:.*} {unit}", if number < 10.0 { 2 } else { 0 });
         let missed = if is_met { "" } else { ", **missed**" };
-        println!("| {work} | {} | {peer}: {} | {ratio:.2} | {target}{missed} |", figure(ours), figure(theirs));
+        println!(
+            "| {work} | {} | {peer}: {} | {ratio:.2} | {target}{missed} |",
+            figure(ours),
+            figure(theirs)
+        );
         self.has_missed |= !is_met;
     }
 
@@ -40,7 +51,8 @@ impl Report {
 
     /// The folder of the real world's server. Without it, `work` is reported as skipped.
     pub fn real_server(&self, work: &str) -> Option<PathBuf> {
-        let data = std::env::var_os("BLOCKDECK_REAL_DATA").map(|it| PathBuf::from(it).join("chunker"));
+        let data =
+            std::env::var_os("BLOCKDECK_REAL_DATA").map(|it| PathBuf::from(it).join("chunker"));
         data.or_else(|| {
             self.skip(work, "BLOCKDECK_REAL_DATA is not set");
             None

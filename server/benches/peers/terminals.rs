@@ -55,7 +55,9 @@ async fn flood_screen(socket: &mut Socket, round: usize) -> f64 {
 
 async fn screen_until(socket: &mut Socket, wanted: &str) {
     loop {
-        let Ok(frame) = serde_json::from_slice::<Value>(&socket.next().await.into_data()) else { continue };
+        let Ok(frame) = serde_json::from_slice::<Value>(&socket.next().await.into_data()) else {
+            continue;
+        };
         socket.send(json!({ "type": "ack", "frame": frame["frame"] }).to_string()).await;
         if frame.to_string().contains(wanted) {
             return;
@@ -69,10 +71,18 @@ async fn start_ttyd(panel: &Panel) -> Option<(Child, Socket)> {
     let address = TcpListener::bind("127.0.0.1:0").await.unwrap().local_addr().unwrap();
     let mut ttyd = Command::new("ttyd");
     ttyd.args(["-W", "-d0", "-i", "127.0.0.1", "-p", &address.port().to_string()]);
-    ttyd.args(["tmux", "-uS", after(&panel.banner, "on the tmux socket ")?, "attach", "-t", "=dev2"]);
+    ttyd.args([
+        "tmux",
+        "-uS",
+        after(&panel.banner, "on the tmux socket ")?,
+        "attach",
+        "-t",
+        "=dev2",
+    ]);
     let ttyd = ttyd.kill_on_drop(true).spawn().ok()?;
     eventually(async || TcpStream::connect(address).await.is_ok(), |&is_up| is_up).await;
-    let client = Client::anonymous(&format!("http://{address}")).header("sec-websocket-protocol", "tty");
+    let client =
+        Client::anonymous(&format!("http://{address}")).header("sec-websocket-protocol", "tty");
     let mut socket = client.socket("/ws").await.unwrap();
     socket.send(r#"{"AuthToken":"","columns":80,"rows":24}"#).await;
     socket.output_until("\x1b[").await;
@@ -82,7 +92,9 @@ async fn start_ttyd(panel: &Panel) -> Option<(Child, Socket)> {
 pub async fn beside_ttyd(report: &mut Report) {
     let user = User::from_uid(Uid::effective()).unwrap().unwrap().name;
     let panel = Launch::new().flag("--session-user", user).start().await;
-    let Some((_ttyd, mut peer)) = start_ttyd(&panel).await else { return report.skip("Terminals", "ttyd is not installed") };
+    let Some((_ttyd, mut peer)) = start_ttyd(&panel).await else {
+        return report.skip("Terminals", "ttyd is not installed");
+    };
     let mut session = panel.admin().ttyd("dev1", 80, 24).await;
     for socket in [&mut session, &mut peer] {
         socket.ask_shell("true").await;
@@ -92,7 +104,13 @@ pub async fn beside_ttyd(report: &mut Report) {
         ours.push(echo(&mut session, round).await);
         theirs.push(echo(&mut peer, round).await);
     }
-    report.row("Key to echo on `/session`, median", "ms", median(ours), ("ttyd", median(theirs)), Target::AtMost(1.25));
+    report.row(
+        "Key to echo on `/session`, median",
+        "ms",
+        median(ours),
+        ("ttyd", median(theirs)),
+        Target::AtMost(1.25),
+    );
 
     let (mut streams, mut screens, mut theirs) = (Vec::new(), Vec::new(), Vec::new());
     for round in 0..5 {
@@ -100,7 +118,12 @@ pub async fn beside_ttyd(report: &mut Report) {
         theirs.push(flood_stream(&mut peer, round).await);
         // Anew for each round, since a viewer that does not acknowledge is closed.
         let mut screen = panel.admin().socket("/screen/dev3").await.unwrap();
-        screen.send(json!({ "type": "view", "encoding": "unicode", "columns": 80, "rows": 24 }).to_string()).await;
+        screen
+            .send(
+                json!({ "type": "view", "encoding": "unicode", "columns": 80, "rows": 24 })
+                    .to_string(),
+            )
+            .await;
         screen_until(&mut screen, "@").await;
         screens.push(flood_screen(&mut screen, round).await);
     }
@@ -118,7 +141,8 @@ pub async fn during_large_reads(report: &mut Report) {
     let panel = Panel::beside(&game).await;
     let admin = panel.admin();
     let largest = json!({ "pos1": [-256, -64, 0], "pos2": [-1, -1, 255], "format": "grid" });
-    let read = async move || assert_eq!(admin.post("/api/blocks", largest.clone()).await.status, 200);
+    let read =
+        async move || assert_eq!(admin.post("/api/blocks", largest.clone()).await.status, 200);
     let mut session = panel.admin().ttyd("dev1", 80, 24).await;
     session.ask_shell("true").await;
     let one_read = ("one read of 4,194,304 blocks", millis(read()).await);
@@ -133,6 +157,18 @@ pub async fn during_large_reads(report: &mut Report) {
         commands.push(millis(panel.command("time set noon")).await);
     }
     reading.abort();
-    report.row("A key during such reads, 99th percentile", "ms", quantile(keys, 0.99), one_read, Target::AtMost(0.1));
-    report.row("A command during them, likewise", "ms", quantile(commands, 0.99), one_read, Target::AtMost(0.1));
+    report.row(
+        "A key during such reads, 99th percentile",
+        "ms",
+        quantile(keys, 0.99),
+        one_read,
+        Target::AtMost(0.1),
+    );
+    report.row(
+        "A command during them, likewise",
+        "ms",
+        quantile(commands, 0.99),
+        one_read,
+        Target::AtMost(0.1),
+    );
 }

@@ -62,8 +62,6 @@ pub async fn run(options: &Options, start: Start) -> Result<()> {
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     // A limit on file sizes then makes a write fail, as a full disk does, and does not end the panel.
     let _file_too_large = signal(SignalKind::from_raw(Signal::SIGXFSZ as i32))?;
-    // Before the database is opened, which would migrate it under an older panel.
-    Instance::require_none(&data_dir)?;
     // First, so that a start which fails here has not made a password that nobody saw.
     let listener = listen(options.bind, "--bind").await?;
     let bridge = match options.bridge_bind {
@@ -73,6 +71,8 @@ pub async fn run(options: &Options, start: Start) -> Result<()> {
     let bridge_address = bridge.as_ref().map(TcpListener::local_addr).transpose()?;
     let addresses = options.addresses(listener.local_addr()?, bridge_address);
 
+    // Before the database is opened, which would migrate it under an older panel.
+    Instance::require_none(&data_dir)?;
     let panel = Panel::open(settings).await?;
     let url = addresses.local_url();
     let instance =

@@ -20,7 +20,22 @@ use crate::support::real_data;
 
 /// What parsers trip over.
 const SPLINTERS: [&str; 16] = [
-    "", "é", "§", "😀", "\n", "[", "]", "\"", ":", "/", " ", "-", "0", "65535", "4294967296", "99999999999999999999",
+    "",
+    "é",
+    "§",
+    "😀",
+    "\n",
+    "[",
+    "]",
+    "\"",
+    ":",
+    "/",
+    " ",
+    "-",
+    "0",
+    "65535",
+    "4294967296",
+    "99999999999999999999",
 ];
 
 /// One of `seeds`, with a few stretches replaced.
@@ -100,7 +115,8 @@ proptest! {
         _ = (text.parse::<Pattern>(), text.parse::<BlockPos>(), serde_json::from_str::<ProbeReport>(&text));
         let listed = serde_json::from_str(&text).into_iter().flat_map(|Placements(blocks)| blocks);
         for state in listed.map(|it| it.state).chain(text.parse::<BlockState>()) {
-            prop_assert!(state.to_string().bytes().all(|it| it.is_ascii_graphic() && !b"{}\"'@#".contains(&it)));
+            let is_plain = |byte: u8| byte.is_ascii_graphic() && !b"{}\"'@#".contains(&byte);
+            prop_assert!(state.to_string().bytes().all(is_plain));
         }
     }
 }
@@ -144,7 +160,11 @@ async fn any_message_on_a_terminals_socket_is_taken_or_answered_with_a_close_fra
     let mut runner = TestRunner::new(config());
     for _ in 0..config().cases / 4 {
         let message = mutated(SOCKET_MESSAGES).new_tree(&mut runner).unwrap().current();
-        let (path, opening) = if message.starts_with('1') { ("/session/dev1", "{}") } else { ("/screen/dev1", SOCKET_MESSAGES[0]) };
+        let (path, opening) = if message.starts_with('1') {
+            ("/session/dev1", "{}")
+        } else {
+            ("/screen/dev1", SOCKET_MESSAGES[0])
+        };
         println!("{message}");
         let mut socket = panel.admin().socket(path).await.unwrap();
         for message in [opening, &message, &json!(1).to_string()] {

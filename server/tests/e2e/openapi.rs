@@ -9,6 +9,11 @@ use crate::support::panel::Panel;
 async fn the_document_is_whole_and_names_the_fields_that_the_routes_really_give() {
     let game = Game::start().await;
     let panel = Panel::beside(&game).await;
+    panel
+        .admin()
+        .post("/api/arena/runs", serde_json::json!({ "mode": "concurrent", "seats": 2 }))
+        .await
+        .json();
     let answer = panel.admin().get("/api/openapi.json").await;
     let document = answer.json();
     let resolve = |reference: &str| document.pointer(&reference[1..]).expect(reference);
@@ -21,13 +26,14 @@ async fn the_document_is_whole_and_names_the_fields_that_the_routes_really_give(
         let schema =
             &operations["get"]["responses"]["200"]["content"]["application/json"]["schema"];
         let Some(reference) = schema["$ref"].as_str() else { continue };
-        let given =
-            panel.admin().get(&format!("{}?line=a", path.replace("{name}", "Alex"))).await.json();
+        let id = if path.contains("/groups/") { "group-1" } else { "run-1" };
+        let path = path.replace("{name}", "Alex").replace("{id}", id);
+        let given = panel.admin().get(&format!("{path}?line=a")).await.json();
         let keys = |object: &Value| object.as_object().unwrap().keys().cloned().collect::<Vec<_>>();
         assert_eq!(keys(&given), keys(&resolve(reference)["properties"]), "{path}");
         checked += 1;
     }
-    assert_eq!(checked, 17);
+    assert_eq!(checked, 23);
 
     let search = document["paths"]["/api/items"]["get"]["parameters"].as_array().unwrap();
     let names: Vec<_> = search.iter().map(|it| it["name"].as_str().unwrap()).collect();

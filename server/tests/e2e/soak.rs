@@ -46,7 +46,13 @@ impl Fault {
     async fn strike(self, panel: &mut Panel, game: &mut Game, length: Duration) {
         match self {
             Self::KillPanel | Self::StopPanel => {
-                panel.stop(if matches!(self, Self::KillPanel) { Signal::SIGKILL } else { Signal::SIGTERM }).await;
+                panel
+                    .stop(if matches!(self, Self::KillPanel) {
+                        Signal::SIGKILL
+                    } else {
+                        Signal::SIGTERM
+                    })
+                    .await;
                 panel.resume().await;
             }
             Self::SuspendPanel => {
@@ -76,8 +82,11 @@ impl Fault {
 
 /// The panel's children, and its descriptors but for the database's, whose pool grows with use.
 fn holdings(panel: &Panel) -> (Vec<String>, usize) {
-    let entries = |folder| fs::read_dir(format!("/proc/{}/{folder}", panel.pid())).unwrap().flatten();
-    let children: String = entries("task").filter_map(|it| fs::read_to_string(it.path().join("children")).ok()).collect();
+    let entries =
+        |folder| fs::read_dir(format!("/proc/{}/{folder}", panel.pid())).unwrap().flatten();
+    let children: String = entries("task")
+        .filter_map(|it| fs::read_to_string(it.path().join("children")).ok())
+        .collect();
     let files = entries("fd").filter_map(|it| fs::read_link(it.path()).ok());
     let files = files.filter(|it| !it.to_string_lossy().contains("blockdeck.db"));
     (children.split_whitespace().map(String::from).collect(), files.count())
@@ -100,15 +109,26 @@ async fn nothing_is_lost_doubled_leaked_or_left_frozen() {
         use Fault::*;
         for _ in 0..setting("BLOCKDECK_SOAK_ROUNDS", 1) {
             // Restarts come first in a round, since they would hide what the other faults leak.
-            let mut faults = [KillPanel, StopPanel, SuspendPanel, KillGame, StallGame, KillTmux, FullDisk];
+            let mut faults =
+                [KillPanel, StopPanel, SuspendPanel, KillGame, StallGame, KillTmux, FullDisk];
             faults[..2].shuffle(&mut dice);
             faults[2..].shuffle(&mut dice);
             for fault in faults {
                 println!("seed {seed}: {fault:?}");
                 sleep(Duration::from_millis(dice.random_range(0..200))).await;
-                fault.strike(&mut panel, &mut game, Duration::from_millis(dice.random_range(100..600))).await;
+                fault
+                    .strike(
+                        &mut panel,
+                        &mut game,
+                        Duration::from_millis(dice.random_range(100..600)),
+                    )
+                    .await;
                 let before = tally.successes();
-                eventually(async || tally.successes(), |now| now.iter().zip(before).all(|(&now, then)| now > then)).await;
+                eventually(
+                    async || tally.successes(),
+                    |now| now.iter().zip(before).all(|(&now, then)| now > then),
+                )
+                .await;
             }
         }
         is_over.set(true);
@@ -119,8 +139,14 @@ async fn nothing_is_lost_doubled_leaked_or_left_frozen() {
         let world = &game.state().world;
         (world.is_frozen, world.force_loaded.len(), holdings(&panel))
     };
-    eventually(at_rest, |(is_frozen, loaded, (children, open))| !is_frozen && *loaded == 0 && children.is_empty() && *open <= descriptors).await;
+    eventually(at_rest, |(is_frozen, loaded, (children, open))| {
+        !is_frozen && *loaded == 0 && children.is_empty() && *open <= descriptors
+    })
+    .await;
     tally.check(&panel, &game).await;
-    let verdict: String = sqlx::query_scalar("PRAGMA integrity_check").fetch_one(&panel.database().await).await.unwrap();
+    let verdict: String = sqlx::query_scalar("PRAGMA integrity_check")
+        .fetch_one(&panel.database().await)
+        .await
+        .unwrap();
     assert_eq!(verdict, "ok");
 }

@@ -27,10 +27,12 @@ async fn an_admin_looks_around_a_player_and_follows_a_signal() {
     browser.sees("#layers h2", "Layer y = 0").await;
     assert_eq!(game.commands().len(), flushes, "looking around has made the game save");
 
-    browser.find("[name=pos2]").await.clear().await.unwrap();
-    browser.fill("[name=pos2]", "5, 1, 5").await;
+    for (corner, typed) in [("[name=pos1]", "0 0 0"), ("[name=pos2]", "5, 1, 5")] {
+        browser.find(corner).await.clear().await.unwrap();
+        browser.fill(corner, typed).await;
+    }
     browser.press("Read").await;
-    browser.sees("#layers", "of -2 to 1").await;
+    browser.sees("#layers", "of 0 to 1").await;
     browser.find("[name=source]").await.select_by_value("stepping").await.unwrap();
     browser.find("[name=ticks]").await.clear().await.unwrap();
     browser.fill("[name=ticks]", "8").await;

@@ -139,7 +139,8 @@ async fn decide(panel: &Panel, RequestId(id): RequestId, state: &str) -> Result<
     let update = sqlx::query_scalar(
         "UPDATE command_requests SET state = ? WHERE id = ? AND state = 'pending' RETURNING command",
     );
-    let command = update.bind(state).bind(id).fetch_optional(&panel.db).await.or_internal()?;
+    // All rows, since the change is only committed, or fails to be, after the last.
+    let command = update.bind(state).bind(id).fetch_all(&panel.db).await.or_internal()?.pop();
     command.ok_or_else(|| {
         ErrorCode::Conflict
             .because(format!("Request {id} is not waiting: it has been decided, or has expired."))

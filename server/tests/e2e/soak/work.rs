@@ -31,18 +31,30 @@ pub struct Tally {
 
 impl Tally {
     pub fn successes(&self) -> [usize; 5] {
-        [self.said.borrow().len(), self.placed.borrow().len(), self.played.get(), self.reads.get(), self.echoes.get()]
+        [
+            self.said.borrow().len(),
+            self.placed.borrow().len(),
+            self.played.get(),
+            self.reads.get(),
+            self.echoes.get(),
+        ]
     }
 
     pub async fn check(&self, panel: &Panel, game: &Game) {
         let commands = game.commands();
-        let once: Vec<_> = commands.iter().filter(|it| it.starts_with("say ") || it.contains(" setblock ")).collect();
+        let once: Vec<_> = commands
+            .iter()
+            .filter(|it| it.starts_with("say ") || it.contains(" setblock "))
+            .collect();
         let distinct: HashSet<_> = once.iter().map(|it| it.as_str()).collect();
         assert_eq!(distinct.len(), once.len(), "a command has run twice");
 
-        let audited = sqlx::query_scalar("SELECT detail FROM audit").fetch_all(&panel.database().await).await;
+        let audited =
+            sqlx::query_scalar("SELECT detail FROM audit").fetch_all(&panel.database().await).await;
         let audited: HashSet<String> = audited.unwrap().into_iter().collect();
-        assert!(self.said.borrow().iter().all(|number| distinct.contains(&*format!("say {number}"))));
+        assert!(
+            self.said.borrow().iter().all(|number| distinct.contains(&*format!("say {number}")))
+        );
         assert!(distinct.iter().all(|&it| !it.starts_with("say ") || audited.contains(it)));
         assert!(self.placed.borrow().iter().all(|&pos| game.block(pos) == "dirt"));
         let run = panel.admin().get("/api/arena/runs/run-1").await.json();
@@ -81,7 +93,11 @@ impl Workers<'_> {
         let mut number = 0;
         while self.goes_on().await {
             number += 1;
-            if self.post("/api/command", &json!({ "command": format!("say {number}") })).await.is_some() {
+            if self
+                .post("/api/command", &json!({ "command": format!("say {number}") }))
+                .await
+                .is_some()
+            {
                 self.tally.said.borrow_mut().push(number);
             }
         }
@@ -119,7 +135,11 @@ impl Workers<'_> {
     }
 
     async fn play(&self) {
-        while self.arena("start", json!({ "model_name": "soak", "operation_id": "start" })).await.is_none() {}
+        while self
+            .arena("start", json!({ "model_name": "soak", "operation_id": "start" }))
+            .await
+            .is_none()
+        {}
         let mut is_settled = true;
         while self.goes_on().await || !is_settled {
             let operation = json!({ "operation_id": self.tally.played.get().to_string() });
@@ -138,7 +158,9 @@ impl Workers<'_> {
     /// Types into a shell, starts a flood, stops reading, and cuts the socket without a goodbye.
     async fn type_and_vanish(&self) {
         let visit = async || {
-            let mut request = format!("{}/session/dev1", self.admin.url.replace("http", "ws")).into_client_request().ok()?;
+            let mut request = format!("{}/session/dev1", self.admin.url.replace("http", "ws"))
+                .into_client_request()
+                .ok()?;
             request.headers_mut().extend(self.admin.headers.clone());
             let (mut socket, _) = tokio_tungstenite::connect_async(request).await.ok()?;
             let mark = rand::random::<u32>();
@@ -147,7 +169,8 @@ impl Workers<'_> {
             }
             let mut output = String::new();
             while !output.contains(&format!("{mark}!")) {
-                output += &String::from_utf8_lossy(socket.next().await?.ok()?.into_data().get(1..)?);
+                output +=
+                    &String::from_utf8_lossy(socket.next().await?.ok()?.into_data().get(1..)?);
             }
             self.tally.echoes.update(|echoes| echoes + 1);
             socket.send(Message::binary("0seq 5000\r")).await.ok()?;
