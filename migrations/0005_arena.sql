@@ -61,6 +61,7 @@ CREATE TABLE arena_operations (
     run_id  INTEGER NOT NULL REFERENCES arena_runs ON DELETE CASCADE,
     id      BLOB NOT NULL,
     request BLOB NOT NULL,
+    epoch   INTEGER NOT NULL,
     after   INTEGER NOT NULL,
     count   INTEGER NOT NULL,
     PRIMARY KEY (run_id, id)

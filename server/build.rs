@@ -1,14 +1,12 @@
 //! Compiles the islands for the browser, and lists them and the style sheet for embedding.
 
 use std::fmt::Write as _;
-use std::io::Write as _;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
@@ -103,9 +101,10 @@ fn write_table(out: &Path, assets: &[(&str, &str, Vec<u8>)]) -> Result<()> {
     let mut rows = String::new();
     for (name, media_type, bytes) in assets {
         let (plain, gzip) = (out.join(name), out.join(format!("{name}.gz")));
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-        encoder.write_all(bytes)?;
-        fs::write(&gzip, encoder.finish()?)?;
+        // Zopfli's gzip is 5% smaller than zlib's best. Further iterations add little.
+        let options =
+            zopfli::Options { iteration_count: NonZero::<u64>::MIN, ..Default::default() };
+        zopfli::compress(options, zopfli::Format::Gzip, &bytes[..], fs::File::create(&gzip)?)?;
         fs::write(&plain, bytes)?;
         hash.update(bytes);
         write!(rows, "Asset {{ name: {name:?}, media_type: {media_type:?}, ")?;

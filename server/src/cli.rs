@@ -86,11 +86,14 @@ impl Cli {
     /// Reads the arguments, the environment and `.env.local`.
     pub fn read() -> Result<Self> {
         // An agent starts the adapter in its own project, whose `.env.local` is not about us.
-        let is_adapter = matches!(Self::parse_now().command, Some(Command::Mcp { .. }));
-        if !is_adapter || environment::variable("BLOCKDECK_TOKEN")?.is_none() {
+        if !Self::parse_now().is_adapter() || environment::variable("BLOCKDECK_TOKEN")?.is_none() {
             environment::load_env_file()?;
         }
         Ok(Self::parse_now())
+    }
+
+    pub fn is_adapter(&self) -> bool {
+        matches!(self.command, Some(Command::Mcp { .. }))
     }
 
     /// As in a file of settings that are yet to be filled in, an empty variable counts as unset.

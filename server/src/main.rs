@@ -9,6 +9,7 @@ mod web;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use tokio::runtime::Builder;
 use tracing::Level;
 use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::prelude::*;
@@ -48,10 +49,10 @@ fn run() -> anyhow::Result<()> {
         .with(levels)
         .init();
 
-    let runtime = tokio::runtime::Builder::new_multi_thread()
-        .thread_stack_size(THREAD_STACK_BYTES)
-        .enable_all()
-        .build()?;
+    // On one thread, an adapter's calls begin in the order in which they came.
+    let mut threads =
+        if cli.is_adapter() { Builder::new_current_thread() } else { Builder::new_multi_thread() };
+    let runtime = threads.thread_stack_size(THREAD_STACK_BYTES).enable_all().build()?;
     let outcome = runtime.block_on(cli.run());
     // A thread that is blocked on standard input would otherwise keep the process alive.
     runtime.shutdown_timeout(Duration::from_millis(500));

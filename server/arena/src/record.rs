@@ -37,12 +37,13 @@ impl Record {
             }
         }
         let is_solved = run.end_reason == Some(EndReason::Solved);
+        let is_spent = run.end_reason != Some(EndReason::Budget) || run.actions == run.max_actions;
         let totals = [
             ("actions", run.actions == game.actions() && run.actions <= run.max_actions),
             ("gems", run.gems == game.gems() && run.last_gem_action == game.last_gem_action()),
             ("rooms", run.rooms as usize == game.discoveries().len() || run.started_at.is_none()),
             ("deaths", run.deaths == game.deaths()),
-            ("end_reason", is_solved == game.is_won(world)),
+            ("end_reason", is_solved == game.is_won(world) && is_spent),
         ];
         match totals.into_iter().find(|(_, agrees)| !agrees) {
             Some((name, _)) => {

@@ -37,7 +37,7 @@ async fn flood_stream(socket: &mut Socket, round: usize) -> f64 {
     let (line, mark) = flood(round);
     socket.send(format!("0\x15{line}\r")).await;
     let to_end = async {
-        let mut tail = Vec::new();
+        let mut tail = Vec::<u8>::new();
         while !tail.windows(mark.len()).any(|it| it == mark.as_bytes()) {
             tail.drain(..tail.len().saturating_sub(mark.len()));
             tail.extend(socket.next().await.into_data().strip_prefix(b"0").unwrap_or_default());

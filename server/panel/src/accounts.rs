@@ -51,7 +51,8 @@ impl Panel {
         let insert =
             insert.bind(new.name.as_str()).bind(new.role.as_str()).bind(hash).bind(MAX_ACCOUNTS);
         let id =
-            named_uniquely(insert.fetch_optional(&self.db).await, &new.name)?.ok_or_else(|| {
+            named_uniquely(insert.fetch_all(&self.db).await.map(|mut ids| ids.pop()), &new.name)?
+                .ok_or_else(|| {
                 ErrorCode::TooLarge
                     .because(format!("There are {MAX_ACCOUNTS} accounts. Remove one first."))
             })?;

@@ -1,5 +1,6 @@
 //! Turns credentials into a [`Caller`].
 
+mod hashing;
 mod passwords;
 pub(crate) mod secret;
 mod throttle;

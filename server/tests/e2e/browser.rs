@@ -278,14 +278,6 @@ async fn axe_finds_no_serious_violation_on_any_page() {
     panel.admin().post("/api/players/Bo/give", json!({ "item": "diamond_sword" })).await.json();
 
     let browser = Chromium::log_in(&panel, Scripts::On).await;
-    let axe = std::fs::read_to_string(std::env::var_os("BLOCKDECK_AXE").unwrap()).unwrap();
-    let check = format!(
-        "{axe}; document.documentElement.dataset.theme = arguments[0];
-        document.querySelectorAll('details').forEach(it => it.open = true);
-        axe.run().then(found => arguments[1](found.violations
-            .filter(it => ['serious', 'critical'].includes(it.impact))
-            .map(it => `${{it.id}}: ${{it.nodes[0].html}}`)))"
-    );
     let builder = Agent::builder(&panel).await;
     builder
         .call("set_blocks", json!({ "blocks": [["lever", [1, 1, 1], { "face": "floor" }]] }))
@@ -308,10 +300,7 @@ async fn axe_finds_no_serious_violation_on_any_page() {
             .await;
         }
         for page in pages.split(' ').take(if game_is_up { usize::MAX } else { 4 }) {
-            browser.page.goto(&format!("{}{page}", panel.url)).await.unwrap();
-            browser.find("html[data-ready]").await;
-            let violations = browser.page.execute_async(&check, vec![json!(theme)]).await.unwrap();
-            assert_eq!(violations, json!([]), "{page}, {theme}");
+            browser.check_accessibility(&format!("{}{page}", panel.url), theme).await;
         }
     }
 }

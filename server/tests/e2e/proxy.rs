@@ -22,7 +22,7 @@ async fn pages_forms_events_and_sockets_all_work_on_the_proxys_port() {
     let launch = Launch::new().flag("--server-dir", game.dir());
     let panel = launch.flag("--public-url", "https://mc.example.org").start().await;
 
-    let docs = include_str!("../../../docs/configuration.md");
+    let docs = include_str!("../../../docs/setup.md");
     let location = docs.split("```nginx").nth(1).unwrap().split("```").next().unwrap();
     let location = location.replace("http://127.0.0.1:3000", &panel.url);
     let folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]

@@ -213,13 +213,15 @@ fn unpack(longs: &[[u8; 8]], palette: &[Cell]) -> Option<Vec<Cell>> {
     if longs.len() != BLOCKS_PER_SECTION.div_ceil(per_long) {
         return None;
     }
-    let mut cells = vec![Cell::AIR; BLOCKS_PER_SECTION];
-    for (group, &long) in cells.chunks_mut(per_long).zip(longs) {
-        let mut indices = u64::from_be_bytes(long);
-        for cell in group {
-            *cell = *palette.get(indices as usize & ((1 << bits) - 1))?;
-            indices >>= bits;
+    let mut cells = Vec::with_capacity(longs.len() * per_long);
+    // Air and stone come in long runs, of which only the first long needs unpacking.
+    for run in longs.chunk_by(|a, b| a == b) {
+        let (start, indices) = (cells.len(), u64::from_be_bytes(run[0]));
+        for place in 0..per_long.min(BLOCKS_PER_SECTION - start) {
+            cells.push(*palette.get((indices >> (place * bits)) as usize & ((1 << bits) - 1))?);
         }
+        (1..run.len()).for_each(|_| cells.extend_from_within(start..start + per_long));
     }
+    cells.truncate(BLOCKS_PER_SECTION);
     Some(cells)
 }

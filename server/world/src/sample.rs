@@ -113,7 +113,13 @@ impl Sample {
             match part {
                 Cells::Uniform(cell) => counts[slot(*cell)] += part_in(self.area, section).volume(),
                 Cells::Mixed(cells) => {
-                    cells.chunk_by(|a, b| a == b).for_each(|run| counts[slot(run[0])] += run.len());
+                    for row in cells.chunks(16) {
+                        // Unlike `all`, this has no early exit, and so is vectorised.
+                        match row.iter().fold(true, |is_even, cell| is_even & (*cell == row[0])) {
+                            true => counts[slot(row[0])] += row.len(),
+                            false => row.iter().for_each(|&cell| counts[slot(cell)] += 1),
+                        }
+                    }
                 }
             }
         }

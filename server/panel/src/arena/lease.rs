@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use model::arena::{Pulse, RunId};
-use model::{Error, ErrorCode, Permission, Result};
+use model::{Error, ErrorCode, Label, Permission, Result};
 
 use super::{Turn, digest, now_ms};
 use crate::action::Permit;
@@ -49,6 +49,18 @@ impl Controller {
         }
     }
 
+    /// Who finds a request to resume again. Over HTTP, a client that has no lease yet has only its
+    /// token and its name to be known by.
+    pub(super) fn asker(&self, caller: &Caller, harness: &Label) -> Claim {
+        match self {
+            Self::Adapter(_) => self.claim(caller),
+            Self::Handle(handle) => {
+                let marks = format!("{harness}\n{}", handle.as_deref().unwrap_or_default());
+                Self::Handle(Some(marks)).claim(caller)
+            }
+        }
+    }
+
     /// What the client has to pass to later calls.
     pub(super) fn into_handle(self) -> Option<String> {
         match self {
@@ -82,10 +94,13 @@ pub enum Hold {
 impl Hold {
     /// Refuses a controller that has an unfinished run.
     pub fn require_free(self) -> Result<()> {
-        let (Self::Live(run) | Self::Lapsed(run)) = self else { return Ok(()) };
-        Err(ErrorCode::Conflict.because(format!(
-            "You already have {run}, which has not ended. Play on, or call resume with that run_id."
-        )))
+        let (run, advice) = match self {
+            Self::Live(run) => (run, "Play on."),
+            Self::Lapsed(run) => (run, "Your lease is lost, so call resume with that run_id."),
+            _ => return Ok(()),
+        };
+        Err(ErrorCode::Conflict
+            .because(format!("You already have {run}, which has not ended. {advice}")))
     }
 }
 

@@ -112,8 +112,8 @@ impl Play {
         let done = self.act(table)?;
         steps::append(&mut turn.db, run, &done).await?;
         if let Some((id, request)) = self.operation() {
-            let insert = sqlx::query("INSERT INTO arena_operations VALUES (?, ?, ?, ?, ?)");
-            let insert = insert.bind(run.0).bind(id).bind(request);
+            let insert = sqlx::query("INSERT INTO arena_operations VALUES (?, ?, ?, ?, ?, ?)");
+            let insert = insert.bind(run.0).bind(id).bind(request).bind(table.run.epoch);
             let insert = insert.bind(before.actions()).bind(done.len() as u32);
             insert.execute(&mut *turn.db).await.or_internal()?;
         }
@@ -148,22 +148,25 @@ impl Play {
         Some((id, digest(&[actions.join(",").as_bytes()])[..8].to_vec()))
     }
 
-    /// What this operation did, if it has been done. Its controller may have been another.
+    /// What this operation did, if it has been done. Of an earlier controller's, only the last can
+    /// have lost its answer: any other id is being used again by chance.
     async fn earlier_steps(&self, turn: &mut Turn, table: &Table) -> Result<Option<Vec<Step>>> {
         let (Some((id, request)), run) = (self.operation(), table.run.run_id) else {
             return Ok(None);
         };
         let earlier = sqlx::query_as(
-            "SELECT request = ?, after, count FROM arena_operations WHERE run_id = ? AND id = ?",
+            "SELECT request = ? AND (epoch = ? OR after + count = ?), after, count
+             FROM arena_operations WHERE run_id = ? AND id = ?",
         );
-        let earlier = earlier.bind(request).bind(run.0).bind(id).fetch_optional(&mut *turn.db);
+        let earlier = earlier.bind(request).bind(table.run.epoch).bind(table.run.actions);
+        let earlier = earlier.bind(run.0).bind(id).fetch_optional(&mut *turn.db);
         match earlier.await.or_internal()? {
             None => Ok(None),
             Some((true, after, count)) => {
                 steps::read(&mut turn.db, run, after, count).await.map(Some)
             }
             Some((false, ..)) => Err(ErrorCode::Conflict.because(
-                "That operation_id was used for other actions. Give each call a new one.",
+                "Nothing was done: that operation_id was used for other actions. Give a new one.",
             )),
         }
     }

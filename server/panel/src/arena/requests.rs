@@ -22,7 +22,7 @@ pub struct Request {
     pub caller: String,
     pub harness: Label,
     pub asked_at: UnixTime,
-    /// Who finds it again by asking again: the adapter, or over HTTP the token.
+    /// Who finds it again by asking again.
     pub asker: Claim,
     /// Who gets the lease.
     pub heir: (Controller, Claim),

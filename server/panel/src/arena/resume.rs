@@ -58,8 +58,7 @@ impl Resume {
         }
         require_running(&rows::get_run(&mut turn.db, run).await?)?;
 
-        // Over HTTP, whoever asks again has nothing to be known by but the token.
-        let asker = controller.successor(&[]).claim(caller);
+        let asker = controller.asker(caller, &harness);
         if let Some(Request { id, heir: (heir, claim), is_approved, .. }) =
             requests.collect(&asker, run)
         {

@@ -6,7 +6,7 @@ use model::arena::RunId;
 use model::{ErrorCode, Label, Outcome, Permission, Result};
 
 use super::lease::Hold;
-use super::{Controller, Situation, Turn, digest, now_ms};
+use super::{Controller, Situation, Turn, digest, now_ms, rows};
 use crate::action::Permit;
 use crate::{Action, Caller, OrInternal};
 
@@ -56,7 +56,8 @@ impl Start {
     async fn seat(self, turn: &mut Turn, caller: &Caller) -> Result<Seated> {
         // Agents that share a token choose the same simple ids, so more than the id has to match.
         let operation = self.operation_id.as_deref().map(|id| {
-            let parts = [&caller.owner(), self.controller.scope(), self.model_name.as_str(), id];
+            let (model, harness) = (self.model_name.as_str(), self.harness.as_str());
+            let parts = [&caller.owner(), self.controller.scope(), model, harness, id];
             digest(&parts.map(str::as_bytes))
         });
         // A repeat derives the same handle, so none has to be stored.
@@ -67,12 +68,17 @@ impl Start {
         let earlier = sqlx::query_scalar("SELECT id FROM arena_runs WHERE start_operation = ?");
         let earlier = earlier.bind(&operation).fetch_optional(&mut *turn.db).await.or_internal()?;
         let run = match earlier.map(RunId) {
-            Some(run) if turn.hold(&claim).await? == Hold::Live(run) => run,
             Some(run) => {
-                return Err(ErrorCode::Conflict.because(format!(
-                    "That operation_id started {run}, which has ended or whose lease is lost. Call \
-                     resume with that run_id, or start with a new operation_id."
-                )));
+                // Whoever never got the answer has had no handle to act with, so this is another.
+                let is_anothers = matches!(holder, Controller::Handle(_))
+                    && rows::get_run(&mut turn.db, run).await?.actions > 0;
+                if is_anothers || turn.hold(&claim).await? != Hold::Live(run) {
+                    return Err(ErrorCode::Conflict.because(format!(
+                        "That operation_id has started {run} already. To continue that, call \
+                         resume. For another run, call start with a new, random operation_id."
+                    )));
+                }
+                run
             }
             None => {
                 turn.hold(&self.controller.claim(caller)).await?.require_free()?;

@@ -1,15 +1,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use argon2::Argon2;
-use argon2::password_hash::phc::PasswordHash;
-use argon2::password_hash::{PasswordHasher, PasswordVerifier};
 use model::Result;
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 
+use super::hashing;
 use super::throttle::Guesses;
-use crate::{OrInternal, blocking};
+use crate::blocking;
 
 /// How many right passwords are remembered, and apart from them, how many wrong ones.
 const REMEMBERED: usize = 256;
@@ -45,8 +43,7 @@ impl Default for Passwords {
 impl Passwords {
     pub async fn hash(&self, password: String) -> Result<String> {
         let _turn = self.turn.lock().await;
-        let hash = blocking(move || Argon2::default().hash_password(password.as_bytes())).await?;
-        Ok(hash.or_internal()?.to_string())
+        blocking(move || hashing::hash(&password)).await?
     }
 
     pub async fn check(&self, password: &str, hash: &str) -> Result<bool> {
@@ -62,18 +59,18 @@ impl Passwords {
             return Ok(verdict);
         }
         self.guesses.take()?;
-        let (password, hash) = (password.to_owned(), PasswordHash::new(hash).or_internal()?);
+        let (password, hash) = (password.to_owned(), hash.to_owned());
         // The turn goes along, so that it is held to the end even if the caller hangs up.
-        let verify = move || (Argon2::default().verify_password(password.as_bytes(), &hash), turn);
-        let (verdict, _turn) = blocking(verify).await?;
+        let (is_right, _turn) = blocking(move || (hashing::verify(&password, &hash), turn)).await?;
+        let is_right = is_right?;
 
-        if verdict.is_ok() {
+        if is_right {
             self.guesses.give_back();
         }
-        let mut memory = if verdict.is_ok() { self.right.lock() } else { self.wrong.lock() };
+        let mut memory = if is_right { self.right.lock() } else { self.wrong.lock() };
         memory.truncate(REMEMBERED - 1);
         memory.push_front(fingerprint);
-        Ok(verdict.is_ok())
+        Ok(is_right)
     }
 
     fn recall(&self, fingerprint: &Fingerprint) -> Option<bool> {

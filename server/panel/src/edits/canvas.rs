@@ -8,6 +8,7 @@ use minecraft::reply::{self, Written};
 use model::{
     BlockBox, BlockPos, BlockState, EditId, EditState, ErrorCode, FillBlocks, ResourceId, Result,
 };
+use world::ChunkPos;
 use world::edit::merge_into_boxes;
 
 use super::order::{Order, Prepared};
@@ -69,8 +70,8 @@ impl Canvas {
     /// Makes each block the paint at the place that `paint_at` gives, or air for `None`. Gives
     /// whether all of that is now in the game; if not, painting again sends what is missing.
     ///
-    /// Only what differs is sent, paced like any edit. Chunks are not loaded for it, and a block
-    /// that a player has put there stays. Once the canvas is undone, this fails with `Conflict`.
+    /// Only what differs is sent, paced like any edit. Chunks are loaded only for the first picture,
+    /// so that no pit is left. A block that a player has put there stays. Once the canvas is undone, this fails with `Conflict`.
     pub async fn paint(&mut self, paint_at: impl Fn(BlockPos) -> Option<usize>) -> Result<bool> {
         let mut strokes: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         for (pos, &old) in self.area.positions().zip(&self.shown) {
@@ -85,22 +86,34 @@ impl Canvas {
             caller: &self.painter,
             waiting: &Arc::downgrade(&presence),
         };
-        let bench = Workbench::take_turn(permit, self.dimension.clone()).await?;
+        let mut bench = Workbench::take_turn(permit, self.dimension.clone()).await?;
         if store::find(permit, self.id).await?.state != EditState::Done {
             return Err(ErrorCode::Conflict.because(format!("Edit {} has been undone.", self.id.0)));
+        }
+        let is_first = self.shown.iter().all(Option::is_none);
+        if is_first {
+            bench.load(ChunkPos::under(self.area).collect()).await?;
         }
         let air = BlockState::air();
         let state = |place: Option<usize>| place.map_or(&air, |place| &self.paints[place]);
         let mut is_whole = true;
         for ((new, old), positions) in strokes {
             for area in merge_into_boxes(positions) {
-                let command = Command::replace(&self.dimension, area, state(new), state(old));
-                if reply::written(&bench.send(command, area.volume()).await?) == Written::Yes {
-                    area.positions().for_each(|pos| self.shown[self.area.index_of(pos)] = new);
-                } else {
-                    is_whole = false;
+                let mut is_written = true;
+                // Where a player has mined the old paint, there is air.
+                for old in BTreeSet::from([old, None]).into_iter().filter(|&old| old != new) {
+                    let command = Command::replace(&self.dimension, area, state(new), state(old));
+                    let answer = bench.send(command, area.volume()).await?;
+                    is_written &= reply::written(&answer) == Written::Yes;
                 }
+                if is_written {
+                    area.positions().for_each(|pos| self.shown[self.area.index_of(pos)] = new);
+                }
+                is_whole &= is_written;
             }
+        }
+        if is_first {
+            bench.put_away().await;
         }
         Ok(is_whole)
     }

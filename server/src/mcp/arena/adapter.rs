@@ -14,7 +14,7 @@ use rmcp::model::{CallToolRequestParams, CallToolResponse};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tokio::sync::Notify;
+use tokio::sync::{Mutex, Notify};
 use tokio::time::{Instant, timeout_at};
 
 use super::tools::{Beat, ToolCall};
@@ -29,7 +29,8 @@ const APPROVAL_POLL_INTERVAL: Duration = Duration::from_secs(2);
 
 pub async fn run() -> anyhow::Result<()> {
     let link = PanelLink::from_environment()?;
-    let adapter = Arc::new(Adapter { link, secret: random_id(), may_have_run: Notify::new() });
+    let (secret, turn, may_have_run) = (random_id(), Mutex::new(()), Notify::new());
+    let adapter = Arc::new(Adapter { link, secret, turn, may_have_run });
     tokio::spawn(adapter.clone().keep_lease());
     Server { menu: &menu::OVER_STDIO, calls: adapter }.over_stdio().await
 }
@@ -41,6 +42,8 @@ fn random_id() -> String {
 struct Adapter {
     link: PanelLink,
     secret: String,
+    /// Clients send the calls of one reply at once, and moves only make sense in their order.
+    turn: Mutex<()>,
     /// Notified after each call that can win a lease, or ask for one.
     may_have_run: Notify,
 }
@@ -65,6 +68,10 @@ impl Calls for Arc<Adapter> {
         let call = ToolCall { tool, arguments, harness, controller };
 
         let deadline = Instant::now() + REQUEST_DEADLINE;
+        let Ok(_turn) = timeout_at(deadline, self.turn.lock()).await else {
+            let late = "Nothing was done, since an earlier call got no answer in time. Call again.";
+            return Ok(json_text(Err(ErrorCode::Busy.because(late))));
+        };
         let mut result = self.post("/api/arena/calls", &call, deadline).await;
         if matches!(result, Err(Failure::NoAnswer)) && Instant::now() < deadline {
             // Whatever stops the second try, the first may have arrived.

@@ -65,7 +65,7 @@ fn menu(takes_lease: bool) -> Menu {
             add("lease", which);
         }
         if !matches!(name.as_str(), "resume" | "observe") {
-            add("operation_id", "Any unique text. A retry with the same one repeats nothing.");
+            add("operation_id", "A new, random text. A retry with the same one repeats nothing.");
         }
         if takes_lease && !matches!(name.as_str(), "start" | "resume") {
             let required = schema.entry("required").or_insert(json!([]));

@@ -29,7 +29,8 @@ pub fn pending(run: RunId, request: ResumeId, panel_url: &str) -> Value {
         "status": "pending_approval",
         "run_id": run,
         "review_url": format!("{panel_url}/arena/requests/{request}"),
-        "next": "Ask the user to approve at review_url within 10 minutes. Then call resume again.",
+        "next": "Ask the user to approve at review_url within 10 minutes. Then call resume again, \
+                 with the same arguments.",
     })
 }
 
@@ -41,9 +42,8 @@ pub fn action(Played { steps, is_repeat, situation, .. }: Played) -> Value {
     let fields = json!({
         "action": steps.last().map(|step| step.action),
         "outcome": steps.last().map(|step| step.outcome),
-        "repeated": is_repeat.then_some(true),
     });
-    with_situation(fields, "observation", &situation)
+    with_situation(mark_repeat(fields, is_repeat), "observation", &situation)
 }
 
 pub fn sequence(Played { steps, stop, is_repeat, situation }: Played, requested: usize) -> Value {
@@ -65,8 +65,16 @@ pub fn sequence(Played { steps, stop, is_repeat, situation }: Played, requested:
         "stopped_by": stopped,
         "error": error,
     });
-    let fields = json!({ "summary": tidy(summary), "repeated": is_repeat.then_some(true) });
+    let fields = mark_repeat(json!({ "summary": tidy(summary) }), is_repeat);
     with_situation(fields, "final_observation", &situation)
+}
+
+fn mark_repeat(mut fields: Value, is_repeat: bool) -> Value {
+    if is_repeat {
+        fields["repeated"] = json!(true);
+        fields["note"] = json!("Nothing was done now. An earlier call had this operation_id.");
+    }
+    fields
 }
 
 fn with_situation(mut fields: Value, observation_key: &str, situation: &Situation) -> Value {

@@ -164,20 +164,9 @@ async fn axe_finds_no_serious_violation_on_the_arenas_pages() {
     let review = pending["review_url"].as_str().unwrap().strip_prefix(&panel.url).unwrap();
 
     let browser = Chromium::log_in(&panel, Scripts::On).await;
-    let axe = std::fs::read_to_string(std::env::var_os("BLOCKDECK_AXE").unwrap()).unwrap();
-    let check = format!(
-        "{axe}; document.documentElement.dataset.theme = arguments[0];
-        document.querySelectorAll('details').forEach(it => it.open = true);
-        axe.run().then(found => arguments[1](found.violations
-            .filter(it => ['serious', 'critical'].includes(it.impact))
-            .map(it => `${{it.id}}: ${{it.nodes[0].html}}`)))"
-    );
     for page in ["/arena", "/arena/groups/group-1", "/arena/runs/run-2", review] {
-        browser.page.goto(&format!("{}{page}", panel.url)).await.unwrap();
-        browser.find("html[data-ready]").await;
         for theme in ["dark", "light"] {
-            let violations = browser.page.execute_async(&check, vec![json!(theme)]).await.unwrap();
-            assert_eq!(violations, json!([]), "{page}, {theme}");
+            browser.check_accessibility(&format!("{}{page}", panel.url), theme).await;
         }
     }
     assert_eq!(browser.complaints().await, [""; 0]);

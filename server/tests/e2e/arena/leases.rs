@@ -1,9 +1,10 @@
 //! Who controls a run, and how that changes hands.
 
+use rmcp::model::{CallToolRequestParams, ClientRequest, Request};
 use serde_json::{Value, json};
 
 use super::agent::Agent;
-use super::{alter, lease_end, panel_with, review, run};
+use super::{TURN, alter, lease_end, panel_with, review, run};
 use crate::support::{assert_contains, eventually};
 
 #[tokio::test]
@@ -108,4 +109,54 @@ async fn the_adapter_says_what_is_wrong_without_its_token() {
     let agent = Agent::stdio(&panel, &observer).await;
     assert_eq!(agent.client.list_all_tools().await.unwrap().len(), 15);
     assert_contains(agent.refusal("start", start).await, "is not running at");
+}
+
+#[tokio::test]
+async fn a_controller_that_is_fenced_out_cannot_collect_its_successors_approval() {
+    let panel = panel_with(json!({})).await;
+    let token = panel.token("contestant").await;
+    let (old, new) = (Agent::http(&panel, &token).await, Agent::http(&panel, &token).await);
+    old.start("m").await;
+    for id in ["1", "2"] {
+        old.call("up", json!({ "operation_id": id })).await;
+    }
+    let pending = new.resume("run-1").await;
+    assert_eq!(review(&panel, &pending, "approve", json!({ "take_over": true })).await, 204);
+    assert_eq!(old.resume("run-1").await["status"], "pending_approval");
+    assert_eq!(new.resume("run-1").await["status"], "attached");
+
+    // Only the old controller's last call can have lost its answer.
+    assert_contains(new.refusal("up", json!({ "operation_id": "1" })).await, "Nothing was done");
+    let last = new.call("up", json!({ "operation_id": "2" })).await;
+    assert_eq!((&last["repeated"], &last["budget"]["actions_used"]), (&json!(true), &json!(2)));
+}
+
+#[tokio::test]
+async fn an_agent_that_picks_anothers_operation_id_does_not_get_its_seat() {
+    let panel = panel_with(json!({ "mode": "concurrent", "seats": 2 })).await;
+    let token = panel.token("contestant").await;
+    let (first, second) = (Agent::http(&panel, &token).await, Agent::http(&panel, &token).await);
+    let start = json!({ "model_name": "m", "operation_id": "1" });
+    first.call("start", start.clone()).await;
+    first.call("up", json!({})).await;
+    assert_contains(second.refusal("start", start).await, "a new, random operation_id");
+}
+
+#[tokio::test]
+async fn an_adapter_passes_on_simultaneous_calls_in_their_order() {
+    let panel = panel_with(json!({})).await;
+    let agent = Agent::stdio(&panel, &panel.token("contestant").await).await;
+    agent.start("m").await;
+    // One request is sent after the other, with no wait for an answer.
+    let mut answers = Vec::new();
+    for _ in 0..50 {
+        let call = ClientRequest::CallToolRequest(Request::new(CallToolRequestParams::new(TURN)));
+        answers
+            .push(agent.client.send_cancellable_request(call, Default::default()).await.unwrap());
+    }
+    for (number, answer) in (1..).zip(answers) {
+        let answer = json!(answer.await_response().await.unwrap());
+        let text = answer["content"][0]["text"].as_str().unwrap();
+        assert_eq!(serde_json::from_str::<Value>(text).unwrap()["budget"]["actions_used"], number);
+    }
 }

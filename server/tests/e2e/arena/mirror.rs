@@ -60,3 +60,21 @@ async fn a_mirror_follows_the_run_never_holds_it_up_and_is_undone_as_one_edit() 
         assert_eq!([0, 1, 2].map(|y| game.block([x, y, z])), ["stone", "air", top]);
     }
 }
+
+#[tokio::test]
+async fn a_mirror_that_nobody_is_near_is_still_built_and_a_mined_block_comes_back() {
+    let game = Game::on_flat_world().await;
+    let near = std::mem::take(&mut game.state().world.visited);
+    let panel = Panel::beside(&game).await;
+    let admin = panel.admin();
+    create(&panel, json!({})).await;
+    call_as(&admin, "c", "start", json!({ "model_name": "m" })).await;
+    admin.post("/api/arena/runs/run-1/mirror", json!({ "pos": [2, 0, 3] })).await.json();
+    shows(&game, [4, 4], PLAYER).await;
+    eventually(async || game.state().world.force_loaded.len(), |held| *held == 0).await;
+
+    game.state().world.visited = near;
+    game.state().world.set([3, 1, 7], "air");
+    call_as(&admin, "c", "action_sequence", json!({ "actions": SOLUTION[..9] })).await;
+    shows(&game, [1, 4], PLAYER).await;
+}

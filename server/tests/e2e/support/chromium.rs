@@ -100,6 +100,22 @@ impl Chromium {
             .unwrap()
     }
 
+    /// Opens `url` in a theme, with everything unfolded, and asserts that axe finds nothing serious.
+    pub async fn check_accessibility(&self, url: &str, theme: &str) {
+        let axe = std::fs::read_to_string(std::env::var_os("BLOCKDECK_AXE").unwrap()).unwrap();
+        let check = format!(
+            "{axe}; document.documentElement.dataset.theme = arguments[0];
+            document.querySelectorAll('details').forEach(it => it.open = true);
+            axe.run().then(found => arguments[1](found.violations
+                .filter(it => ['serious', 'critical'].includes(it.impact))
+                .map(it => `${{it.id}}: ${{it.nodes[0].html}}`)))"
+        );
+        self.page.goto(url).await.unwrap();
+        self.find("html[data-ready]").await;
+        let violations = self.page.execute_async(&check, vec![json!(theme)]).await.unwrap();
+        assert_eq!(violations, json!([]), "{url}, {theme}");
+    }
+
     /// Every error and warning in the browser's console, CSP violations included.
     pub async fn complaints(&self) -> Vec<String> {
         let path = format!("/session/{}/se/log", self.page.session_id().await.unwrap().unwrap());
