@@ -36,7 +36,7 @@ pub fn swatch(id: &str, name: &str, has_icon: bool) -> AnyView {
     }
     let dye = id.split([':', '_']).skip(1).find_map(dye_of).unwrap_or("grey");
     let mut words = name.split(' ').filter_map(|word| word.chars().next());
-    let initials: String = [words.next(), words.next_back()].into_iter().flatten().collect();
-    view! { <span class=format!("swatch {dye}") data-initials=initials.to_uppercase()></span> }
-        .into_any()
+    let initials = [words.next(), words.next_back()].into_iter().flatten();
+    let initials: String = initials.flat_map(char::to_uppercase).collect();
+    view! { <span class=["swatch ", dye].concat() data-initials=initials></span> }.into_any()
 }

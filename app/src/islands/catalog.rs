@@ -262,20 +262,20 @@ fn results(search: &SearchItems, page: &ItemPage, can_give: bool) -> impl IntoVi
 }
 
 fn tile(item: &Item, can_give: bool) -> impl IntoView + use<> {
-    let id = item.id.to_string();
+    let id = item.id.as_str();
     let button = can_give.then(|| {
         view! {
-            <button type="submit" name="item" value=id.clone() aria-label=format!("Give {id}")>
+            <button type="submit" name="item" value=id.to_owned() aria-label=["Give ", id].concat()>
                 "Give"
             </button>
         }
     });
     view! {
         <li>
-            {swatch(&id, &item.name, item.has_icon)} <span class="what">
+            {swatch(id, &item.name, item.has_icon)} <span class="what">
                 <b>{item.name.clone()}</b>
                 " "
-                <code title=id.clone()>{id.trim_start_matches("minecraft:").to_owned()}</code>
+                <code title=id.to_owned()>{id.trim_start_matches("minecraft:").to_owned()}</code>
                 " "
                 <small>
                     {item

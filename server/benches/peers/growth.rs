@@ -36,7 +36,14 @@ async fn compare(
     size: usize,
     measure: impl AsyncFn(usize) -> Cost,
 ) {
-    let (usual, large) = (measure(size / 10).await, measure(size).await);
+    // A shared machine has slow spells, so the sizes take turns, and the best of each counts.
+    let [mut usual, mut large] = [(f64::INFINITY, f64::INFINITY); 2];
+    for _ in 0..5 {
+        for (best, size) in [(&mut usual, size / 10), (&mut large, size)] {
+            let (time, memory) = measure(size).await;
+            *best = (time.min(best.0), memory.min(best.1));
+        }
+    }
     let work = format!("{work}: {size}");
     report.row(&work, "ms", large.0, ("a tenth", usual.0), Target::AtMost(MOST_GROWTH));
     report.row("… peak memory", "MiB", large.1, ("a tenth", usual.1), Target::AtMost(10.0));

@@ -36,9 +36,10 @@ impl Report {
             Target::AtMost(most) => (ratio <= most, format!("≤ {most:.2}")),
         };
         let figure = |number: f64| format!("{number:.*} {unit}", if number < 10.0 { 2 } else { 0 });
+        let ratio = format!("{ratio:.*}", if ratio < 0.1 { 3 } else { 2 });
         let missed = if is_met { "" } else { ", **missed**" };
         println!(
-            "| {work} | {} | {peer}: {} | {ratio:.2} | {target}{missed} |",
+            "| {work} | {} | {peer}: {} | {ratio} | {target}{missed} |",
             figure(ours),
             figure(theirs)
         );

@@ -6,6 +6,8 @@ mod handlers;
 mod openapi;
 mod world;
 
+use std::sync::Arc;
+
 use axum::extract::{Path, Query};
 use axum::http::Method;
 use axum::{Json, Router, routing};
@@ -32,16 +34,17 @@ const PUT: Method = Method::PUT;
 const DELETE: Method = Method::DELETE;
 
 pub fn routes() -> Router<App> {
-    let (router, document) = arena::routes(world::routes(for_people(for_computers()))).finish();
+    let table = Arc::new(arena::routes(world::routes(for_people(for_computers()))));
+    let router = table.router.clone();
     let describe = async move |session: Session| -> ApiResult<_> {
         session.caller.require(Permission::View)?;
-        Ok(Json(document))
+        Ok(Json(table.document()))
     };
     router.route("/api/openapi.json", routing::get(describe))
 }
 
 pub fn computer_routes() -> Router<App> {
-    for_computers().finish().0
+    for_computers().router
 }
 
 #[rustfmt::skip]

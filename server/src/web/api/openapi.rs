@@ -17,61 +17,72 @@ use crate::web::auth::Session;
 use crate::web::error::ApiResult;
 
 /// Routes, and the description of each.
+#[derive(Default)]
 pub struct Table {
-    router: Router<App>,
-    paths: Value,
-    schemas: SchemaGenerator,
+    pub router: Router<App>,
+    operations: Vec<Operation>,
 }
 
-impl Default for Table {
-    fn default() -> Self {
-        let settings = SchemaSettings::draft2020_12()
-            .with(|it| it.definitions_path = "/components/schemas".into());
-        Self { router: Router::new(), paths: json!({}), schemas: settings.into_generator() }
-    }
+struct Operation {
+    path: &'static str,
+    method: Method,
+    summary: &'static str,
+    describe: fn(&mut Value, &mut SchemaGenerator),
 }
 
 impl Table {
     pub fn route<H, T: 'static, Arguments>(
         mut self,
-        path: &str,
+        path: &'static str,
         method: Method,
-        summary: &str,
+        summary: &'static str,
         handler: H,
     ) -> Self
     where
         H: Handler<T, App> + Described<Arguments>,
     {
-        let template = path.replace('*', "");
-        let names =
-            template.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
-        let in_path = |name| json!({ "name": name, "in": "path", "required": true, "schema": { "type": "string" } });
-        let mut operation = json!({
-            "summary": summary,
-            "parameters": names.map(in_path).collect::<Vec<_>>(),
-            "responses": { "default": json_content::<ErrorBody>("An error", &mut self.schemas) },
+        self.operations.push(Operation {
+            path,
+            method: method.clone(),
+            summary,
+            describe: H::describe,
         });
-        H::describe(&mut operation, &mut self.schemas);
-        self.paths[template][method.as_str().to_lowercase()] = operation;
         let method = MethodFilter::try_from(method).expect("the table has only the usual methods");
         Self { router: self.router.route(path, on(method, handler)), ..self }
     }
 
-    pub fn finish(mut self) -> (Router<App>, Value) {
-        let document = json!({
+    /// The OpenAPI document. It is large and seldom asked for, so it is not kept.
+    pub fn document(&self) -> Value {
+        let mut schemas = SchemaSettings::draft2020_12()
+            .with(|it| it.definitions_path = "/components/schemas".into())
+            .into_generator();
+        let mut paths = json!({});
+        for Operation { path, method, summary, describe } in &self.operations {
+            let template = path.replace('*', "");
+            let names =
+                template.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
+            let in_path = |name| json!({ "name": name, "in": "path", "required": true, "schema": { "type": "string" } });
+            let mut operation = json!({
+                "summary": summary,
+                "parameters": names.map(in_path).collect::<Vec<_>>(),
+                "responses": { "default": json_content::<ErrorBody>("An error", &mut schemas) },
+            });
+            describe(&mut operation, &mut schemas);
+            paths[template][method.as_str().to_lowercase()] = operation;
+        }
+        json!({
             "openapi": "3.1.0",
             "info": { "title": "Blockdeck", "version": env!("CARGO_PKG_VERSION") },
             "security": [{ "basic": [] }, { "bearer": [] }],
-            "paths": self.paths,
+            "paths": paths,
             "components": {
-                "schemas": self.schemas.take_definitions(true),
+                "schemas": schemas.take_definitions(true),
                 "securitySchemes": {
                     "basic": { "type": "http", "scheme": "basic" },
                     "bearer": { "type": "http", "scheme": "bearer" },
                 },
             },
-        });
-        (self.router, document)
+        })
     }
 }
 

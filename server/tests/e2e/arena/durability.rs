@@ -60,7 +60,7 @@ async fn a_run_of_50_000_actions_is_small_and_is_read_only_where_it_is_opened() 
     assert_eq!(run(&panel, "run-1").await["end_reason"], "budget");
     // At worst, each action is a call of its own, with an operation id.
     let operations = "INSERT INTO arena_operations
-        SELECT 1, randomblob(16), randomblob(8), number - 1, 1 FROM arena_steps";
+        SELECT 1, randomblob(16), randomblob(8), 1, number - 1, 1 FROM arena_steps";
     sqlx::query(operations).execute(&db).await.unwrap();
     let size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
     let bytes: i64 = sqlx::query_scalar(size).fetch_one(&db).await.unwrap();
