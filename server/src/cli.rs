@@ -26,9 +26,9 @@ use self::token::TokenCommand;
 #[command(version, after_help = environment::HELP)]
 pub struct Cli {
     #[command(flatten)]
-    options: Options,
-    #[command(flatten)]
     start: Start,
+    #[command(flatten)]
+    options: Options,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -41,10 +41,13 @@ enum Command {
     Status,
     /// Stop that panel, and leave its terminals running
     Stop,
-    /// Stop it, and start it in the background as it was started before
+    /// Stop it, and start it in the background with the settings that it last had
     Restart,
     /// Copy the database to a new file, also while the panel runs
-    Backup { file: PathBuf },
+    Backup {
+        /// Where to write the copy. To restore it, see docs/setup.md
+        file: PathBuf,
+    },
     /// Serve MCP on stdio, forwarding to the panel at BLOCKDECK_URL with BLOCKDECK_TOKEN
     Mcp {
         /// Serve the arena's tools instead of the world's
@@ -107,14 +110,13 @@ impl Cli {
 
     pub async fn run(self) -> Result<()> {
         let Self { options, start, command } = self;
-        let data_dir = || options.data_only().map(|settings| settings.data_dir);
         match command.unwrap_or(Command::Serve(start)) {
             Command::Serve(own) => serve::run(&options, start.and(own)).await,
-            Command::Status => background::status(&data_dir()?),
-            Command::Stop => background::stop(&data_dir()?),
-            Command::Restart => background::restart(&data_dir()?),
+            Command::Status => background::status(&options.data_dir()?),
+            Command::Stop => background::stop(&options.data_dir()?),
+            Command::Restart => background::restart(&options),
             Command::Backup { file } => {
-                panel::back_up(&data_dir()?, &file).await?;
+                panel::back_up(&options.data_dir()?, &file).await?;
                 println!(
                     "Wrote {}. It holds the hashes of every password and token.",
                     file.display()
@@ -143,7 +145,7 @@ impl Cli {
 
 /// Runs one action on the data folder, whether or not a panel is serving it.
 async fn run_alone<A: Action>(settings: panel::Settings, action: A) -> Result<A::Output> {
-    if !settings.data_dir.join(panel::DATABASE_FILE).exists() {
+    if settings.data_dir.join(panel::DATABASE_FILE).try_exists().is_ok_and(|exists| !exists) {
         eprintln!(
             "Warning: no panel has run on {} yet. If yours keeps its data elsewhere, run this as \
              the panel's user, or give --data-dir.",

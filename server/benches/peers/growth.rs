@@ -44,21 +44,21 @@ async fn compare(
             *best = (time.min(best.0), memory.min(best.1));
         }
     }
-    let work = format!("{work}: {size}");
-    report.row(&work, "ms", large.0, ("a tenth", usual.0), Target::AtMost(MOST_GROWTH));
+    report.row(work, "ms", large.0, ("a tenth", usual.0), Target::AtMost(MOST_GROWTH));
     report.row("… peak memory", "MiB", large.1, ("a tenth", usual.1), Target::AtMost(10.0));
 }
 
 pub async fn tenfold(report: &mut Report) {
     if report.real_server("Blocks read").is_some() {
-        compare(report, "Blocks read as json", 4_096_000, blocks).await;
+        compare(report, "Reading 4,096,000 blocks as json", 4_096_000, blocks).await;
     }
-    compare(report, "Known players, on their page", 10_000, players).await;
-    compare(report, "Audit rows, all searched", 1_000_000, audit).await;
-    compare(report, "Log lines, all searched", 1_000_000, log).await;
-    compare(report, "Spectators, each sent 200 actions", 200, spectators).await;
-    compare(report, "Arena actions played", 50_000, async |count| actions(count).await.0).await;
-    compare(report, "Arena actions, 100 sought among", 50_000, async |count| {
+    compare(report, "The Players page, with 10,000 known", 10_000, players).await;
+    compare(report, "Searching 1,000,000 audit rows", 1_000_000, audit).await;
+    compare(report, "Searching 1,000,000 log lines", 1_000_000, log).await;
+    compare(report, "200 spectators, each sent 200 actions", 200, spectators).await;
+    compare(report, "Playing 50,000 arena actions", 50_000, async |count| actions(count).await.0)
+        .await;
+    compare(report, "Seeking among 50,000 arena actions", 50_000, async |count| {
         actions(count).await.1
     })
     .await;

@@ -55,7 +55,12 @@ pub(crate) async fn open(data_dir: &Path) -> Result<(PathBuf, SqlitePool)> {
 /// this works beside a panel of any release, and when the data folder's disk is full.
 pub async fn back_up(data_dir: &Path, file: &Path) -> Result<()> {
     let source = data_dir.join(DATABASE_FILE);
-    if !source.exists() {
+    let closed = |cause| {
+        let folder = data_dir.display();
+        ErrorCode::Forbidden
+            .because(format!("Cannot look into {folder}: {cause}. Run this as the panel's user."))
+    };
+    if !source.try_exists().map_err(closed)? {
         let missing =
             format!("There is no database in {}. Give the panel's --data-dir.", data_dir.display());
         return Err(ErrorCode::NotFound.because(missing));
@@ -64,12 +69,10 @@ pub async fn back_up(data_dir: &Path, file: &Path) -> Result<()> {
         ErrorCode::Invalid.because(format!("Cannot back up to {}: {cause}.", file.display()))
     };
     let target = std::path::absolute(file).map_err(|cause| failed(&cause))?;
-    let copy = File::options()
-        .write(true)
-        .create_new(true)
-        .mode(0o600)
-        .open(&target)
-        .map_err(|cause| failed(&cause))?;
+    let copy =
+        File::options().write(true).create_new(true).mode(0o600).open(&target).map_err(
+            |cause| failed(&format!("{cause}. Name a new file in a folder that exists")),
+        )?;
     let write = async {
         let mut database =
             SqliteConnectOptions::new().filename(source).read_only(true).connect().await?;

@@ -11,12 +11,15 @@ use anyhow::{Context, Result, bail, ensure};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
-use super::environment;
 use super::instance::{Instance, Launch};
 use super::serve::LAST_LINE_LABEL;
+use super::{Options, environment};
 
 /// Tells a panel to leave the session of the terminal that it was started from.
 pub const DETACH_VARIABLE: &str = "BLOCKDECK_DETACH";
+
+/// Tells a panel only to check its settings, and that it has the secrets which this lists.
+const REHEARSAL_VARIABLE: &str = "BLOCKDECK_REHEARSAL";
 
 /// Names what restarts the panel by itself. The systemd unit sets it.
 const SUPERVISOR_VARIABLE: &str = "BLOCKDECK_SUPERVISOR";
@@ -36,7 +39,8 @@ impl Launch {
             .iter()
             .filter(|(name, _)| environment::is_setting(name) && name != DETACH_VARIABLE);
         let stored = |(name, value): &(String, String)| {
-            (name.clone(), (!environment::is_secret(name)).then(|| value.clone()))
+            let is_harmless = value.is_empty() || !environment::is_secret(name);
+            (name.clone(), is_harmless.then(|| value.clone()))
         };
         Ok(Self {
             folder: std::env::current_dir().unwrap_or_else(|_| "/".into()),
@@ -49,35 +53,47 @@ impl Launch {
         })
     }
 
-    /// The command that starts such a panel. Secrets come from this process's environment.
+    /// The command that starts such a panel. Secrets come from this process, or its `.env.local`.
     fn command(&self) -> Result<Command> {
+        ensure!(self.folder.is_dir(), "That folder is gone.");
+        let others = environment::original().iter().filter(|it| !environment::is_setting(&it.0));
         let mut command = Command::new(std::env::current_exe()?);
-        let (settings, others): (Vec<_>, Vec<_>) = environment::original()
-            .iter()
-            .cloned()
-            .partition(|(name, _)| environment::is_setting(name));
-        command
-            .args(&self.arguments)
-            .current_dir(&self.folder)
-            .env_clear()
-            .envs(others)
-            .env(DETACH_VARIABLE, "1");
+        command.args(&self.arguments).current_dir(&self.folder).stdin(Stdio::null());
+        command.env_clear().envs(others.cloned()).env(DETACH_VARIABLE, "1");
         for (name, stored) in &self.variables {
-            let own = settings.iter().find(|(own, _)| own == name).map(|(_, value)| value);
-            match stored.as_ref().or(own) {
-                Some(value) => _ = command.env(name, value),
-                None if name == "RCON_PASSWORD" => bail!(
-                    "The panel was started with {name}, which is not stored. Set it again, or put it into .env.local."
-                ),
-                None => {}
-            }
+            command.envs(stored.clone().or(environment::variable(name)?).map(|it| (name, it)));
         }
         Ok(command)
     }
+
+    /// Has such a panel read its settings, and go no further.
+    fn rehearse(&self) -> Result<()> {
+        // The other secrets matter only at a first start.
+        let needed = Some("RCON_PASSWORD").filter(|&name| self.variables.contains_key(name));
+        let result =
+            self.command()?.env(REHEARSAL_VARIABLE, needed.unwrap_or_default()).output()?;
+        ensure!(result.status.success(), "{}", complaint(&String::from_utf8_lossy(&result.stderr)));
+        Ok(())
+    }
+}
+
+/// Whether this start is only a rehearsal, which fails if a secret is missing.
+pub fn is_rehearsal() -> Result<bool> {
+    let Ok(needed) = std::env::var(REHEARSAL_VARIABLE) else { return Ok(false) };
+    ensure!(
+        needed.is_empty() || environment::variable(&needed)?.is_some(),
+        "It was started with {needed}, which is not stored. Set it again, or put it into .env.local."
+    );
+    Ok(true)
+}
+
+fn complaint(stderr: &str) -> &str {
+    stderr.trim_start_matches("blockdeck: ").trim_end()
 }
 
 /// Starts a panel that outlives this process, and shows what it prints at its start.
-pub fn start(launch: &Launch, data_dir: &Path) -> Result<Instance> {
+pub fn start(launch: &Launch, options: &Options) -> Result<Instance> {
+    let data_dir = &options.data_dir()?;
     Instance::require_none(data_dir)?;
     let path = data_dir.join(LOG_FILE);
     let open_log = || {
@@ -91,8 +107,7 @@ pub fn start(launch: &Launch, data_dir: &Path) -> Result<Instance> {
     };
     let (log, mut news) = open_log().with_context(|| format!("Cannot write {}", path.display()))?;
     // Its first lines can hold the admin's password, which must not end up in the log.
-    let mut panel =
-        launch.command()?.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(log).spawn()?;
+    let mut panel = launch.command()?.stdout(Stdio::piped()).stderr(log).spawn()?;
     let mut lines = BufReader::new(panel.stdout.take().context("The panel has no output")?).lines();
     let has_started = lines
         .by_ref()
@@ -105,11 +120,12 @@ pub fn start(launch: &Launch, data_dir: &Path) -> Result<Instance> {
     }
     let mut complaints = String::new();
     news.read_to_string(&mut complaints)?;
-    ensure!(has_started, "{}", complaints.trim_start_matches("blockdeck: ").trim_end());
+    ensure!(has_started, "{}", complaint(&complaints));
     eprint!("{complaints}");
     println!(
-        "It runs in the background, and logs to {}. `blockdeck stop` ends it.",
-        path.display()
+        "It runs in the background, and logs to {}. {} ends it.",
+        path.display(),
+        options.spell("stop")
     );
     Instance::find(data_dir)?.context("The panel has ended again")
 }
@@ -146,13 +162,13 @@ pub fn stop(data_dir: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Stops the panel, and starts it in the background as it was started before.
-pub fn restart(data_dir: &Path) -> Result<()> {
-    let Some(Instance { launch, .. }) = Instance::find(data_dir)? else {
-        bail!(
-            "No panel is running on {}. Start one with: blockdeck serve --background",
-            data_dir.display()
-        );
+/// Stops the panel if it runs, and starts it in the background as it was last started.
+pub fn restart(options: &Options) -> Result<()> {
+    let data_dir = &options.data_dir()?;
+    let running = Instance::find(data_dir)?;
+    let Some(Instance { launch, .. }) = Instance::last(data_dir) else {
+        let serve = options.spell("serve --background");
+        bail!("No panel has run on {}. Start one with {serve}.", data_dir.display());
     };
     if let Some(Some(supervisor)) = launch.variables.get(SUPERVISOR_VARIABLE) {
         bail!(
@@ -166,8 +182,12 @@ pub fn restart(data_dir: &Path) -> Result<()> {
         !has_other_flags,
         "A restart keeps the panel's flags. To change them, use `blockdeck stop`, then `blockdeck serve --background`."
     );
-    // First, so that a panel which could not start again is not stopped.
-    launch.command()?;
-    stop(data_dir)?;
-    start(&launch, data_dir).map(drop)
+    launch.rehearse().with_context(|| {
+        let (arguments, folder) = (launch.arguments.join(" "), launch.folder.display());
+        format!("Nothing was done, since `blockdeck {arguments}` would not start again in {folder}")
+    })?;
+    if running.is_some() {
+        stop(data_dir)?;
+    }
+    start(&launch, options).map(drop).context("The panel is down, and did not start again")
 }

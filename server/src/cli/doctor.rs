@@ -2,11 +2,18 @@ use anyhow::{Result, ensure};
 use model::{Finding, Health};
 use panel::Diagnose;
 
+use super::instance::Instance;
 use super::{Options, run_alone};
 
 pub async fn run(options: &Options) -> Result<()> {
     let address = options.game_address()?;
     let settings = options.settings()?;
+    if settings.server_dir.is_none() && matches!(Instance::find(&settings.data_dir), Ok(Some(_))) {
+        eprintln!(
+            "Warning: this checks the settings given here, which name no server, and not those of \
+             the running panel. Give it the same flags and variables."
+        );
+    }
     let unconfined_browser = settings.unconfined_browser;
     let diagnose =
         Diagnose { game_host: address.host, game_port: address.port, unconfined_browser };

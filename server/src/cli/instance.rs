@@ -31,7 +31,8 @@ pub struct Launch {
 impl Instance {
     /// The panel that holds the lock. A file that a crashed one has left counts for nothing.
     pub fn find(data_dir: &Path) -> Result<Option<Self>> {
-        let unreadable = || format!("Cannot tell whether a panel runs on {}", data_dir.display());
+        let unreadable =
+            || format!("Cannot look into {}. Run this as the panel's user", data_dir.display());
         let file = match File::open(data_dir.join(LOCK_FILE)) {
             Err(error)
                 if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
@@ -47,6 +48,11 @@ impl Instance {
             }
             Err(TryLockError::Error(error)) => Err(error).with_context(unreadable),
         }
+    }
+
+    /// The panel that ran here last, whether or not it still does.
+    pub fn last(data_dir: &Path) -> Option<Self> {
+        serde_json::from_reader(File::open(data_dir.join(LOCK_FILE)).ok()?).ok()
     }
 
     /// Two panels on one data folder would share terminals, and each spend the whole flush budget.

@@ -18,6 +18,7 @@ const GAME_URL_FILE: &str = "game-url";
 
 /// The flags. Each goes before or after the command.
 #[derive(Args)]
+#[command(next_help_heading = "The panel's settings")]
 pub struct Options {
     /// The Minecraft server's folder [default: this one, if it has server.properties]
     #[arg(long, global = true, env = "BLOCKDECK_SERVER_DIR", value_name = "DIR")]
@@ -32,7 +33,7 @@ pub struct Options {
     #[arg(default_value = DEFAULT_BIND, value_parser = socket_address)]
     pub bind: SocketAddr,
 
-    /// Where the database is kept [default: the platform's data folder]
+    /// Where the database is kept [default: on Linux, ~/.local/share/blockdeck]
     #[arg(long, global = true, env = "BLOCKDECK_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
 
@@ -65,13 +66,25 @@ pub struct Options {
 }
 
 impl Options {
-    /// Settings that attach to nothing but the data folder.
-    pub fn data_only(&self) -> Result<Settings> {
+    pub fn data_dir(&self) -> Result<PathBuf> {
         let default = || Some(directories::BaseDirs::new()?.data_dir().join("blockdeck"));
         let data_dir = self.data_dir.clone().or_else(default);
         let data_dir =
             data_dir.context("There is no home folder to keep data in. Give --data-dir.")?;
-        Ok(Settings { data_dir, ..Settings::default() })
+        Ok(std::path::absolute(data_dir)?)
+    }
+
+    /// A command as someone has to type it to reach this data folder.
+    pub fn spell(&self, command: &str) -> String {
+        match self.data_dir.as_ref().and(self.data_dir().ok()) {
+            Some(dir) => format!("`blockdeck {command} --data-dir {dir:?}`"),
+            None => format!("`blockdeck {command}`"),
+        }
+    }
+
+    /// Settings that attach to nothing but the data folder.
+    pub fn data_only(&self) -> Result<Settings> {
+        Ok(Settings { data_dir: self.data_dir()?, ..Settings::default() })
     }
 
     pub fn settings(&self) -> Result<Settings> {
@@ -99,7 +112,7 @@ impl Options {
 
     /// Notes the address for later commands, which are seldom given the panel's flags again.
     pub fn remember_game_address(&self, address: &GameAddress) -> Result<()> {
-        Ok(fs::write(self.data_only()?.data_dir.join(GAME_URL_FILE), &address.url)?)
+        Ok(fs::write(self.data_dir()?.join(GAME_URL_FILE), &address.url)?)
     }
 
     /// The address that the flags give, or without any, the one that the panel last served.
@@ -109,7 +122,7 @@ impl Options {
             && self.bridge_bind.is_none()
             && self.bind.to_string() == DEFAULT_BIND
         {
-            let remembered = fs::read_to_string(self.data_only()?.data_dir.join(GAME_URL_FILE));
+            let remembered = fs::read_to_string(self.data_dir()?.join(GAME_URL_FILE));
             addresses.game_url = remembered.ok().and_then(|url| origin(&url).ok());
         }
         Ok(addresses.game())

@@ -52,8 +52,11 @@ impl Start {
 pub async fn run(options: &Options, start: Start) -> Result<()> {
     let (settings, launch) = (options.settings()?, Launch::of_this_process()?);
     let data_dir = settings.data_dir.clone();
+    if background::is_rehearsal()? {
+        return Ok(());
+    }
     if start.background {
-        return background::start(&launch, &data_dir).map(|panel| start.announce(&panel.url));
+        return background::start(&launch, options).map(|panel| start.announce(&panel.url));
     }
     if environment::variable(background::DETACH_VARIABLE)?.is_some() {
         nix::unistd::setsid()?;
@@ -93,7 +96,7 @@ pub async fn run(options: &Options, start: Start) -> Result<()> {
     let mut servers = JoinSet::new();
     servers.spawn(serve(listener, web::router(&app), stop.clone()));
     println!("Blockdeck {} is listening on {url}", env!("CARGO_PKG_VERSION"));
-    report_login(admin);
+    report_login(admin, &options.spell("password"));
     if let Some((bridge, address)) = bridge.zip(bridge_address) {
         servers.spawn(serve(bridge, web::bridge_router(&app), stop.clone()));
         println!("  Bridge     http://{address}");
@@ -128,16 +131,16 @@ async fn listen(address: SocketAddr, flag: &str) -> Result<TcpListener> {
     Ok(listener)
 }
 
-fn report_login(FirstAdmin { login, differs }: FirstAdmin) {
+fn report_login(FirstAdmin { login, differs }: FirstAdmin, reset: &str) {
     println!("  User       {}", login.name);
     if let Some(password) = login.password {
         println!("  Password   {password}");
-        println!("             This is shown only once. `blockdeck password` makes a new one.");
+        println!("             This is shown only once. {reset} makes a new one.");
     }
     if differs {
         println!(
             "             The stored login differs from BLOCKDECK_USER or BLOCKDECK_PASSWORD, \
-             which only set the first. `blockdeck password` applies them."
+             which only set the first. {reset} applies them."
         );
     }
 }

@@ -53,9 +53,10 @@ async fn a_panel_is_started_in_the_background_found_restarted_as_it_was_and_stop
     }
 
     assert_contains(launch.run(&["restart"]).await.stderr, "started with RCON_PASSWORD");
-    let restarted =
-        launch.command().arg("restart").env("RCON_PASSWORD", "hush").output().await.unwrap();
-    let banner = String::from_utf8(restarted.stdout).unwrap();
+    assert_contains(launch.run(&["status"]).await.stdout, url);
+    fs::write(launch.dir.path().join(".env.local"), "RCON_PASSWORD=hush").unwrap();
+    let banner = launch.run(&["restart"]).await.stdout;
+    assert_contains(&banner, "`blockdeck stop --data-dir ");
     let admin =
         Client::anonymous(after(&banner, "listening on ").unwrap()).basic("admin", password);
     assert_eq!(admin.header("host", "panel.example.org").get("/api/status").await.status, 200);
@@ -64,6 +65,27 @@ async fn a_panel_is_started_in_the_background_found_restarted_as_it_was_and_stop
     assert!(!launch.run(&["status"]).await.succeeded);
     let failed = launch.run(&["serve", "--background", "--server-dir", "/no/such"]).await;
     assert!(!failed.succeeded && failed.stderr.contains("is not a folder"), "{failed:?}");
+}
+
+#[tokio::test]
+async fn a_restart_stops_no_panel_that_could_not_start_again_and_starts_one_that_is_down() {
+    let Background(launch) = &Background(Launch::new());
+    assert_contains(launch.run(&["restart"]).await.stderr, "No panel has run");
+    let (folder, moved) = (launch.dir.path().join("from"), launch.dir.path().join("moved"));
+    fs::create_dir_all(folder.join("server")).unwrap();
+    let mut start = launch.command();
+    start.args(["--background", "--bind", "127.0.0.1:0", "--server-dir", "server"]);
+    assert!(start.current_dir(&folder).output().await.unwrap().status.success());
+
+    for (gone, why) in [(folder.join("server"), "is not a folder"), (folder, "folder is gone")] {
+        fs::rename(&gone, &moved).unwrap();
+        assert_contains(launch.run(&["restart"]).await.stderr, why);
+        assert!(launch.run(&["status"]).await.succeeded);
+        fs::rename(&moved, &gone).unwrap();
+    }
+    for command in ["stop", "restart", "status"] {
+        assert!(launch.run(&[command]).await.succeeded, "{command}");
+    }
 }
 
 #[tokio::test]
