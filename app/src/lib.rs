@@ -8,6 +8,7 @@
 
 mod browser;
 mod islands;
+mod item_list;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod pages;
 mod swatch;

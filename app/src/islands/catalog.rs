@@ -1,13 +1,13 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos::{ev, html};
-use model::{Category, Item, ItemPage, MAX_GIVE_COUNT, PlayerName, Reply, Result, SearchItems};
+use model::{Category, ItemPage, MAX_GIVE_COUNT, PlayerName, Reply, Result, SearchItems};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlButtonElement;
 
 use crate::browser;
-use crate::swatch::swatch;
+use crate::item_list::{item_list, query_string};
 use crate::widgets::{self, FormPass};
 
 /// What the catalog needs in order to give items away.
@@ -20,21 +20,24 @@ pub struct Giving {
     pub online: Vec<String>,
 }
 
-fn query_string(search: &SearchItems) -> String {
-    serde_urlencoded::to_string(search).unwrap_or_default()
-}
-
-/// The search box and its results.
+/// The search box and its results. The first of those are its `children`, since as a property
+/// they would be sent twice.
 #[island]
-pub fn Catalog(search: SearchItems, page: ItemPage, giving: Option<Giving>) -> impl IntoView {
+pub fn Catalog(
+    search: SearchItems,
+    mods: Vec<String>,
+    giving: Option<Giving>,
+    children: Children,
+) -> impl IntoView {
     let typed = search.q.clone();
     let input = NodeRef::<html::Input>::new();
     let [category, namespace] = std::array::from_fn(|_| NodeRef::<html::Select>::new());
     let categories =
         options("Any kind", Category::ALL.iter().map(|it| it.as_str()), &search.category);
-    let mods = options("Any mod", page.mods.iter().map(String::as_str), &search.namespace);
-    let wanted = StoredValue::new(SearchItems { offset: 0, ..search.clone() });
-    let shown = RwSignal::new((search, page));
+    let mods = options("Any mod", mods.iter().map(String::as_str), &search.namespace);
+    let wanted = StoredValue::new(SearchItems { offset: 0, ..search });
+    let first = NodeRef::<html::Div>::new();
+    let found = RwSignal::new(None::<(SearchItems, ItemPage)>);
     let answer = RwSignal::new(None);
 
     let look_up = move || {
@@ -52,7 +55,10 @@ pub fn Catalog(search: SearchItems, page: ItemPage, giving: Option<Giving>) -> i
             match browser::get(&format!("/api/items?{}", query_string(&search))).await {
                 // Answers can overtake each other.
                 _ if *wanted.read_value() != search => {}
-                Ok(page) => shown.set((search, page)),
+                Ok(page) => {
+                    first.get_untracked().inspect(|it| it.remove());
+                    found.set(Some((search, page)));
+                }
                 Err(error) => answer.set(Some(Err(error))),
             }
         });
@@ -61,7 +67,10 @@ pub fn Catalog(search: SearchItems, page: ItemPage, giving: Option<Giving>) -> i
     Effect::new(look_up);
 
     let can_give = giving.is_some();
-    let results = move || shown.with(|(search, page)| results(search, page, can_give));
+    let results = view! {
+        <div node_ref=first>{children()}</div>
+        {move || found.read().as_ref().map(|(search, page)| item_list(search, page, can_give))}
+    };
     view! {
         <form class="row" role="search" action="/items" on:submit=|event| event.prevent_default()>
             <input
@@ -227,68 +236,5 @@ fn give_form(
             </div>
             {results}
         </form>
-    }
-}
-
-fn results(search: &SearchItems, page: &ItemPage, can_give: bool) -> impl IntoView + use<> {
-    let (first, end) = (search.offset, search.offset.saturating_add(page.items.len()));
-    let summary = match page.total {
-        0 => "No item matches. Try fewer words.".to_owned(),
-        1 => "1 item".to_owned(),
-        total if total == page.items.len() => format!("{total} items"),
-        total if page.items.is_empty() => format!("There are only {total} items."),
-        total => format!("{} to {end} of {total} items", first + 1),
-    };
-    let link = |offset: usize, label: &'static str| {
-        let href = format!("/items?{}", query_string(&SearchItems { offset, ..search.clone() }));
-        view! {
-            <a class="button" href=href>
-                {label}
-            </a>
-            " "
-        }
-    };
-    view! {
-        <p class="muted" role="status">
-            {summary}
-        </p>
-        <ul class="items">{page.items.iter().map(|item| tile(item, can_give)).collect_view()}</ul>
-        <p class="row">
-            {(first > 0)
-                .then(|| link(first.saturating_sub(SearchItems::DEFAULT_LIMIT), "Previous"))}
-            {(end < page.total).then(|| link(end, "Next"))}
-        </p>
-    }
-}
-
-fn tile(item: &Item, can_give: bool) -> impl IntoView + use<> {
-    let id = item.id.as_str();
-    let button = can_give.then(|| {
-        view! {
-            <button type="submit" name="item" value=id.to_owned() aria-label=["Give ", id].concat()>
-                "Give"
-            </button>
-        }
-    });
-    view! {
-        <li>
-            {swatch(id, &item.name, item.has_icon)} <span class="what">
-                <b>{item.name.clone()}</b>
-                " "
-                <code title=id.to_owned()>{id.trim_start_matches("minecraft:").to_owned()}</code>
-                " "
-                <small>
-                    {item
-                        .stack_size
-                        .map(|size| {
-                            if size == 1 {
-                                "Does not stack".to_owned()
-                            } else {
-                                format!("Stacks to {size}")
-                            }
-                        })}
-                </small>
-            </span> " " {button}
-        </li>
     }
 }

@@ -4,6 +4,7 @@ use model::{ItemPage, Permission, SearchItems};
 use super::Visit;
 use super::parts::problem;
 use crate::islands::catalog::{Catalog, Giving};
+use crate::item_list::item_list;
 use crate::widgets::{self, Tone};
 
 /// The catalog. `player` is who was last given something, and `online` who can be.
@@ -25,6 +26,7 @@ pub fn items(
                 player: player.or(only_one).unwrap_or_default(),
                 online,
             });
+            let list = item_list(&search, &page, giving.is_some()).into_any();
             view! {
                 {visit.status.minecraft.problem.as_ref().map(problem)}
                 {page
@@ -32,7 +34,9 @@ pub fn items(
                     .iter()
                     .map(|it| widgets::message(Tone::Warning, "", it))
                     .collect_view()}
-                <Catalog search page giving />
+                <Catalog search mods=page.mods giving>
+                    {list}
+                </Catalog>
                 <p class="muted">
                     "Item data from "
                     <a href="https://github.com/PrismarineJS/minecraft-data">"minecraft-data"</a>

@@ -36,14 +36,13 @@ async fn compare(
     size: usize,
     measure: impl AsyncFn(usize) -> Cost,
 ) {
-    // A shared machine has slow spells, so the sizes take turns, and the best of each counts.
-    let [mut usual, mut large] = [(f64::INFINITY, f64::INFINITY); 2];
+    // A shared machine has slow spells, so the sizes take turns, and the middle ratio counts.
+    let mut turns = Vec::new();
     for _ in 0..5 {
-        for (best, size) in [(&mut usual, size / 10), (&mut large, size)] {
-            let (time, memory) = measure(size).await;
-            *best = (time.min(best.0), memory.min(best.1));
-        }
+        turns.push((measure(size / 10).await, measure(size).await));
     }
+    turns.sort_by(|(a, large_a), (b, large_b)| (large_a.0 / a.0).total_cmp(&(large_b.0 / b.0)));
+    let (usual, large) = turns[turns.len() / 2];
     report.row(work, "ms", large.0, ("a tenth", usual.0), Target::AtMost(MOST_GROWTH));
     report.row("… peak memory", "MiB", large.1, ("a tenth", usual.1), Target::AtMost(10.0));
 }

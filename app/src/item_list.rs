@@ -1,0 +1,73 @@
+//! A page of the catalog, as the server renders it at first and the island after a search.
+
+use leptos::prelude::*;
+use model::{Item, ItemPage, SearchItems};
+
+use crate::swatch::swatch;
+
+pub fn query_string(search: &SearchItems) -> String {
+    serde_urlencoded::to_string(search).unwrap_or_default()
+}
+
+pub fn item_list(search: &SearchItems, page: &ItemPage, can_give: bool) -> impl IntoView + use<> {
+    let (first, end) = (search.offset, search.offset.saturating_add(page.items.len()));
+    let summary = match page.total {
+        0 => "No item matches. Try fewer words.".to_owned(),
+        1 => "1 item".to_owned(),
+        total if total == page.items.len() => format!("{total} items"),
+        total if page.items.is_empty() => format!("There are only {total} items."),
+        total => format!("{} to {end} of {total} items", first + 1),
+    };
+    let link = |offset: usize, label: &'static str| {
+        let href = format!("/items?{}", query_string(&SearchItems { offset, ..search.clone() }));
+        view! {
+            <a class="button" href=href>
+                {label}
+            </a>
+            " "
+        }
+    };
+    view! {
+        <p class="muted" role="status">
+            {summary}
+        </p>
+        <ul class="items">{page.items.iter().map(|item| tile(item, can_give)).collect_view()}</ul>
+        <p class="row">
+            {(first > 0)
+                .then(|| link(first.saturating_sub(SearchItems::DEFAULT_LIMIT), "Previous"))}
+            {(end < page.total).then(|| link(end, "Next"))}
+        </p>
+    }
+}
+
+fn tile(item: &Item, can_give: bool) -> impl IntoView + use<> {
+    let id = item.id.as_str();
+    let button = can_give.then(|| {
+        view! {
+            <button type="submit" name="item" value=id.to_owned() aria-label=["Give ", id].concat()>
+                "Give"
+            </button>
+        }
+    });
+    view! {
+        <li>
+            {swatch(id, &item.name, item.has_icon)} <span class="what">
+                <b>{item.name.clone()}</b>
+                " "
+                <code title=id.to_owned()>{id.trim_start_matches("minecraft:").to_owned()}</code>
+                " "
+                <small>
+                    {item
+                        .stack_size
+                        .map(|size| {
+                            if size == 1 {
+                                "Does not stack".to_owned()
+                            } else {
+                                format!("Stacks to {size}")
+                            }
+                        })}
+                </small>
+            </span> " " {button}
+        </li>
+    }
+}
