@@ -9,7 +9,7 @@ pub fn query_string(search: &SearchItems) -> String {
     serde_urlencoded::to_string(search).unwrap_or_default()
 }
 
-pub fn item_list(search: &SearchItems, page: &ItemPage, can_give: bool) -> impl IntoView + use<> {
+pub fn item_list(search: &SearchItems, page: &ItemPage, can_give: bool) -> impl IntoView {
     let (first, end) = (search.offset, search.offset.saturating_add(page.items.len()));
     let summary = match page.total {
         0 => "No item matches. Try fewer words.".to_owned(),
@@ -40,11 +40,11 @@ pub fn item_list(search: &SearchItems, page: &ItemPage, can_give: bool) -> impl 
     }
 }
 
-fn tile(item: &Item, can_give: bool) -> impl IntoView + use<> {
+fn tile(item: &Item, can_give: bool) -> impl IntoView {
     let id = item.id.as_str();
     let button = can_give.then(|| {
         view! {
-            <button type="submit" name="item" value=id.to_owned() aria-label=["Give ", id].concat()>
+            <button type="submit" name="item" value=id aria-label=["Give ", id].concat()>
                 "Give"
             </button>
         }
@@ -52,9 +52,9 @@ fn tile(item: &Item, can_give: bool) -> impl IntoView + use<> {
     view! {
         <li>
             {swatch(id, &item.name, item.has_icon)} <span class="what">
-                <b>{item.name.clone()}</b>
+                <b>{item.name.as_str()}</b>
                 " "
-                <code title=id.to_owned()>{id.trim_start_matches("minecraft:").to_owned()}</code>
+                <code title=id>{id.trim_start_matches("minecraft:")}</code>
                 " "
                 <small>
                     {item

@@ -1,5 +1,6 @@
 //! The tile that stands for an item.
 
+use leptos::either::Either;
 use leptos::prelude::*;
 
 /// Mojang's icons cannot be shipped, so a tile takes the colour of what the item is made of.
@@ -29,14 +30,14 @@ fn dye_of(word: &str) -> Option<&'static str> {
 }
 
 /// An item's icon, or else a tile with its initials.
-pub fn swatch(id: &str, name: &str, has_icon: bool) -> AnyView {
+pub fn swatch(id: &str, name: &str, has_icon: bool) -> impl IntoView + use<> {
     if has_icon {
-        return view! { <img class="icon" src=format!("/api/icons/{id}") alt="" loading="lazy" /> }
-            .into_any();
+        let icon = format!("/api/icons/{id}");
+        return Either::Left(view! { <img class="icon" src=icon alt="" loading="lazy" /> });
     }
     let dye = id.split([':', '_']).skip(1).find_map(dye_of).unwrap_or("grey");
     let mut words = name.split(' ').filter_map(|word| word.chars().next());
     let initials = [words.next(), words.next_back()].into_iter().flatten();
     let initials: String = initials.flat_map(char::to_uppercase).collect();
-    view! { <span class=["swatch ", dye].concat() data-initials=initials></span> }.into_any()
+    Either::Right(view! { <span class=["swatch ", dye].concat() data-initials=initials></span> })
 }

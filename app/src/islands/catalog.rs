@@ -69,7 +69,9 @@ pub fn Catalog(
     let can_give = giving.is_some();
     let results = view! {
         <div node_ref=first>{children()}</div>
-        {move || found.read().as_ref().map(|(search, page)| item_list(search, page, can_give))}
+        {move || {
+            found.read().as_ref().map(|(search, page)| item_list(search, page, can_give).into_any())
+        }}
     };
     view! {
         <form class="row" role="search" action="/items" on:submit=|event| event.prevent_default()>

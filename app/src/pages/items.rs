@@ -26,7 +26,8 @@ pub fn items(
                 player: player.or(only_one).unwrap_or_default(),
                 online,
             });
-            let list = item_list(&search, &page, giving.is_some()).into_any();
+            // Rendered here, from borrowed text. As a view, each piece of it would be copied first.
+            let list = item_list(&search, &page, giving.is_some()).to_html();
             view! {
                 {visit.status.minecraft.problem.as_ref().map(problem)}
                 {page
@@ -35,7 +36,7 @@ pub fn items(
                     .map(|it| widgets::message(Tone::Warning, "", it))
                     .collect_view()}
                 <Catalog search mods=page.mods giving>
-                    {list}
+                    <div inner_html=list></div>
                 </Catalog>
                 <p class="muted">
                     "Item data from "
