@@ -50,12 +50,11 @@ impl Panel {
         );
         let insert =
             insert.bind(new.name.as_str()).bind(new.role.as_str()).bind(hash).bind(MAX_ACCOUNTS);
-        let id =
-            named_uniquely(insert.fetch_all(&self.db).await.map(|mut ids| ids.pop()), &new.name)?
-                .ok_or_else(|| {
-                ErrorCode::TooLarge
-                    .because(format!("There are {MAX_ACCOUNTS} accounts. Remove one first."))
-            })?;
+        // All rows, since the change is only committed, or fails to be, after the last.
+        let Some(id) = named_uniquely(insert.fetch_all(&self.db).await, &new.name)?.pop() else {
+            return Err(ErrorCode::TooLarge
+                .because(format!("There are {MAX_ACCOUNTS} accounts. Remove one first.")));
+        };
         Ok(Login { id: AccountId(id), name: new.name.to_string(), password })
     }
 

@@ -166,7 +166,8 @@ pub fn stop(data_dir: &Path) -> Result<()> {
 pub fn restart(options: &Options) -> Result<()> {
     let data_dir = &options.data_dir()?;
     let running = Instance::find(data_dir)?;
-    let Some(Instance { launch, .. }) = Instance::last(data_dir) else {
+    let is_running = running.is_some();
+    let Some(Instance { launch, .. }) = running.or_else(|| Instance::last(data_dir)) else {
         let serve = options.spell("serve --background");
         bail!("No panel has run on {}. Start one with {serve}.", data_dir.display());
     };
@@ -186,7 +187,7 @@ pub fn restart(options: &Options) -> Result<()> {
         let (arguments, folder) = (launch.arguments.join(" "), launch.folder.display());
         format!("Nothing was done, since `blockdeck {arguments}` would not start again in {folder}")
     })?;
-    if running.is_some() {
+    if is_running {
         stop(data_dir)?;
     }
     start(&launch, options).map(drop).context("The panel is down, and did not start again")

@@ -71,7 +71,8 @@ impl Canvas {
     /// whether all of that is now in the game; if not, painting again sends what is missing.
     ///
     /// Only what differs is sent, paced like any edit. Chunks are loaded only for the first picture,
-    /// so that no pit is left. A block that a player has put there stays. Once the canvas is undone, this fails with `Conflict`.
+    /// so that no pit is left. A block that a player has put there stays. Once the canvas is undone,
+    /// this fails with `Conflict`.
     pub async fn paint(&mut self, paint_at: impl Fn(BlockPos) -> Option<usize>) -> Result<bool> {
         let mut strokes: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         for (pos, &old) in self.area.positions().zip(&self.shown) {
