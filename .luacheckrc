@@ -14,3 +14,6 @@ read_globals = {
 
 -- The stand-in for CraftOS is what defines those APIs.
 files["server/tests/**/*.lua"] = { ignore = { "111", "112", "113", "121", "122", "142", "143" } }
+
+-- Released programs are kept exactly as they were served.
+exclude_files = { "server/tests/releases" }

@@ -23,6 +23,7 @@ mod players;
 mod programs;
 mod proxy;
 mod rcon;
+mod release;
 mod sampling;
 mod service;
 mod soak;
