@@ -154,18 +154,23 @@ async fn a_session_user_is_honoured_and_an_unknown_one_costs_only_the_terminals(
 #[tokio::test]
 async fn a_client_that_is_paused_through_a_flood_is_still_read_and_gets_a_fresh_screen() {
     let panel = Panel::alone().await;
-    let mut paused = panel.admin().ttyd("dev1", 200, 50).await;
+    let mut paused = panel.admin().ttyd("dev1", 500, 200).await;
     paused.send("2").await;
     paused.sent_so_far().await;
+    let screen = async || panel.tmux(&["capture-pane", "-p"]);
+    paused.send("0clear; printf '%099000d' 7\r").await;
+    eventually(screen, |screen| screen.contains("00007")).await;
 
-    // tmux counts what it has queued for a client, which is far more than a PTY holds.
-    paused.send("0yes $(seq 50)\r").await;
-    let written =
-        async || panel.tmux(&["list-clients", "-F", "#{client_written}"]).parse::<u64>().unwrap();
-    eventually(written, |bytes| *bytes > 4_000_000).await;
-    paused.send("0\x03clear; echo $((6 * 7))th\r").await;
-    eventually(async || panel.tmux(&["capture-pane", "-p"]), |screen| screen.contains("42th"))
-        .await;
+    // The flood is made of redraws of 100 kB. tmux queues one only when the client has taken all
+    // earlier output, so the count stops unless the panel reads. A program's output would not do:
+    // tmux counts it even if nobody reads, and discards it once a reader has fallen behind.
+    let redraw = async || {
+        let count = ["refresh-client", ";", "list-clients", "-F", "#{client_written}"];
+        panel.tmux(&count).parse::<u64>().unwrap()
+    };
+    eventually(redraw, |bytes| *bytes > 2_000_000).await;
+    paused.send("0clear; echo $((6 * 7))th\r").await;
+    eventually(screen, |screen| screen.contains("42th")).await;
 
     paused.send("3").await;
     assert!(paused.output_until("42th").await.len() < 1_000_000);
