@@ -1,4 +1,4 @@
-//! The region reader and the action layer, beside the crates that do the same.
+//! The region reader beside `fastanvil`, and commands beside a bare RCON link.
 
 use std::fs::File;
 use std::path::Path;
@@ -7,6 +7,7 @@ use std::time::Instant;
 use fastanvil::{Chunk, CurrentJavaChunk, Region};
 use model::{BlockBox, BlockPos, ResourceId, RunCommand};
 use panel::{Caller, Panel, ServerDir, Settings};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 use world::{Dimension, Extras, Sample};
 
@@ -14,6 +15,12 @@ use crate::report::{Report, Target, median, millis};
 use crate::support::game::{Game, PASSWORD};
 
 const SOLID_BLOCKS: usize = 66_660;
+
+const COMMAND: &str = "time set noon";
+const COMMANDS_PER_TURN: u32 = 3000;
+
+/// The panel also checks and audits each command, so it is slower than a bare link.
+const LEAST_SHARE_OF_BARE_LINK: f64 = 0.1;
 
 pub fn decode(report: &mut Report) {
     let work = "Decode 128×64×128 blocks and count the solid ones";
@@ -67,33 +74,56 @@ pub async fn commands(report: &mut Report) {
     })
     .await
     .unwrap();
-    let mut peer =
-        rcon::Connection::<TcpStream>::connect(("127.0.0.1", game.port), PASSWORD).await.unwrap();
+    let mut link = BareLink::open(game.port).await;
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..5 {
-        let through_panel = async {
-            for _ in 0..3000 {
-                let command = RunCommand { command: "time set noon".into() };
-                assert_eq!(
-                    panel.run(&Caller::operator(), command).await.unwrap().reply,
-                    "Set the time to 6000"
-                );
-            }
+        let through_panel = async || {
+            let command = RunCommand { command: COMMAND.into() };
+            panel.run(&Caller::operator(), command).await.unwrap().reply
         };
-        ours.push(3_000_000.0 / millis(through_panel).await);
-        let through_peer = async {
-            for _ in 0..200 {
-                assert_eq!(peer.cmd("time set noon").await.unwrap(), "Set the time to 6000");
-            }
-        };
-        theirs.push(200_000.0 / millis(through_peer).await);
+        ours.push(commands_a_second(through_panel).await);
+        theirs.push(commands_a_second(async || link.send(BareLink::COMMAND, COMMAND).await).await);
     }
-    let work = "Commands in sequence, audit included";
     report.row(
-        work,
+        "Commands in sequence, audit included",
         "a second",
         median(ours),
-        ("`rcon` 0.6", median(theirs)),
-        Target::AtLeast(10.0),
+        ("a bare RCON link", median(theirs)),
+        Target::AtLeast(LEAST_SHARE_OF_BARE_LINK),
     );
+}
+
+async fn commands_a_second(mut run: impl AsyncFnMut() -> String) -> f64 {
+    let all = async {
+        for _ in 0..COMMANDS_PER_TURN {
+            assert_eq!(run().await, "Set the time to 6000");
+        }
+    };
+    f64::from(COMMANDS_PER_TURN) * 1000.0 / millis(all).await
+}
+
+/// The least that an RCON client can do: it writes one packet and reads one, and never sleeps.
+struct BareLink(BufReader<TcpStream>);
+
+impl BareLink {
+    const COMMAND: i32 = 2;
+    const LOGIN: i32 = 3;
+
+    async fn open(port: u16) -> Self {
+        let stream = TcpStream::connect(("127.0.0.1", port)).await.unwrap();
+        stream.set_nodelay(true).unwrap();
+        let mut link = Self(BufReader::new(stream));
+        link.send(Self::LOGIN, PASSWORD).await;
+        link
+    }
+
+    /// A packet is its length, an id, its type, the body and two zero bytes.
+    async fn send(&mut self, kind: i32, body: &str) -> String {
+        let header = [body.len() as i32 + 10, 1, kind].map(i32::to_le_bytes);
+        let request = [header.as_flattened(), body.as_bytes(), &[0, 0]].concat();
+        self.0.write_all(&request).await.unwrap();
+        let mut reply = vec![0; self.0.read_u32_le().await.unwrap() as usize];
+        self.0.read_exact(&mut reply).await.unwrap();
+        String::from_utf8_lossy(&reply[8..reply.len() - 2]).into_owned()
+    }
 }

@@ -35,14 +35,22 @@ impl Report {
             Target::AtLeast(least) => (ratio >= least, format!("≥ {least:.2}")),
             Target::AtMost(most) => (ratio <= most, format!("≤ {most:.2}")),
         };
-        let figure = |number: f64| format!("{number:.*} {unit}", if number < 10.0 { 2 } else { 0 });
         let ratio = format!("{ratio:.*}", if ratio < 0.1 { 3 } else { 2 });
         let missed = if is_met { "" } else { ", **missed**" };
         println!(
             "| {work} | {} | {peer}: {} | {ratio} | {target}{missed} |",
-            figure(ours),
-            figure(theirs)
+            figure(ours, unit),
+            figure(theirs, unit)
         );
+        self.has_missed |= !is_met;
+    }
+
+    /// A figure that is compared with no peer, and that must not exceed its `limit` if it has one.
+    pub fn absolute(&mut self, work: &str, unit: &str, ours: f64, limit: Option<f64>) {
+        let is_met = limit.is_none_or(|limit| ours <= limit);
+        let target = limit.map(|limit| format!("≤ {}", figure(limit, unit))).unwrap_or_default();
+        let missed = if is_met { "" } else { ", **missed**" };
+        println!("| {work} | {} | | | {target}{missed} |", figure(ours, unit));
         self.has_missed |= !is_met;
     }
 
@@ -63,6 +71,10 @@ impl Report {
     pub fn verdict(self) -> ExitCode {
         if self.has_missed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
     }
+}
+
+fn figure(number: f64, unit: &str) -> String {
+    format!("{number:.*} {unit}", if number < 10.0 { 2 } else { 0 })
 }
 
 /// The figure that this share of all are at or below.
