@@ -15,7 +15,8 @@ use crate::theme::Colour;
 /// A whole frame of this size still fits the mod's limit of 128 KiB for a message.
 pub(crate) const MAX_SIZE: Size = Size { columns: 255, rows: 160 };
 
-/// Below this, text that was legible before its colours were rounded gets black or white.
+/// Text that was legible, and falls below this contrast when its colours are rounded, is drawn in
+/// black or white.
 const LEAST_CONTRAST: f32 = 2.0;
 
 /// The first byte of a frame. A client ignores a message that starts otherwise.
@@ -42,7 +43,8 @@ struct Ideal {
     glyph: Glyph,
     fg: Colour,
     bg: Colour,
-    /// Letters and lines must stand out. Blanks need not, nor the blocks that images are made of.
+    /// Letters and lines need contrast with their background. Blanks and the block characters of
+    /// images do not.
     must_show: bool,
 }
 
@@ -85,7 +87,7 @@ impl BlitPicture {
         Self { size: picture.size, rows, palette, cursor: picture.cursor }
     }
 
-    /// Whether a viewer that shows `other` has nothing to draw.
+    /// Whether both pictures look the same on a screen.
     pub fn looks_like(&self, other: &Self) -> bool {
         (&self.rows, self.palette, self.cursor) == (&other.rows, other.palette, other.cursor)
     }

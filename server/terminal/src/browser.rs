@@ -13,7 +13,7 @@ use model::{Result, TerminalName};
 
 use crate::tmux::unavailable;
 
-/// All that lynx can be denied, but for going to an address.
+/// Every restriction that lynx has, except those on going to a URL.
 const RESTRICTIONS: &str = "bookmark,bookmark_exec,change_exec_perms,chdir,compileopts_info,\
     dired_support,disk_save,dotfiles,download,editor,exec,exec_frozen,externals,file_url,\
     inside_ftp,inside_news,inside_rlogin,inside_telnet,jump,lynxcfg_info,lynxcfg_xinfo,lynxcgi,\
@@ -29,10 +29,11 @@ fn find() -> Result<PathBuf> {
     })
 }
 
-/// Where lynx is, provided that [`exec`] would run it.
+/// The path of lynx, provided that [`exec`] would run it. This blocks while it searches `PATH` and
+/// tries out the sandbox.
 pub fn check(unconfined: bool) -> Result<PathBuf> {
     let lynx = find()?;
-    // Landlock binds only the thread that asks for it.
+    // Landlock restricts only the calling thread, so the trial runs on a thread of its own.
     let try_it = || confine(&lynx, &[], Path::new("/dev/null"));
     let can_confine = thread::scope(|scope| scope.spawn(try_it).join().unwrap_or(false));
     if can_confine || unconfined { Ok(lynx) } else { Err(unavailable(CANNOT_CONFINE)) }
@@ -60,7 +61,8 @@ pub fn exec(folder: &Path, terminal: TerminalName, unconfined: bool) -> Result<I
     Err(unavailable(format!("Cannot start {}: {cause}.", lynx.display())))
 }
 
-/// Whether this process, and all that it starts, is now held to lynx's own files.
+/// Restricts this thread and its child processes to the files that lynx needs, and returns whether
+/// that worked.
 #[cfg(target_os = "linux")]
 fn confine(lynx: &Path, own_files: &[PathBuf], home: &Path) -> bool {
     use landlock::{
@@ -89,7 +91,9 @@ fn confine(lynx: &Path, own_files: &[PathBuf], home: &Path) -> bool {
             .add_rules(rules(["/dev/null", "/dev/tty"], write))?
             .restrict_self()
     };
-    restrict().is_ok_and(|status| status.ruleset != RulesetStatus::NotEnforced)
+    restrict()
+        .inspect_err(|cause| tracing::warn!("Cannot confine lynx with Landlock: {cause}"))
+        .is_ok_and(|status| status.ruleset != RulesetStatus::NotEnforced)
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -62,7 +62,7 @@ pub(crate) struct Emulator {
 impl Emulator {
     pub fn new(size: Size) -> Self {
         let answers = Answers::default();
-        // Scrollback is tmux's.
+        // tmux keeps the scrollback, so the emulator needs none.
         let config = Config { scrolling_history: 0, ..Config::default() };
         Self {
             term: Term::new(config, &Grid(size), answers.clone()),
@@ -164,14 +164,14 @@ fn colour_of(colour: Color, bold: bool) -> Colour {
         Color::Named(name) => name as usize,
     };
     match index {
-        // Bold black is meant to be black, on a coloured bar.
+        // Bold black stays black, because programs use it on coloured bars.
         1..8 if bold => colour_at(index + 8),
         _ if bold && colour == Color::Named(NamedColor::Foreground) => FOREGROUND,
         _ => colour_at(index),
     }
 }
 
-/// The colour with alacritty's number for it, which goes on past the 256 to the defaults.
+/// Looks a colour up by alacritty's index, in which the default colours follow the 256 of xterm.
 fn colour_at(index: usize) -> Colour {
     match u8::try_from(index) {
         Ok(index) => Colour::indexed(index),

@@ -56,7 +56,7 @@ fn control_code(character: char) -> Option<char> {
     }
 }
 
-/// Text that is fit to paste: with no control codes, it cannot end its own bracket and type commands.
+/// Removes control codes, so that pasted text cannot end the bracketed paste and type commands.
 pub(crate) fn pasteable(text: &str) -> String {
     let mut text = text.replace("\r\n", "\n");
     text.retain(|character| !character.is_control() || matches!(character, '\r' | '\n' | '\t'));

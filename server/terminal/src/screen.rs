@@ -1,6 +1,6 @@
 //! A terminal's emulated screen, which all its viewers share through one tmux client.
 
-mod painter;
+mod encoder;
 mod viewer;
 
 use std::sync::Arc;
@@ -10,12 +10,12 @@ use model::screen::Size;
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, watch};
 
-pub use self::painter::Frame;
+pub use self::encoder::Frame;
 pub use self::viewer::Viewer;
 use crate::emulator::Emulator;
-use crate::room::Room;
+use crate::sizing::Terminal;
 
-/// Pieces of input that may wait for tmux. Past that, the viewer who types waits.
+/// How many inputs may wait for tmux. When the queue is full, the viewer who types waits.
 const MAX_QUEUED_INPUTS: usize = 32;
 
 enum Input {
@@ -23,23 +23,26 @@ enum Input {
     Paste(String),
 }
 
-/// What viewers hold. The tmux client detaches when the last of them lets go.
+/// The screen that a terminal's viewers share. Its tmux client detaches when the last one drops it.
 pub(crate) struct SharedScreen {
     emulator: Arc<Mutex<Emulator>>,
     input: mpsc::Sender<Input>,
-    /// Changes whenever the screen may have, and holds how the terminal ended once it has.
+    /// Signals that the screen may have changed. Once the terminal has ended, it holds the result.
     updates: watch::Receiver<Option<Result<()>>>,
 }
 
 impl SharedScreen {
-    pub fn start(room: Arc<Room>, first_size: Size) -> Arc<Self> {
+    pub fn start(terminal: Arc<Terminal>, first_size: Size) -> Arc<Self> {
         let emulator = Arc::new(Mutex::new(Emulator::new(first_size)));
         let (input, typed) = mpsc::channel(MAX_QUEUED_INPUTS);
-        let (announce, updates) = watch::channel(None);
+        let (notify, updates) = watch::channel(None);
         let screen = Arc::new(Self { emulator: emulator.clone(), input, updates });
         tokio::spawn(async move {
-            let ended = relay(&room, first_size, &emulator, typed, &announce).await;
-            announce.send_replace(Some(ended));
+            let ended = relay(&terminal, first_size, &emulator, typed, &notify).await;
+            if let Err(error) = &ended {
+                tracing::warn!("Cannot show the terminal {}: {error}", terminal.name);
+            }
+            notify.send_replace(Some(ended));
         });
         screen
     }
@@ -49,28 +52,29 @@ impl SharedScreen {
     }
 }
 
-/// Runs between a tmux client and the emulator, until the terminal ends or no viewer is left.
+/// Passes output and input between a tmux client and the emulator, until the terminal ends or no
+/// viewer is left.
 async fn relay(
-    room: &Room,
+    terminal: &Terminal,
     first_size: Size,
     emulator: &Mutex<Emulator>,
     mut typed: mpsc::Receiver<Input>,
-    announce: &watch::Sender<Option<Result<()>>>,
+    notify: &watch::Sender<Option<Result<()>>>,
 ) -> Result<()> {
-    let mut sizes = room.size.subscribe();
-    let size = room.open(first_size).await?;
-    let (mut client, mut input) = room.tmux.attach(room.name, size).await?;
+    let mut sizes = terminal.size.subscribe();
+    let size = terminal.open(first_size).await?;
+    let (mut client, mut input) = terminal.tmux.attach(terminal.name, size).await?;
     emulator.lock().resize(size);
 
-    let (answer, mut answers) = mpsc::channel(MAX_QUEUED_INPUTS);
+    let (reply_sender, mut replies) = mpsc::channel(MAX_QUEUED_INPUTS);
     let read = async {
         while let Some(output) = client.read().await {
             let reply = emulator.lock().feed(&output);
             if !reply.is_empty() {
                 // Waiting here could deadlock with a tmux that is itself waiting to write.
-                _ = answer.try_send(reply);
+                _ = reply_sender.try_send(reply);
             }
-            announce.send_modify(|_| {});
+            notify.send_modify(|_| {});
         }
     };
     let write = async {
@@ -82,10 +86,10 @@ async fn relay(
                     emulator.lock().resize(size);
                     input.resize(size);
                 }
-                Some(bytes) = answers.recv() => input.write(&bytes).await,
+                Some(bytes) = replies.recv() => input.write(&bytes).await,
                 next = typed.recv() => match next {
                     Some(Input::Keys(keys)) => input.write(keys.as_bytes()).await,
-                    Some(Input::Paste(text)) => room.tmux.paste(room.name, &text).await?,
+                    Some(Input::Paste(text)) => terminal.tmux.paste(terminal.name, &text).await?,
                     None => return Ok(()),
                 },
             }

@@ -5,42 +5,42 @@ use std::sync::Arc;
 use model::screen::Size;
 use model::{Access, Result};
 
-use crate::room::{Claim, Room, Seat};
+use crate::sizing::{Priority, SizeRequest, Terminal};
 use crate::tmux::{Client, ClientInput, MAX_SIZE};
 
 /// The writing side of a stream.
 pub struct StreamInput {
     client: ClientInput,
-    seat: Seat,
-    claim: Claim,
+    size_request: SizeRequest,
+    priority: Priority,
 }
 
 pub(crate) async fn open(
-    room: &Arc<Room>,
+    terminal: &Arc<Terminal>,
     access: Access,
     size: Size,
 ) -> Result<(Client, StreamInput)> {
     let size = size.within(MAX_SIZE)?;
-    let claim = if access == Access::Type { Claim::Typist } else { Claim::Watcher };
-    let seat = room.enter(claim, size);
-    room.open(size).await?;
-    let (output, client) = room.tmux.attach(room.name, size).await?;
-    Ok((output, StreamInput { client, seat, claim }))
+    let priority = if access == Access::Type { Priority::Active } else { Priority::Watcher };
+    let size_request = terminal.request_size(priority, size);
+    terminal.open(size).await?;
+    let (output, client) = terminal.tmux.attach(terminal.name, size).await?;
+    Ok((output, StreamInput { client, size_request, priority }))
 }
 
 impl StreamInput {
     /// Types `bytes`, unless this is a watcher.
     pub async fn write(&mut self, bytes: &[u8]) {
-        if self.claim != Claim::Watcher {
+        if self.priority != Priority::Watcher {
             self.client.write(bytes).await;
         }
     }
 
-    /// The client's screen has a new size.
+    /// Reports that the client's screen has a new size.
     pub async fn resize(&self, size: Size) -> Result<()> {
         let size = size.within(MAX_SIZE)?;
         self.client.resize(size);
-        self.seat.claim(self.claim, size).await;
+        self.size_request.update(self.priority, size).await;
         Ok(())
     }
 }

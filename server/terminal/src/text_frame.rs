@@ -75,8 +75,8 @@ fn run_of(cell: &Cell) -> Run {
     }
 }
 
-/// Joins cells that look alike. Only ASCII is sure to be one cell wide in a browser's font, so
-/// anything else stays in a run of its own, which the page holds to its width.
+/// Joins cells that have the same style. Only ASCII is certain to be one cell wide in a browser's
+/// font, so any other character gets a run of its own, whose width the page fixes.
 fn joined(cells: impl Iterator<Item = Run>) -> Vec<Run> {
     let mut runs: Vec<Run> = Vec::new();
     let is_simple = |run: &Run| run.text.is_ascii() && run.text.len() == usize::from(run.width);

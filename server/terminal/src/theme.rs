@@ -1,4 +1,4 @@
-//! The colours behind a terminal's colour numbers.
+//! The RGB values of a terminal's colour numbers.
 
 /// A colour, as red, green and blue.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,8 +40,8 @@ impl Colour {
         Self([0, 1, 2].map(|channel| mix(self.0[channel], other.0[channel]) as u8))
     }
 
-    /// The grey that looks as bright. The game would take the plain mean, in which red and green
-    /// are the same.
+    /// The grey of the same perceived brightness. The game would take the mean of the channels,
+    /// which makes red and green look the same.
     pub fn to_grey(self) -> Self {
         let [r, g, b] = self.0.map(u32::from);
         Self([((30 * r + 59 * g + 11 * b) / 100) as u8; 3])
@@ -53,7 +53,7 @@ impl Colour {
         3 * gap(0) + 4 * gap(1) + 2 * gap(2)
     }
 
-    /// The ratio of brightness as WCAG has it, from 1 to 21, with a gamma of 2 for speed.
+    /// The WCAG contrast ratio, from 1 to 21, computed with a gamma of 2 for speed.
     pub fn contrast(self, other: Self) -> f32 {
         let light = |colour: Self| {
             let [r, g, b] = colour.0.map(|channel| (f32::from(channel) / 255.0).powi(2));

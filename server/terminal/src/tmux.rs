@@ -25,18 +25,18 @@ use self::user::SessionUser;
 
 /// tmux answers in milliseconds, unless someone with a shell has stopped it.
 const COMMAND_TIMEOUT: Duration = Duration::from_secs(10);
-const NO_ANSWER: &str = "tmux does not answer. End its server, and try again.";
+const NO_ANSWER: &str = "tmux does not answer. Kill the tmux server, and try again.";
 
-const USUAL_SIZE: Size = Size { columns: 80, rows: 24 };
+const DEFAULT_SIZE: Size = Size { columns: 80, rows: 24 };
 
-/// What the terminals need to know of the panel.
+/// The panel's settings that concern the terminals.
 #[derive(Debug, Clone)]
 pub struct Settings {
-    /// The panel's data folder, as a canonical path. Each has terminals of its own.
+    /// The panel's data folder, as a canonical path. Each data folder has its own terminals.
     pub data_dir: PathBuf,
-    /// `--session-user`.
+    /// The system user whom the terminals run as, if it is not the default one.
     pub session_user: Option<String>,
-    /// `--unconfined-browser`.
+    /// Whether lynx may run where the system cannot hide local files from it.
     pub unconfined_browser: bool,
 }
 
@@ -77,14 +77,14 @@ impl Tmux {
         !self.user.is_other()
     }
 
-    /// The server's socket, provided that tmux is installed.
+    /// The server's socket, provided that tmux is installed. This blocks while it searches `PATH`.
     pub fn socket(&self) -> Result<PathBuf> {
-        executable().map(|_| self.folder.socket())
+        find_executable().map(|_| self.folder.socket())
     }
 
     /// The version of tmux, provided that the session user can run it and it is recent enough.
     pub async fn version(&self) -> Result<String> {
-        let version = self.require(["-V"]).await?;
+        let version = self.run_checked(["-V"]).await?;
         let mut numbers =
             version.split(|c: char| !c.is_ascii_digit()).filter_map(|n| n.parse::<u32>().ok());
         if numbers.next().zip(numbers.next()).is_some_and(|found| found < (3, 2)) {
@@ -93,56 +93,70 @@ impl Tmux {
         Ok(version)
     }
 
-    /// The token that `blockdeck mcp` uses in the shells, if it has been given one.
+    /// The token that `blockdeck mcp` uses in the shells, if there is one. This blocks while it
+    /// reads a file.
     pub fn agent_token(&self) -> Option<String> {
         self.folder.agent_token()
     }
 
-    /// Makes `blockdeck mcp` in the shells, running ones too, reach `url` with `token`.
+    /// Makes `blockdeck mcp` connect to `url` with `token`, also in shells that are already
+    /// running. This blocks while it writes files.
     pub fn connect_agents(&self, url: &str, token: &str) -> Result<()> {
         self.folder.write_agent_login(&self.user, url, token).map_err(|e| self.folder.error(e))
     }
 
     /// The terminals that have been started and have not ended.
     pub async fn running(&self) -> Result<Vec<TerminalName>> {
-        if !self.socket()?.exists() {
+        let socket = self.folder.socket();
+        if !blocking(move || find_executable().map(|_| socket.exists())).await? {
             return Ok(Vec::new());
         }
-        let names = self.run(["list-sessions", "-F", "#{session_name}"], b"").await?;
-        Ok(names.unwrap_or_default().lines().filter_map(|name| name.parse().ok()).collect())
+        match self.run(["list-sessions", "-F", "#{session_name}"], b"").await? {
+            Ok(names) => Ok(names.lines().filter_map(|name| name.parse().ok()).collect()),
+            Err(message) => {
+                // The server leaves its socket behind when its last terminal ends.
+                if !message.starts_with("no server running") {
+                    tracing::warn!("tmux cannot list the terminals: {message}");
+                }
+                Ok(Vec::new())
+            }
+        }
     }
 
-    /// Ends whatever runs in the terminal, and starts its program anew. Viewers stay attached.
+    /// Kills whatever runs in the terminal, and starts its program again. Viewers stay attached.
     pub async fn restart(&self, name: TerminalName) -> Result<()> {
         if !self.running().await?.contains(&name) {
-            return self.ensure_running(name, USUAL_SIZE).await;
+            return self.ensure_running(name, DEFAULT_SIZE).await;
         }
         self.install().await?;
         let pane = format!("={name}:");
         let respawn = ["respawn-pane", "-k", "-t", &pane].map(OsString::from).into_iter();
-        self.require(respawn.chain(self.program_arguments(name))).await?;
-        self.require(["clear-history", "-t", &pane]).await.map(drop)
+        self.run_checked(respawn.chain(self.program_arguments(name))).await?;
+        self.run_checked(["clear-history", "-t", &pane]).await.map(drop)
     }
 
     pub(crate) async fn size_of(&self, name: TerminalName) -> Result<Size> {
         let format = "#{window_width} #{window_height}";
-        let size = self.require(["display", "-p", "-t", &format!("={name}:"), format]).await?;
-        let read = || {
-            size.split_once(' ')
-                .and_then(|(x, y)| Some(Size { columns: x.parse().ok()?, rows: y.parse().ok()? }))
-        };
-        read().unwrap_or(USUAL_SIZE).within(MAX_SIZE)
+        let size = self.run_checked(["display", "-p", "-t", &format!("={name}:"), format]).await?;
+        let parsed = size
+            .split_once(' ')
+            .and_then(|(x, y)| Some(Size { columns: x.parse().ok()?, rows: y.parse().ok()? }));
+        if parsed.is_none() {
+            tracing::warn!("tmux reports the size of {name} as {size:?}. Assuming 80 by 24.");
+        }
+        parsed.unwrap_or(DEFAULT_SIZE).within(MAX_SIZE)
     }
 
-    /// This also stops tmux from sizing the terminal by its clients.
+    /// Sets the terminal's size, which also stops tmux from resizing it to fit its clients.
     pub(crate) async fn resize(&self, name: TerminalName, size: Size) -> Result<()> {
         let (columns, rows) = (size.columns.to_string(), size.rows.to_string());
-        self.require(["resize-window", "-t", &format!("={name}:"), "-x", &columns, "-y", &rows])
+        self.run_checked(["resize-window", "-t", &format!("={name}:"), "-x", &columns, "-y", &rows])
             .await
             .map(drop)
     }
 
-    /// Only tmux knows whether the program wants a paste bracketed, above all while scrolled back.
+    /// Pastes through tmux, because only tmux knows whether the program wants bracketed paste,
+    /// especially while the terminal is scrolled back.
     pub(crate) async fn paste(&self, name: TerminalName, text: &str) -> Result<()> {
         let text = crate::input::pasteable(text);
         if !text.is_empty() {
@@ -159,7 +173,7 @@ impl Tmux {
         name: TerminalName,
         size: Size,
     ) -> Result<(Client, ClientInput)> {
-        let mut command = pty_process::Command::new(executable()?)
+        let mut command = pty_process::Command::new(executable().await?)
             .args(self.global_arguments())
             .args(["attach-session", "-t", &format!("={name}")])
             .env_clear()
@@ -181,15 +195,15 @@ impl Tmux {
             let (columns, rows) = (size.columns.to_string(), size.rows.to_string());
             let create = ["new-session", "-d", "-s", name.as_str(), "-x", &columns, "-y", &rows];
             let program = self.program_arguments(name);
-            self.require(create.map(OsString::from).into_iter().chain(program)).await?;
+            self.run_checked(create.map(OsString::from).into_iter().chain(program)).await?;
         }
-        // tmux silently ignores a configuration that it cannot read, and a server that an earlier
-        // release started has that release's.
+        // tmux silently ignores a configuration that it cannot read. Also, a server that an earlier
+        // release started still has that release's configuration.
         if !self.is_configured().await? {
-            self.require([OsStr::new("source-file"), self.folder.config().as_os_str()]).await?;
+            self.run_checked([OsStr::new("source-file"), self.folder.config().as_os_str()]).await?;
             if !self.is_configured().await? {
                 return Err(unavailable(format!(
-                    "tmux did not take {}. Blockdeck needs tmux 3.2 or later.",
+                    "tmux did not load {}. Blockdeck needs tmux 3.2 or later.",
                     self.folder.config().display()
                 )));
             }
@@ -199,49 +213,50 @@ impl Tmux {
 
     async fn install(&self) -> Result<()> {
         let (folder, user) = (self.folder.clone(), self.user.clone());
-        let install = || async {
-            let work = move || folder.install(&user).map_err(|cause| folder.error(cause));
-            tokio::task::spawn_blocking(work).await.map_err(unavailable)?
-        };
-        self.installed.get_or_try_init(install).await.copied()
+        let install = move || folder.install(&user).map_err(|cause| folder.error(cause));
+        self.installed.get_or_try_init(|| blocking(install)).await.copied()
     }
 
     async fn is_configured(&self) -> Result<bool> {
-        let show = ["show", "-gv", "prefix", ";", "show", "-gqv", folder::STAMP_OPTION];
-        Ok(self.require(show).await?.split_whitespace().eq(["None", &folder::config_stamp()]))
+        let show = ["show", "-gv", "prefix", ";", "show", "-gqv", folder::CONFIG_HASH_OPTION];
+        Ok(self.run_checked(show).await?.split_whitespace().eq(["None", &folder::config_hash()]))
     }
 
     /// Runs a command that has to succeed.
-    async fn require(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<String> {
-        let refused = |why| unavailable(format!("tmux (3.2 or later is needed) says: {why}"));
+    async fn run_checked(&self, args: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<String> {
+        let refused = |why| {
+            unavailable(format!("A tmux command failed: {why}. Blockdeck needs tmux 3.2 or later."))
+        };
         self.run(args, b"").await?.map_err(refused)
     }
 
-    /// Runs a command, and gives its output or its complaint.
+    /// Runs a command, and returns its output or tmux's error message.
     async fn run(
         &self,
         args: impl IntoIterator<Item: AsRef<OsStr>>,
         input: &[u8],
     ) -> Result<Result<String, String>> {
-        let mut command = Command::new(executable()?);
+        let mut command = Command::new(executable().await?);
         command.args(self.global_arguments()).args(args).env_clear().envs(self.environment());
         command.current_dir("/").kill_on_drop(true);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if self.user.is_other() {
             command.uid(self.user.uid.as_raw()).gid(self.user.gid.as_raw());
         }
-        let converse = async {
+        let run_to_exit = async {
             let mut process = command.spawn()?;
             if let Some(mut stdin) = process.stdin.take() {
-                // A tmux that will not read this says why in its output.
+                // If tmux refuses the input, its error message says why.
                 _ = stdin.write_all(input).await;
             }
             process.wait_with_output().await
         };
-        let output =
-            timeout(COMMAND_TIMEOUT, converse).await.map_err(|_| unavailable(NO_ANSWER))?.map_err(
-                |cause| unavailable(format!("Cannot run tmux as {}: {cause}.", self.user.name)),
-            )?;
+        let output = timeout(COMMAND_TIMEOUT, run_to_exit)
+            .await
+            .map_err(|_| unavailable(NO_ANSWER))?
+            .map_err(|cause| {
+                unavailable(format!("Cannot run tmux as {}: {cause}.", self.user.name))
+            })?;
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).trim().to_owned();
         Ok(if output.status.success() {
             Ok(text(&output.stdout))
@@ -255,7 +270,8 @@ impl Tmux {
         ["-u".into(), "-S".into(), socket, "-f".into(), config]
     }
 
-    /// All that a tmux process, and so a shell, is told. The panel's own holds secrets.
+    /// The whole environment of tmux and its shells. They do not inherit the panel's, which holds
+    /// secrets.
     fn environment(&self) -> [(&'static str, OsString); 8] {
         let mut path = self.folder.bin().into_os_string();
         path.push(":");
@@ -274,8 +290,18 @@ impl Tmux {
     }
 }
 
-/// Looked up at each use, so that installing tmux needs no restart.
-fn executable() -> Result<PathBuf> {
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(unavailable)?
+}
+
+async fn executable() -> Result<PathBuf> {
+    blocking(find_executable).await
+}
+
+/// tmux is looked up at each use, so that installing it needs no restart of the panel.
+fn find_executable() -> Result<PathBuf> {
     which::which("tmux").map_err(|_| {
         unavailable("tmux is not installed. Install it, for example with: sudo apt install tmux")
     })

@@ -11,7 +11,7 @@ const LOW_CODES: [char; 32] = [
 const HATCH: u8 = 0x7F;
 const FIRST_MOSAIC: u8 = 0x80;
 
-/// Stands for a character that the font has nothing like: `◘`. A `?` would read as text.
+/// Drawn as `◘` for a character that has no similar glyph. A `?` would be mistaken for text.
 const MISSING: u8 = 0x08;
 
 /// Characters that are drawn as a mosaic of 2 by 3 dots, with the top left one in bit 0.
@@ -29,7 +29,7 @@ const MOSAICS: &[(&str, u8)] = &[
     ("▐▕", 0b10_10_10),
     ("▔", 0b00_00_11),
     ("▅▆", 0b11_11_00),
-    // Three rows have no half: the upper one gets two, so that halves and quarters still tile.
+    // Three rows cannot be halved. The upper half gets two, so that halves and quarters still tile.
     ("▀", 0b00_11_11),
     ("▁▂▃▄", 0b11_00_00),
     ("▘", 0b00_01_01),
@@ -60,7 +60,7 @@ const LOOKALIKES: &[(&str, char)] = &[
     ("⇔⇄⇆", '↔'),
     ("✓✔☑✅√", 'v'),
     ("✗✘✕✖☒❌╳⨯", '×'),
-    // The frames of a spinner must differ from their neighbours, or it stands still.
+    // Successive frames of a spinner must differ, or it would appear to stand still.
     ("✢✚✛†", '+'),
     ("✳✻∗★☆✦✧⭐✨※", '*'),
     ("✶✽✺❋⚙☀", '¤'),
@@ -104,7 +104,8 @@ impl Glyph {
             .then(|| [character].into_iter().chain(marks.iter().copied()).nfc().next())
             .flatten();
         Self::find(composed.unwrap_or(character))
-            // Without its accent, width or style, as `ő`, `Ａ` and `…` are `o`, `A` and `.`.
+            // Falls back to the character without its accent, width or style: `ő`, `Ａ` and `…`
+            // become `o`, `A` and `.`.
             .or_else(|| Self::find(character.nfkd().next()?))
             .unwrap_or(Self::plain(MISSING))
     }

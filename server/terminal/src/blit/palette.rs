@@ -20,7 +20,7 @@ impl Default for Palette {
 }
 
 impl Palette {
-    /// The palette for a picture that uses each colour in so many cells.
+    /// Makes the palette for a picture, given how many cells use each colour.
     ///
     /// A colour that stays keeps its slot, so that rows which have not changed need not be sent.
     pub fn refit(self, uses: &BTreeMap<Colour, u32>) -> Self {
@@ -37,7 +37,7 @@ impl Palette {
 
     /// The slot whose colour is most like `colour`.
     pub fn nearest(&self, colour: Colour) -> u8 {
-        // Spare slots are black too, and may be given away, so black's own comes first.
+        // Unused slots are black too but may be reassigned, so the fixed black slot is preferred.
         (0..16).rev().min_by_key(|&slot| self.colour(slot).distance(colour)).unwrap_or_default()
     }
 
@@ -46,10 +46,10 @@ impl Palette {
     }
 }
 
-/// Picks, one at a time, the colour that those picked so far serve worst.
+/// Picks colours one at a time. Each is the colour that the earlier picks approximate worst.
 fn most_missed(uses: &BTreeMap<Colour, u32>, count: usize) -> Vec<Colour> {
     let miss = |colour: Colour| colour.distance(FOREGROUND).min(colour.distance(BACKGROUND));
-    // The root keeps a large area from crowding out one red word.
+    // The square root keeps a large area from crowding out one red word.
     let mut candidates: Vec<_> =
         uses.iter().map(|(&colour, cells)| (colour, cells.isqrt(), miss(colour))).collect();
     let pick = || {

@@ -6,12 +6,12 @@ use model::{Access, ErrorCode, Result};
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
-use super::painter::{Frame, Painter};
+use super::encoder::{Frame, FrameEncoder};
 use super::{Input, SharedScreen};
 use crate::blit::{self, font};
 use crate::emulator::Point;
 use crate::input;
-use crate::room::{Claim, Room, Seat};
+use crate::sizing::{Priority, SizeRequest, Terminal};
 
 const MAX_BROWSER_SIZE: Size = Size { columns: 500, rows: 200 };
 
@@ -19,31 +19,32 @@ const MAX_BROWSER_SIZE: Size = Size { columns: 500, rows: 200 };
 const GAME_FRAME_TIME: Duration = Duration::from_millis(50);
 const BROWSER_FRAME_TIME: Duration = Duration::from_millis(16);
 
-/// A redraw comes in several pieces, and tmux marks no end. This lets most of them arrive.
+/// A redraw comes in several pieces, and tmux does not mark its end. Most arrive within this time.
 const SETTLE_TIME: Duration = Duration::from_millis(3);
 
 /// Old versions of the mod never report a dead socket, so silence is how a computer finds out.
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(5);
 
-/// A frame without an acknowledgement after this long is taken for lost. Doubles each time.
+/// A frame that is not acknowledged within this time counts as lost. The time doubles with each
+/// loss.
 const FIRST_ACK_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// With the doubling, a viewer is dropped after a minute of silence.
 const MAX_LOST_FRAMES: u32 = 5;
 
-/// One window onto a shared screen.
+/// One client's view of a shared screen.
 ///
-/// Only one frame is ever in flight. A slow viewer so skips pictures instead of queueing them,
-/// which matters in the game: a computer drops its events past 256, keys included.
+/// Only one frame is ever in flight, so a slow viewer skips frames instead of queueing them. That
+/// matters in the game, where a computer drops all events past 256, keys included.
 pub struct Viewer {
     screen: Arc<SharedScreen>,
     updates: watch::Receiver<Option<Result<()>>>,
-    seat: Seat,
+    size_request: SizeRequest,
     access: Access,
     has_typed: bool,
     view: View,
     origin: Point,
-    painter: Painter,
+    encoder: FrameEncoder,
     /// When the next frame is due, if the screen has changed since the last.
     due: Option<Instant>,
     last_frame: u16,
@@ -53,25 +54,26 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    /// Enters `room`, and then the screen that `share` gives for a terminal's first size.
+    /// Requests a size for `terminal`, and then joins the screen that `shared_screen` returns. That
+    /// function is passed the size with which a new terminal should start.
     pub(crate) async fn join(
-        room: &Arc<Room>,
+        terminal: &Arc<Terminal>,
         access: Access,
         view: View,
-        share: impl FnOnce(Size) -> Arc<SharedScreen>,
+        shared_screen: impl FnOnce(Size) -> Arc<SharedScreen>,
     ) -> Result<Self> {
         let view = within_limits(view)?;
-        let seat = room.enter(claim_of(access, view.main), view.size);
-        let screen = share(view.size);
+        let size_request = terminal.request_size(priority_of(access, view.main), view.size);
+        let screen = shared_screen(view.size);
         let mut viewer = Self {
             updates: screen.updates.clone(),
             screen,
-            seat,
+            size_request,
             access,
             has_typed: false,
             view,
             origin: Point::default(),
-            painter: Painter::default(),
+            encoder: FrameEncoder::default(),
             due: None,
             last_frame: 0,
             sent_at: Instant::now(),
@@ -79,7 +81,7 @@ impl Viewer {
             lost_frames: 0,
         };
         viewer.schedule();
-        room.fit().await;
+        terminal.update_size().await;
         Ok(viewer)
     }
 
@@ -88,9 +90,9 @@ impl Viewer {
         let text = |text, paste| if paste { Input::Paste(text) } else { Input::Keys(text) };
         let typed = match message {
             FromViewer::View(view) => {
-                (self.view, self.painter) = (within_limits(view)?, Painter::default());
+                (self.view, self.encoder) = (within_limits(view)?, FrameEncoder::default());
                 self.schedule();
-                self.claim_size().await;
+                self.update_size_request().await;
                 return Ok(());
             }
             FromViewer::Ack { frame } => {
@@ -108,7 +110,7 @@ impl Viewer {
             FromViewer::Mouse(event) => Input::Keys(input::mouse(event, self.origin)),
         };
         if !std::mem::replace(&mut self.has_typed, true) {
-            self.claim_size().await;
+            self.update_size_request().await;
         }
         // This only fails once the terminal has ended, which `next_frame` reports.
         _ = self.screen.input.send(typed).await;
@@ -129,19 +131,19 @@ impl Viewer {
                     );
                 }
                 self.lost_frames += 1;
-                self.painter = Painter::default();
-                return Ok(self.paint(true));
+                self.encoder = FrameEncoder::default();
+                return Ok(self.make_frame(true));
             }
             let Some(due) = self.due else {
                 match timeout_at(self.sent_at + HEARTBEAT_INTERVAL, self.updates.changed()).await {
                     Ok(Ok(())) => self.schedule(),
                     Ok(Err(_)) => return Ok(None),
-                    Err(_) => return Ok(self.paint(true)),
+                    Err(_) => return Ok(self.make_frame(true)),
                 }
                 continue;
             };
             sleep_until(due).await;
-            if let Some(frame) = self.paint(false) {
+            if let Some(frame) = self.make_frame(false) {
                 return Ok(Some(frame));
             }
         }
@@ -156,8 +158,8 @@ impl Viewer {
     }
 
     /// The next frame, unless it would change nothing and is not `required`.
-    fn paint(&mut self, required: bool) -> Option<Frame> {
-        // Before the picture is taken, so that no later change is missed.
+    fn make_frame(&mut self, required: bool) -> Option<Frame> {
+        // This comes before the screen is copied, so that no later change is missed.
         self.updates.mark_unchanged();
         self.due = None;
         let picture = {
@@ -166,16 +168,16 @@ impl Viewer {
             emulator.picture(self.origin, self.view.size)
         };
         let number = self.last_frame.wrapping_add(1);
-        let (frame, changed) = self.painter.paint(&picture, self.view, number);
+        let (frame, changed) = self.encoder.encode(&picture, self.view, number);
         (changed || required).then(|| {
             (self.last_frame, self.sent_at, self.awaits_ack) = (number, Instant::now(), true);
             frame
         })
     }
 
-    async fn claim_size(&self) {
-        self.seat
-            .claim(claim_of(self.access, self.has_typed || self.view.main), self.view.size)
+    async fn update_size_request(&self) {
+        self.size_request
+            .update(priority_of(self.access, self.has_typed || self.view.main), self.view.size)
             .await;
     }
 }
@@ -185,10 +187,10 @@ fn within_limits(view: View) -> Result<View> {
     Ok(View { size: view.size.within(limit)?, ..view })
 }
 
-fn claim_of(access: Access, is_in_use: bool) -> Claim {
+fn priority_of(access: Access, is_in_use: bool) -> Priority {
     match access {
-        Access::Watch => Claim::Watcher,
-        Access::Type if is_in_use => Claim::Typist,
-        Access::Type => Claim::Visitor,
+        Access::Watch => Priority::Watcher,
+        Access::Type if is_in_use => Priority::Active,
+        Access::Type => Priority::Idle,
     }
 }

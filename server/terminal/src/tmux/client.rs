@@ -10,7 +10,7 @@ pub(crate) const MAX_SIZE: Size = Size { columns: 1000, rows: 500 };
 
 const READ_BUFFER_BYTES: usize = 32 * 1024;
 
-/// A reader further behind than this gets a fresh screen instead of the rest.
+/// When more output than this is waiting, the rest is skipped and the screen is redrawn.
 const MAX_UNREAD_BYTES: usize = 512 * 1024;
 
 /// Ends any escape sequence that was cut off.
@@ -25,7 +25,7 @@ pub struct Client {
     process: Child,
 }
 
-/// The writing side of a [`Client`], apart so that a slow write never holds up a read.
+/// The writing side of a [`Client`]. It is separate so that a slow write never delays a read.
 pub(crate) struct ClientInput(OwnedWritePty);
 
 impl Client {
@@ -40,32 +40,32 @@ impl Client {
         let (pty, input) = pty.into_split();
         let buffer = vec![0; READ_BUFFER_BYTES].into();
         let mut client = Self { pty, buffer, unread: Vec::new(), has_skipped: false, process };
-        client.fill().await;
+        client.read_pty().await;
         Ok((client, ClientInput(input)))
     }
 
     /// The next piece of output, or `None` once the terminal has ended. Safe to cancel.
     pub async fn read(&mut self) -> Option<Vec<u8>> {
         if self.unread.is_empty() {
-            self.fill().await?;
+            self.read_pty().await?;
         }
         if std::mem::take(&mut self.has_skipped) {
             self.unread.push(CANCEL);
-            // tmux takes this for a change of size, and draws everything anew.
+            // tmux treats this signal as a change of size, and redraws the whole screen.
             _ = kill(Pid::from_raw(self.process.id()? as i32), Signal::SIGWINCH);
         }
         Some(std::mem::take(&mut self.unread))
     }
 
-    /// Keeps taking output for a reader who cannot, and never resolves. Safe to cancel.
+    /// Keeps reading output while the caller cannot accept it, and never resolves. Safe to cancel.
     ///
     /// The tmux server queues without limit for a client that is not read.
     pub async fn keep_up(&mut self) -> std::convert::Infallible {
-        while self.fill().await.is_some() {}
+        while self.read_pty().await.is_some() {}
         std::future::pending().await
     }
 
-    async fn fill(&mut self) -> Option<()> {
+    async fn read_pty(&mut self) -> Option<()> {
         let length = self.pty.read(&mut self.buffer).await.ok().filter(|&length| length > 0)?;
         self.has_skipped |= self.unread.len() + length > MAX_UNREAD_BYTES;
         if !self.has_skipped {
@@ -75,7 +75,8 @@ impl Client {
     }
 }
 
-/// These only fail once the client has ended, which its reader reports.
+/// Errors are ignored here: they only occur once the client has ended, which `Client::read`
+/// reports.
 impl ClientInput {
     pub async fn write(&mut self, bytes: &[u8]) {
         _ = self.0.write_all(bytes).await;

@@ -19,8 +19,9 @@ const FIXED_FILES: [(&str, &str); 4] = [
     ("start.html", include_str!("../../../../assets/terminal/start.html")),
 ];
 
-/// `blockdeck` as the shells see it. MCP clients drop the environment of what they start, and the
-/// panel's address can change while a shell lives, so the login is read from files.
+/// The `blockdeck` command in the shells. It reads the login from files, because MCP clients clear
+/// the environment of the programs that they start, and the panel's address can change while a
+/// shell is running.
 const LAUNCHER: &str = r#"#!/bin/sh
 folder=${0%/*}/..
 export BLOCKDECK_URL="${BLOCKDECK_URL:-$(cat "$folder/agent-url")}"
@@ -29,12 +30,12 @@ exec "$folder/blockdeck" "$@"
 "#;
 
 /// The last line of the configuration sets this option, which proves that tmux read all of it.
-pub(super) const STAMP_OPTION: &str = "@blockdeck-config";
+pub(super) const CONFIG_HASH_OPTION: &str = "@blockdeck-config";
 
-/// The room for a path in a Unix socket's address, on macOS.
+/// The longest path that fits in a Unix socket's address on macOS.
 const MAX_SOCKET_PATH_BYTES: usize = 103;
 
-pub(super) fn config_stamp() -> String {
+pub(super) fn config_hash() -> String {
     hex::encode(&Sha256::digest(TMUX_CONF)[..8])
 }
 
@@ -55,7 +56,8 @@ impl Folder {
                 .ok_or_else(|| unavailable("The terminals need a home folder. Set HOME."))?;
             dirs.state_dir().unwrap_or(dirs.data_local_dir()).join("blockdeck-terminals")
         };
-        // With the user in the name, a change of user never reaches the former one's shells.
+        // The name includes the user, so that after a change of user the old user's shells are not
+        // reused.
         let hash = hex::encode(&Sha256::digest(data_dir.as_os_str().as_bytes())[..5]);
         let folder = Self(parent.join(format!("{hash}-{}", user.uid)));
         if folder.socket().as_os_str().len() > MAX_SOCKET_PATH_BYTES {
@@ -91,34 +93,41 @@ impl Folder {
         unavailable(format!("Cannot set up the terminals in {}: {cause}.", self.0.display()))
     }
 
-    /// Writes all that tmux and its programs need.
+    /// Writes all the files that tmux and its programs need.
     pub fn install(&self, user: &SessionUser) -> io::Result<()> {
         self.create()?;
         make_dir(&self.bin(), 0o755)?;
         for own in ["run", "browser"].into_iter().chain(user.home.is_none().then_some("home")) {
             make_dir(&self.file(own), 0o700)?;
-            give(&self.file(own), user)?;
+            chown_to(&self.file(own), user)?;
         }
-        let config = format!("{TMUX_CONF}\nset -g {STAMP_OPTION} {}\n", config_stamp());
-        replace(&self.config(), 0o644, config.as_bytes())?;
+        let config = format!("{TMUX_CONF}\nset -g {CONFIG_HASH_OPTION} {}\n", config_hash());
+        replace_file(&self.config(), 0o644, config.as_bytes())?;
         for (name, text) in FIXED_FILES {
-            replace(&self.file(name), 0o644, text.as_bytes())?;
+            replace_file(&self.file(name), 0o644, text.as_bytes())?;
         }
-        replace(&self.bin().join("blockdeck"), 0o755, LAUNCHER.as_bytes())?;
+        replace_file(&self.bin().join("blockdeck"), 0o755, LAUNCHER.as_bytes())?;
         // The original may be somewhere that the session user cannot reach, such as `/root`.
-        replace(&self.file("blockdeck"), 0o755, open_own_binary()?)
+        replace_file(&self.file("blockdeck"), 0o755, open_own_binary()?)
     }
 
     pub fn agent_token(&self) -> Option<String> {
-        // The session user can write to this file, so its size proves nothing.
-        io::read_to_string(File::open(self.file("agent-token")).ok()?.take(256)).ok()
+        let path = self.file("agent-token");
+        // The read is limited, because the session user can make this file any size.
+        let token = File::open(&path).and_then(|file| io::read_to_string(file.take(256)));
+        if let Err(cause) = &token
+            && cause.kind() != io::ErrorKind::NotFound
+        {
+            tracing::warn!("Cannot read {}: {cause}", path.display());
+        }
+        token.ok()
     }
 
     pub fn write_agent_login(&self, user: &SessionUser, url: &str, token: &str) -> io::Result<()> {
         self.create()?;
-        replace(&self.file("agent-url"), 0o644, url.as_bytes())?;
-        replace(&self.file("agent-token"), 0o400, token.as_bytes())?;
-        give(&self.file("agent-token"), user)
+        replace_file(&self.file("agent-url"), 0o644, url.as_bytes())?;
+        replace_file(&self.file("agent-token"), 0o400, token.as_bytes())?;
+        chown_to(&self.file("agent-token"), user)
     }
 
     fn create(&self) -> io::Result<()> {
@@ -135,23 +144,23 @@ fn open_own_binary() -> io::Result<File> {
     })
 }
 
-/// The mode is set outright, since a strict umask would shut the session user out.
+/// The mode is set explicitly, because a strict umask would lock the session user out.
 fn make_dir(path: &Path, mode: u32) -> io::Result<()> {
     fs::create_dir_all(path)?;
     fs::set_permissions(path, Permissions::from_mode(mode))
 }
 
-/// Swaps in a whole new file, so that a program that is reading or running the old one goes on.
-fn replace(path: &Path, mode: u32, mut contents: impl Read) -> io::Result<()> {
-    let draft = path.with_extension("new");
-    _ = fs::remove_file(&draft);
-    let mut file = File::options().write(true).create_new(true).mode(mode).open(&draft)?;
+/// Replaces the file atomically, so that a program that reads or runs the old one is not disturbed.
+fn replace_file(path: &Path, mode: u32, mut contents: impl Read) -> io::Result<()> {
+    let temporary = path.with_extension("new");
+    _ = fs::remove_file(&temporary);
+    let mut file = File::options().write(true).create_new(true).mode(mode).open(&temporary)?;
     io::copy(&mut contents, &mut file)?;
     file.set_permissions(Permissions::from_mode(mode))?;
-    fs::rename(draft, path)
+    fs::rename(temporary, path)
 }
 
-fn give(path: &Path, user: &SessionUser) -> io::Result<()> {
+fn chown_to(path: &Path, user: &SessionUser) -> io::Result<()> {
     if user.is_other() {
         chown(path, Some(user.uid.as_raw()), Some(user.gid.as_raw()))?;
     }

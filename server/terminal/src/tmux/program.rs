@@ -6,11 +6,12 @@ use model::{TerminalKind, TerminalName};
 
 use super::Tmux;
 
-/// Holding Ctrl+S switches a computer off, but the key arrives first, and would freeze the terminal.
+/// Turns off flow control. Holding Ctrl+S shuts a computer down, but the key reaches the terminal
+/// first and would freeze it.
 const LOGIN_SHELL: &str = r#"stty -ixon; exec "$0" -l"#;
 
-/// Runs its arguments again and again. Quitting lynx so starts it afresh, with every login
-/// forgotten, and a failure stays on the screen.
+/// Runs its arguments in a loop. Quitting lynx therefore restarts it with every login forgotten,
+/// and an error message stays on the screen.
 const BROWSER_LOOP: &str = r#"
 trap : INT QUIT
 stty -ixon

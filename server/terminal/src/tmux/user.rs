@@ -18,11 +18,16 @@ pub(super) struct SessionUser {
 }
 
 impl SessionUser {
-    /// The user called `name`. By default the panel's own, but never root.
+    /// Looks up the user called `name`. The default is the panel's own user, or `nobody` in place
+    /// of root.
     pub fn resolve(name: Option<&str>) -> Result<Self> {
         let own = Uid::effective();
         let name = name.or(own.is_root().then_some("nobody"));
-        let user = name.map_or_else(|| User::from_uid(own), User::from_name).ok().flatten();
+        let user = name.map_or_else(|| User::from_uid(own), User::from_name);
+        let user = user.unwrap_or_else(|cause| {
+            tracing::warn!("Cannot read the system's user database: {cause}");
+            None
+        });
         let user = user.ok_or_else(|| {
             unavailable(format!(
                 "There is no user {} on this machine. Create it, or name another with \

@@ -16,15 +16,15 @@ pub enum Frame {
 }
 
 #[derive(Default)]
-pub(super) struct Painter {
+pub(super) struct FrameEncoder {
     palette: Palette,
     blit: Option<BlitPicture>,
     text: Option<TextPicture>,
 }
 
-impl Painter {
-    /// The frame that shows `picture`, and whether that changes anything.
-    pub fn paint(&mut self, picture: &Picture, view: View, number: u16) -> (Frame, bool) {
+impl FrameEncoder {
+    /// Returns the frame that shows `picture`, and whether it differs from the previous one.
+    pub fn encode(&mut self, picture: &Picture, view: View, number: u16) -> (Frame, bool) {
         let text = match view.encoding {
             Encoding::Unicode => TextPicture::unicode(picture),
             Encoding::Game => TextPicture::as_in_game(&self.draw_blit(picture, view)),
