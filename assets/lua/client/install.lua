@@ -14,8 +14,9 @@ local STARTUP = "/startup/zz_blockdeck.lua"
 
 local function add_startup()
     if fs.exists("/startup") and not fs.isDir("/startup") then
-        -- The folder needs this name. CraftOS runs /startup.lua just the same, and from the same
-        -- folder, so what it requires is still found. It has been ignoring any that is there.
+        -- The folder needs this name, so the player's /startup file becomes /startup.lua. CraftOS
+        -- runs that too, from the same folder, so its requires still work. An existing /startup.lua
+        -- is moved aside; CraftOS was ignoring it anyway.
         local aside = "/startup.lua"
         while fs.exists(aside) do aside = aside .. ".unused" end
         if aside ~= "/startup.lua" then fs.move("/startup.lua", aside) end
@@ -28,7 +29,7 @@ end
 --- Trades a pairing code for this computer's token, and makes the program run at boot.
 -- @tparam string code The code from the Terminals page.
 -- @treturn boolean Whether that worked.
--- @treturn string|nil Why not.
+-- @treturn string|nil The reason, if it failed.
 function install.pair(code)
     -- The panel refuses control characters, which the game's font has pictures for.
     local label = (os.getComputerLabel() or ""):gsub("[^\32-\126\161-\255]", "?"):match("%S.*")

@@ -9,7 +9,7 @@ link.__index = link
 -- socket, and any event can be dropped, so silence is the only sure sign.
 local SILENCE_SECONDS = 15
 
--- Keys that are typed while the socket is still opening.
+-- How many messages, such as keys, are kept while the socket is still opening.
 local MAX_QUEUED = 128
 
 local attempts = 0
@@ -44,14 +44,14 @@ end
 -- @tparam table message What to send, as JSON.
 function link:send(message)
     if self.socket then
-        -- As a binary frame, because the mod re-encodes text frames.
+        -- The message is sent as a binary frame, because the mod re-encodes text frames.
         pcall(self.socket.send, textutils.serialiseJSON(message), true)
     elseif #self.queue < MAX_QUEUED then
         table.insert(self.queue, message)
     end
 end
 
---- Connects, and hands over each message until the socket closes.
+--- Connects, and passes each message to `on_message` until the socket closes.
 -- @tparam function(string) on_message What to do with a message.
 -- @treturn string Why it closed.
 -- @treturn number|nil The close code, if the panel gave one.

@@ -1,4 +1,4 @@
---- The program: pair if need be, then stay on the chosen terminal through whatever happens.
+--- The main program: pairs if necessary, and then keeps the chosen terminal connected.
 
 local install = require("install")
 local link = require("link")
@@ -20,7 +20,7 @@ local GRANT_POLL_SECONDS = 5
 local WALL_LABELS = { mirror = "mirror", main = "main screen", off = "off" }
 local NEXT_WALL = { mirror = "main", main = "off", off = "mirror" }
 
--- Shows the picker once, and acts on the choice. Gives true if the player wants to leave.
+-- Shows the picker once, and acts on the choice. Returns true if the player wants to leave.
 local function pick(roster)
     local choices = {}
     local function add(key, label, act)
@@ -58,7 +58,7 @@ local function chosen(roster)
     end
 end
 
--- Runs until the player leaves. Gives the program to go on with, if there has been an update.
+-- Runs until the player leaves. Returns the new program to run, if there has been an update.
 local function stay_connected()
     local retry, may_be_outdated = 0, false
     while true do
@@ -78,7 +78,7 @@ local function stay_connected()
             return nil
         end
 
-        -- A panel that went away may have come back as a newer one.
+        -- A lost connection may mean that the panel was upgraded, so check for an update.
         may_be_outdated = problem ~= nil
         retry = problem and math.min(LONGEST_RETRY_SECONDS, math.max(0.5, retry * 2)) or 0
         if problem and menu.wait(problem, retry) then state.set("terminal", nil) end

@@ -26,7 +26,7 @@ local function draw(choices, selected, first, room)
 end
 
 --- Lets the player pick with the arrows, a key or the mouse.
--- @tparam { { key = string, label = string }... } choices What there is.
+-- @tparam { { key = string, label = string }... } choices The entries of the menu.
 -- @tparam[opt] string note A line to show above them.
 -- @tparam[opt] number seconds How long to wait for an answer.
 -- @treturn table|nil The choice, unless the time ran out or the monitors changed.

@@ -18,8 +18,8 @@ local function game_tick()
         or error("it cannot run commands; set enable-command-block=true", 0)
 end
 
--- The mod would load or generate a chunk in the middle of a tick. One that is loaded now exists
--- for good, so asking once is enough.
+-- Reading an unloaded chunk would make the mod load or generate it in the middle of a tick. A chunk
+-- that is loaded now has been generated, so one check is enough.
 local function require_loaded(order)
     local tests = {}
     for index, corner in ipairs(order.chunks) do
@@ -33,8 +33,8 @@ local function require_loaded(order)
     parallel.waitForAll(table.unpack(tests))
 end
 
--- Calls that start together run in one tick while the computer's budget lasts. The tick is asked
--- for on both sides, so that the panel can tell when they did not.
+-- Calls that start together run in one tick while the computer's time budget lasts. The game tick
+-- is read before and after them, so that the panel can tell when they took longer.
 local function read(order)
     local pieces, first, last = {}, nil, nil
     local calls = { function() first = game_tick() end }
@@ -60,7 +60,8 @@ local function state_text(block)
     return ("%s[%s]"):format(block.name, table.concat(properties, ","))
 end
 
--- Gives a function that reports one piece, after any states that are new to the panel.
+-- Returns a function that reports one piece of a sample, after sending any block states that the
+-- panel does not know yet.
 local function piece_reporter(report)
     local places, known = {}, 0
     return function(blocks)

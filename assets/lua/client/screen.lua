@@ -22,7 +22,7 @@ function screen.reset(target)
     screen.clear(target)
 end
 
---- Notes a screen's palette, which frames redefine.
+--- Saves a screen's palette, because frames redefine it.
 -- @tparam table target A terminal or a monitor.
 -- @treturn function Blanks the screen and puts its palette back.
 function screen.borrow(target)
@@ -40,7 +40,7 @@ end
 -- @tparam string frame The message from the panel.
 -- @tparam number left How many columns to leave free on the left.
 -- @tparam number top How many rows to leave free above.
--- @treturn table|nil The acknowledgement to send, unless the message was no frame.
+-- @treturn table|nil The acknowledgement to send, unless the message was not a frame.
 function screen.draw(target, frame, left, top)
     local kind, high, low, width, _, x, y, cursor_slot, has_palette = frame:byte(1, HEADER_BYTES)
     if kind ~= FRAME then return nil end
@@ -63,7 +63,7 @@ function screen.draw(target, frame, left, top)
     return { type = "ack", frame = high * 256 + low }
 end
 
---- The message that tells the panel what to draw for.
+--- Makes the message that tells the panel the screen's size and capabilities.
 -- @tparam table target A terminal or a monitor.
 -- @tparam number columns The width to fill.
 -- @tparam number rows The height to fill.

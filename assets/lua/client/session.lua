@@ -57,7 +57,7 @@ local function relay_input(socket, terminal)
 end
 
 --- Shows a terminal until the player leaves it, it ends, or the connection is lost.
--- @tparam table terminal Its entry in the roster.
+-- @tparam table terminal Its entry in the panel's list of terminals.
 -- @treturn string|nil Why the connection was lost, if it was.
 function session.run(terminal)
     local path = "/screen/" .. terminal.name

@@ -42,7 +42,7 @@ function state.get(key)
 end
 
 --- Sets a value.
--- @tparam string key Which one.
+-- @tparam string key The name of the value.
 -- @tparam string|number|nil value The value, or nil to forget it.
 -- @treturn boolean Whether it was saved.
 function state.set(key, value)

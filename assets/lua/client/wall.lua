@@ -1,4 +1,4 @@
---- Shows the terminal on the largest monitor too, while monitors come and go.
+--- Also shows the terminal on the largest monitor, and follows monitors being added and removed.
 
 local link = require("link")
 local screen = require("screen")
@@ -29,7 +29,7 @@ function wall.find()
     return best
 end
 
---- Makes a wall that shows nothing yet.
+--- Makes the object that drives the monitor. It shows nothing until `run` is called.
 -- @tparam string path The terminal's socket.
 -- @tparam string mode "mirror" copies the computer's screen, "main" fills the monitor, "off".
 -- @tparam function mirrored_size Gives the columns and rows of the computer's picture.
@@ -54,7 +54,7 @@ end
 -- Shows the terminal on one monitor, until anything about the monitors changes.
 local function show_on(self, name)
     local monitor = peripheral.wrap(name)
-    -- A monitor keeps our scale through a reboot, so its own is noted on disk.
+    -- A monitor keeps our text scale through a reboot, so its original scale is saved on disk.
     local scale = state.get("scale") or monitor.getTextScale()
     state.set("scale", scale)
     screen.clear(monitor)
@@ -89,7 +89,7 @@ local function show_on(self, name)
                     self.link:send({ type = "mouse", action = "release", x = x, y = y })
                 end
             elseif event == "monitor_resize" and subject == name then
-                -- Setting the scale fires this too, a tick later.
+                -- Setting the scale also fires this event, one tick later.
                 local new_width, new_height = monitor.getSize()
                 if new_width ~= width or new_height ~= height then return end
             elseif event == "term_resize" or event == "peripheral" and subject == name then
@@ -116,8 +116,8 @@ function wall:run()
     end
 end
 
---- Waits until a main screen has opened the terminal, which so starts at its full size. Some
--- programs, such as lynx, miss a change of size while they start.
+--- Waits until a monitor in "main" mode has opened the terminal, so that the terminal starts at
+-- that monitor's size. Some programs, such as lynx, miss a change of size while they start.
 function wall:let_lead()
     if self.mode ~= "main" or not wall.find() then return end
     local timer = os.startTimer(LEAD_SECONDS)

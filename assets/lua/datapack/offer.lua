@@ -1,5 +1,5 @@
--- Runs on every computer at every boot, before the player's own startup. It speaks once, on a
--- computer with nothing on it, and otherwise returns at once.
+-- Runs on every computer at every boot, before the player's own startup. It offers to connect once,
+-- on a computer with no files, and otherwise returns at once.
 
 local OFFERED = "blockdeck.offered"
 local SECONDS = 10

@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::rules::walk;
 
-/// `undo` reaches back this far, which bounds the size of a stored game.
+/// How many actions `undo` can take back. This bounds the size of a stored game.
 pub const UNDO_DEPTH: usize = 64;
 
-/// All that play has changed. The world, which it never changes, is kept apart.
+/// The state that playing changes. The world never changes, so it is stored separately.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Game {
     board: Board,
@@ -33,7 +33,7 @@ impl Game {
         Ok(Self { board, camera, actions: 0, deaths: 0, discoveries, earlier_boards })
     }
 
-    /// Does `action`. One that is refused changes nothing, and does not count.
+    /// Performs `action`. A refused action changes nothing and is not counted.
     pub fn act(&mut self, world: &World, action: GameAction) -> Result<Effect> {
         let room = world.room(self.board.room)?;
         let effect = match action {
@@ -52,7 +52,7 @@ impl Game {
         };
         self.actions += 1;
         self.deaths += u32::from(effect == Effect::Died);
-        Ok(if self.explore(world)? { Effect::Gem } else { effect })
+        Ok(if self.record_discoveries(world)? { Effect::Gem } else { effect })
     }
 
     fn step(&mut self, world: &World, direction: Direction) -> Result<Effect> {
@@ -89,8 +89,8 @@ impl Game {
         effect
     }
 
-    /// Notes a new room, and says whether the player has just taken a gem.
-    fn explore(&mut self, world: &World) -> Result<bool> {
+    /// Records a newly entered room, and returns whether the player has just taken a gem.
+    fn record_discoveries(&mut self, world: &World) -> Result<bool> {
         let Board { room, player, .. } = self.board;
         let is_on_gem = world.room(room)?.gem == player;
         match self.discoveries.iter_mut().find(|it| it.room == room) {
@@ -115,7 +115,7 @@ impl Game {
         self.discovery(room).is_none_or(|it| it.gem_at.is_none())
     }
 
-    /// What there is to see.
+    /// The current board, camera and gem.
     pub fn scene(&self) -> Scene {
         Scene { board: self.board, camera: self.camera, gem: self.has_gem(self.board.room) }
     }
@@ -151,7 +151,7 @@ impl Game {
     }
 }
 
-/// Why `action` was refused. Each kind of action has only one reason to be.
+/// The error for a refused `action`. Each kind of action can be refused for only one reason.
 pub fn refusal(action: GameAction) -> Error {
     Error::invalid(match action {
         GameAction::GoToLevel(room) => {

@@ -1,46 +1,46 @@
-//! Makes a world from a seed: doors first, then rooms that the solver has proved.
+//! Generates a world from a seed: first the doors, then rooms that the solver can solve.
 
-mod draft;
+mod layout;
 
 use model::arena::{Cell, Cells, Heading, ROOM_SIZE, Room, RoomName, World};
 
-use self::draft::Plan;
-use crate::dice::Dice;
-use crate::solver::{is_proved, route};
+use self::layout::RoomPlan;
+use crate::rng::Rng;
+use crate::solver::{is_solvable, route};
 
-/// The rooms along a side of the world.
+/// The number of rooms along each side of the world.
 const WORLD_SIZE: u8 = 5;
 
-/// After this many drafts, the hardest so far will do.
-const DRAFTS_FOR_A_HARD_ROOM: usize = 40;
+/// After this many attempts, the hardest solvable room so far is accepted.
+const ATTEMPTS_FOR_A_HARD_ROOM: usize = 40;
 
-/// After this many without one that can be solved, the room is left bare.
-const MAX_DRAFTS: usize = 2000;
+/// If none of this many attempts is solvable, the room is left empty.
+const MAX_ATTEMPTS: usize = 2000;
 
-/// The world of `seed`.
+/// Generates the world for `seed`.
 pub fn generate(seed: u64) -> World {
-    let mut dice = Dice(seed);
-    let plans = plan(&mut dice);
-    World { rooms: plans.iter().map(|plan| furnish(plan, &mut dice)).collect() }
+    let mut rng = Rng(seed);
+    let plans = plan_rooms(&mut rng);
+    World { rooms: plans.iter().map(|plan| generate_room(plan, &mut rng)).collect() }
 }
 
-/// Joins each room to the one north or west of it, or to both. Every room can then be reached, by
-/// as many doors as its level says.
-fn plan(dice: &mut Dice) -> Vec<Plan> {
+/// Joins each room to the one north or west of it, or to both. Every room can then be reached,
+/// through a number of doors that equals its level.
+fn plan_rooms(rng: &mut Rng) -> Vec<RoomPlan> {
     let places = (0..WORLD_SIZE).flat_map(|row| (0..WORLD_SIZE).map(move |column| (column, row)));
-    let mut plans: Vec<Plan> = Vec::new();
+    let mut plans: Vec<RoomPlan> = Vec::new();
     for name in places.filter_map(|(column, row)| RoomName::new(column, row)) {
         let (column, row) = name.place();
-        let ways_back: &[Heading] = match (column, row, dice.roll(5)) {
+        let ways_back: &[Heading] = match (column, row, rng.below(5)) {
             (0, 0, _) => &[],
             (0, _, _) | (_, 1.., 0 | 1) => &[Heading::North],
             (_, 0, _) | (_, _, 2 | 3) => &[Heading::West],
             _ => &[Heading::North, Heading::West],
         };
         let mut plan =
-            Plan { name, level: column + row, doors: Cells::default(), start: Cell::CENTRE };
+            RoomPlan { name, level: column + row, doors: Cells::default(), start: Cell::CENTRE };
         for &heading in ways_back {
-            let along = 2 + dice.roll(ROOM_SIZE - 4);
+            let along = 2 + rng.below(ROOM_SIZE - 4);
             let door = if heading == Heading::North { (along, 0) } else { (0, along) };
             let earlier = plans.iter_mut().find(|it| Some(it.name) == name.neighbour(heading));
             if let Some((door, earlier)) = Cell::new(door.0, door.1).zip(earlier) {
@@ -53,19 +53,20 @@ fn plan(dice: &mut Dice) -> Vec<Plan> {
     plans
 }
 
-/// Drafts rooms until one is proved, and far enough from its start to its gem.
-fn furnish(plan: &Plan, dice: &mut Dice) -> Room {
+/// Generates random rooms until one is solvable and takes enough moves from its start to its gem.
+fn generate_room(plan: &RoomPlan, rng: &mut Rng) -> Room {
     let wanted_moves = 10 + 3 * usize::from(plan.level);
     let (mut hardest, mut most_moves) = (None, 0);
-    for drafts in 0..MAX_DRAFTS {
-        if most_moves >= wanted_moves || (hardest.is_some() && drafts >= DRAFTS_FOR_A_HARD_ROOM) {
+    for attempts in 0..MAX_ATTEMPTS {
+        if most_moves >= wanted_moves || (hardest.is_some() && attempts >= ATTEMPTS_FOR_A_HARD_ROOM)
+        {
             break;
         }
-        let room = plan.draft(dice);
+        let room = plan.random_room(rng);
         let moves = route(&room, room.opening().board, room.gem).map_or(0, |way| way.len());
-        if moves > most_moves && is_proved(&room) {
+        if moves > most_moves && is_solvable(&room) {
             (hardest, most_moves) = (Some(room), moves);
         }
     }
-    hardest.unwrap_or_else(|| plan.bare())
+    hardest.unwrap_or_else(|| plan.empty_room())
 }

@@ -4,18 +4,18 @@
 //! Invariant: the rules never change, since stored runs are checked against them. The generator
 //! may, since a run stores its world.
 
-mod dice;
-mod film;
+mod animation;
 mod game;
 mod generator;
 mod observation;
 mod record;
+mod rng;
 mod rules;
 mod solver;
 #[cfg(test)]
 mod tests;
 
-pub use crate::film::{MAX_FRAMES, write_gif};
+pub use crate::animation::{MAX_FRAMES, write_gif};
 pub use crate::game::{Game, refusal};
 pub use crate::generator::generate;
 pub use crate::observation::{INSTRUCTIONS, LEGEND, Observation};

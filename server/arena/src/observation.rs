@@ -1,4 +1,4 @@
-//! What the player is told.
+//! The observation that the player gets after each action.
 
 use std::collections::BTreeMap;
 
@@ -20,31 +20,31 @@ pub const LEGEND: &str = "@ you  G gem  C crate (c on ice, X on the gem)\n\
 pub struct Observation {
     /// The player's room.
     pub room: RoomName,
-    /// How it is seen.
+    /// The camera's yaw and pitch.
     pub camera: Camera,
-    /// Its rows, with the camera's yaw at the top.
+    /// The room's rows, with the camera's yaw at the top.
     pub view: Vec<String>,
     /// Where the player is in the view.
     pub position: Position,
-    /// What the `@` covers.
+    /// The ground under the player, which the `@` hides in the view.
     pub standing_on: Ground,
-    /// False after a fall, until that is taken back.
+    /// False after a fall into a hole, until the player undoes it or leaves.
     pub alive: bool,
     /// The rooms behind the doorways.
     pub exits: BTreeMap<Direction, RoomName>,
-    /// From a low camera, the room behind the exit that is up.
+    /// With a middle or low camera, the room behind the exit at the top of the view.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub view_ahead: Option<Vec<String>>,
-    /// From overhead, where each visited room's doors lead.
+    /// With an overhead camera, the rooms that each visited room's doors lead to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub doors: Option<BTreeMap<String, Vec<RoomName>>>,
     /// How many gems the player has.
     pub gems: u32,
-    /// How many the world holds.
+    /// How many gems the world has in all.
     pub total_gems: usize,
     /// Where `go_to_level` can go.
     pub visited_rooms: Vec<RoomName>,
-    /// Those of them whose gem is still there.
+    /// The visited rooms whose gem has not been taken.
     pub rooms_with_gems_left: Vec<RoomName>,
 }
 
@@ -60,7 +60,7 @@ impl Game {
     pub fn observe(&self, world: &World) -> Result<Observation> {
         let scene @ Scene { board, camera, .. } = self.scene();
         let room = world.room(board.room)?;
-        let (shadow, rows_ahead) = match camera.pitch {
+        let (hidden_cells, rows_ahead) = match camera.pitch {
             Pitch::Overhead | Pitch::High => (0, 0),
             Pitch::Middle => (1, 5),
             Pitch::Low => (2, usize::MAX),
@@ -73,7 +73,7 @@ impl Game {
         let view_ahead = ahead.and_then(|&name| world.room(name).ok()).map(|ahead| {
             let scene = Scene { gem: self.has_gem(ahead.name), ..ahead.opening() };
             let picture = Picture::facing(camera.yaw, |cell| ahead.glyph(&scene, cell));
-            let mut rows = shaded(picture, shadow).rows();
+            let mut rows = hide_occluded(picture, hidden_cells).rows();
             rows.split_off(rows.len().saturating_sub(rows_ahead))
         });
 
@@ -86,7 +86,7 @@ impl Game {
         Ok(Observation {
             room: room.name,
             camera,
-            view: shaded(room.picture(&scene), shadow).rows(),
+            view: hide_occluded(room.picture(&scene), hidden_cells).rows(),
             position: Position { row, column },
             standing_on: room.ground(board.player, board.filled),
             alive: !room.has_killed(&board),
@@ -105,12 +105,13 @@ fn neighbours(room: &Room) -> Vec<RoomName> {
     room.doors().filter_map(|(out, _)| room.name.neighbour(out)).collect()
 }
 
-/// Hides what is flat, for `shadow` cells behind what is tall.
-fn shaded(Picture(mut rows): Picture, shadow: usize) -> Picture {
+/// Hides flat cells that lie up to `hidden_cells` behind a wall or a crate.
+fn hide_occluded(Picture(mut rows): Picture, hidden_cells: usize) -> Picture {
     let is_tall = |glyph| matches!(glyph, '#' | 'C' | 'c' | 'X');
     for y in 0..rows.len() {
         for x in 0..rows[y].len() {
-            let is_behind = rows[y + 1..].iter().take(shadow).any(|nearer| is_tall(nearer[x]));
+            let is_behind =
+                rows[y + 1..].iter().take(hidden_cells).any(|nearer| is_tall(nearer[x]));
             if is_behind && !is_tall(rows[y][x]) && rows[y][x] != '@' {
                 rows[y][x] = '?';
             }

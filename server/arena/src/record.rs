@@ -1,4 +1,4 @@
-//! All that is kept of a run.
+//! The stored record of a run, and the check that it follows the rules.
 
 use model::arena::{EndReason, RoomName, Run, Step, World};
 use model::{Error, Result};
@@ -8,16 +8,16 @@ use crate::Game;
 /// A run with its world and every action.
 #[derive(Debug, Clone)]
 pub struct Record {
-    /// Its settings and its result.
+    /// The run's settings and result.
     pub run: Run,
-    /// What it was played on.
+    /// The world that the run was played in.
     pub world: World,
-    /// What was done.
+    /// The actions, in order.
     pub steps: Vec<Step>,
 }
 
 impl Record {
-    /// Plays the actions again, and gives the game if all comes out as recorded.
+    /// Replays the actions, and returns the final game if every result matches the record.
     pub fn check(&self) -> Result<Game> {
         let Self { run, world, steps } = self;
         let mut game = Game::begin(world, RoomName::FIRST)?;
@@ -33,7 +33,9 @@ impl Record {
                 return Err(wrong(format!("is recorded as {recorded}, but gives {effect}.")));
             }
             if game.scene() != step.scene {
-                return Err(wrong("leaves the room otherwise than is recorded.".to_owned()));
+                return Err(wrong(
+                    "leaves the room in a different state than was recorded.".to_owned(),
+                ));
             }
         }
         let is_solved = run.end_reason == Some(EndReason::Solved);

@@ -1,4 +1,4 @@
-//! Finds the shortest ways through a room, and a way through a whole world.
+//! Finds the shortest paths through a room, and a solution for a whole world.
 
 use std::collections::HashMap;
 
@@ -10,25 +10,25 @@ use crate::rules::walk;
 /// A search gives up after this many boards, so that generating a world takes bounded time.
 const MAX_BOARDS: usize = 6000;
 
-/// A board, and how the search came to it.
+/// A board, with the node and the move that led to it.
 struct Node {
     board: Board,
-    /// Its place in the search's `stood_on`.
+    /// The index of the board's arrangement of crates in `visited_cells`.
     layout: usize,
-    came_by: Option<(usize, Heading)>,
+    parent: Option<(usize, Heading)>,
 }
 
-/// The shortest way to the furthest of `goals`, if the player can reach each of them from `board`.
+/// The shortest path to the furthest of `goals`, if the player can reach each of them from `board`.
 fn search(room: &Room, board: Board, mut goals: Cells) -> Option<Vec<Heading>> {
-    // Most steps move no crate, and then need one bit and no hashing.
+    // Most steps move no crate, so marking them as visited takes one bit and no hashing.
     let mut layouts = HashMap::from([((board.crates, board.filled), 0)]);
-    let mut stood_on = vec![Cells::default().with(board.player)];
-    let mut nodes = vec![Node { board, layout: 0, came_by: None }];
+    let mut visited_cells = vec![Cells::default().with(board.player)];
+    let mut nodes = vec![Node { board, layout: 0, parent: None }];
     for index in 0..MAX_BOARDS {
-        let &Node { board, layout, came_by } = nodes.get(index)?;
+        let &Node { board, layout, parent } = nodes.get(index)?;
         goals = goals.without(board.player);
         if goals == Cells::default() {
-            let trail = std::iter::successors(came_by, |&(earlier, _)| nodes[earlier].came_by);
+            let trail = std::iter::successors(parent, |&(earlier, _)| nodes[earlier].parent);
             let mut way: Vec<_> = trail.map(|(_, heading)| heading).collect();
             way.reverse();
             return Some(way);
@@ -39,28 +39,28 @@ fn search(room: &Room, board: Board, mut goals: Cells) -> Option<Vec<Heading>> {
                 Effect::Died => continue,
                 Effect::Moved | Effect::Slid => layout,
                 _ => *layouts.entry((next.crates, next.filled)).or_insert_with(|| {
-                    stood_on.push(Cells::default());
-                    stood_on.len() - 1
+                    visited_cells.push(Cells::default());
+                    visited_cells.len() - 1
                 }),
             };
-            if !stood_on[layout].contains(next.player) {
-                stood_on[layout] = stood_on[layout].with(next.player);
-                nodes.push(Node { board: next, layout, came_by: Some((index, heading)) });
+            if !visited_cells[layout].contains(next.player) {
+                visited_cells[layout] = visited_cells[layout].with(next.player);
+                nodes.push(Node { board: next, layout, parent: Some((index, heading)) });
             }
         }
     }
     None
 }
 
-/// The shortest way from `board` to `goal`, without leaving the room.
+/// The shortest path from `board` to `goal`, without leaving the room.
 pub fn route(room: &Room, board: Board, goal: Cell) -> Option<Vec<Heading>> {
     search(room, board, Cells::default().with(goal))
 }
 
 /// Whether the gem and every door can be reached from each entrance.
 ///
-/// Each goal may take a fresh room: `reset` gives one, and keeps the gem.
-pub(crate) fn is_proved(room: &Room) -> bool {
+/// Each goal may be reached from a fresh room, because `reset` restores the room and keeps the gem.
+pub(crate) fn is_solvable(room: &Room) -> bool {
     let doors: Cells = room.doors().map(|(_, cell)| cell).collect();
     let reaches_all = |entrance| search(room, room.entered_at(entrance), doors.with(room.gem));
     doors.with(room.start).iter().all(|entrance| reaches_all(entrance).is_some())
@@ -68,33 +68,33 @@ pub(crate) fn is_proved(room: &Room) -> bool {
 
 /// Actions that collect every gem of `world`.
 pub fn solve(world: &World) -> Option<Vec<GameAction>> {
-    let mut tour =
-        Tour { world, game: Game::begin(world, RoomName::FIRST).ok()?, done: Vec::new() };
+    let mut play =
+        Playthrough { world, game: Game::begin(world, RoomName::FIRST).ok()?, done: Vec::new() };
     loop {
-        tour.walk_to(tour.room()?.gem)?;
-        if tour.game.is_won(world) {
-            return Some(tour.done);
+        play.walk_to(play.room()?.gem)?;
+        if play.game.is_won(world) {
+            return Some(play.done);
         }
-        let (room, (heading, door)) = tour.game.discoveries().iter().rev().find_map(|visited| {
+        let (room, (heading, door)) = play.game.discoveries().iter().rev().find_map(|visited| {
             let room = world.room(visited.room).ok()?;
-            let is_new = |name| tour.game.discovery(name).is_none();
+            let is_new = |name| play.game.discovery(name).is_none();
             Some((room, room.doors().find(|it| room.name.neighbour(it.0).is_some_and(is_new))?))
         })?;
-        if room.name != tour.room()?.name {
-            tour.act(GameAction::GoToLevel(room.name))?;
+        if room.name != play.room()?.name {
+            play.act(GameAction::GoToLevel(room.name))?;
         }
-        tour.walk_to(door)?;
-        tour.step(heading).filter(|&effect| effect == Effect::Entered)?;
+        play.walk_to(door)?;
+        play.step(heading).filter(|&effect| effect == Effect::Entered)?;
     }
 }
 
-struct Tour<'a> {
+struct Playthrough<'a> {
     world: &'a World,
     game: Game,
     done: Vec<GameAction>,
 }
 
-impl<'a> Tour<'a> {
+impl<'a> Playthrough<'a> {
     fn room(&self) -> Option<&'a Room> {
         self.world.room(self.game.scene().board.room).ok()
     }

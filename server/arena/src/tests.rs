@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use model::arena::{Cell, Direction, Effect, GameAction, Ground, Room, RoomName, World};
 
-use crate::dice::Dice;
 use crate::game::UNDO_DEPTH;
-use crate::solver::is_proved;
+use crate::rng::Rng;
+use crate::solver::is_solvable;
 use crate::{Game, generate, route, solve};
 
 static WORLDS: LazyLock<Vec<World>> = LazyLock::new(|| (0..8).map(generate).collect());
@@ -35,13 +35,13 @@ fn play(world: &World, actions: &str) -> (Game, model::Result<Effect>) {
     (game, last)
 }
 
-fn any_action(dice: &mut Dice, game: &Game) -> GameAction {
-    match dice.roll(20) {
+fn any_action(rng: &mut Rng, game: &Game) -> GameAction {
+    match rng.below(20) {
         0 => GameAction::Undo,
         1 => GameAction::Reset,
-        2 => GameAction::GoToLevel(dice.pick(game.discoveries()).room),
-        3 | 4 => GameAction::RotateCamera(dice.pick(Direction::ALL)),
-        _ => GameAction::Move(dice.pick(Direction::ALL)),
+        2 => GameAction::GoToLevel(rng.pick(game.discoveries()).room),
+        3 | 4 => GameAction::RotateCamera(rng.pick(Direction::ALL)),
+        _ => GameAction::Move(rng.pick(Direction::ALL)),
     }
 }
 
@@ -117,7 +117,7 @@ fn the_solver_tells_a_room_that_cannot_be_solved() {
     let walled_in = |row| {
         let mut room = corridor(row).rooms.remove(0);
         room.rows.pop();
-        is_proved(&room)
+        is_solvable(&room)
     };
     assert!(walled_in("#@C.O.G.#"));
     assert!(!walled_in("#@C.OOG.#"));
@@ -140,9 +140,9 @@ fn a_seed_gives_one_world_and_the_solver_takes_all_its_gems() {
 }
 
 #[test]
-fn doors_meet_and_every_room_is_proved_from_each() {
+fn doors_meet_and_every_room_is_solvable_from_each() {
     for (world, room) in WORLDS.iter().flat_map(|it| it.rooms.iter().map(move |room| (it, room))) {
-        assert!(is_proved(room), "{room:#?}");
+        assert!(is_solvable(room), "{room:#?}");
         for (out, door) in room.doors() {
             let next = world.room(room.name.neighbour(out).unwrap()).unwrap();
             assert!(next.doors().any(|it| it == (out.turned(2), door.across(out))));
@@ -167,9 +167,9 @@ fn rooms_grow_harder_away_from_the_start() {
 #[test]
 fn random_play_gets_few_gems_and_breaks_no_invariant() {
     for (seed, world) in (0..).zip(WORLDS.iter()) {
-        let (mut dice, mut game) = (Dice(seed), Game::begin(world, RoomName::FIRST).unwrap());
+        let (mut rng, mut game) = (Rng(seed), Game::begin(world, RoomName::FIRST).unwrap());
         while game.actions() < 5000 {
-            let (before, action) = (game.clone(), any_action(&mut dice, &game));
+            let (before, action) = (game.clone(), any_action(&mut rng, &game));
             assert_eq!(action.to_string().parse(), Ok(action));
             let Ok(effect) = game.act(world, action) else {
                 assert_eq!(game, before);

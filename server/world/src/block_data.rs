@@ -40,14 +40,15 @@ impl BlockData {
 
     /// Whether a game of this data version would take the fields as they are. It converts what it
     /// loads from disk, but not what a command gives it.
-    pub(crate) fn suits(&self, data_version: i32) -> bool {
+    pub(crate) fn is_compatible_with(&self, data_version: i32) -> bool {
         let era =
             |version| [TWO_SIDED_SIGNS, ITEM_COMPONENTS, TEXT_AS_NBT].map(|first| version >= first);
-        era(self.data_version) == era(data_version) || self.belongings().is_empty()
+        era(self.data_version) == era(data_version) || self.contents().is_empty()
     }
 
-    /// What a person would miss: stacks, words and programs. Timers and the like change by themselves.
-    pub(crate) fn belongings(&self) -> Vec<String> {
+    /// The data that a player would miss: items, text and programs. Timers and the like are left
+    /// out, because they change by themselves.
+    pub(crate) fn contents(&self) -> Vec<String> {
         let mut found = Vec::new();
         let mut pending: Vec<_> = self.fields.iter().map(|(key, value)| (&**key, value)).collect();
         while let Some((key, value)) = pending.pop() {

@@ -50,7 +50,7 @@ impl Display for ChunkPos {
     }
 }
 
-/// Why nothing can be said about a chunk.
+/// Why a chunk's contents are unknown.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Unknown {
     /// The game has never saved it.
@@ -79,7 +79,7 @@ impl From<io::Error> for Unknown {
     }
 }
 
-/// A finished chunk, whose parts are found but not yet decoded.
+/// A fully generated chunk, whose parts are located but not yet decoded.
 pub(crate) struct Chunk<'a> {
     pub data_version: i32,
     /// A section that is absent, or holds only light, is air.
@@ -155,7 +155,7 @@ fn find_sections<'a>(list: &mut Cursor<'a>) -> Result<Vec<Section<'a>>, Malforme
         while let Some(field) = list.field()? {
             match field {
                 (BYTE, b"Y") => y = Some(list.byte()?.into()),
-                // As the game's own converter of older chunks writes it.
+                // The game writes this form when it converts an older chunk.
                 (INT, b"Y") => y = Some(list.int()?),
                 (COMPOUND, b"block_states") => states = Some(Cursor::new(list.skip(COMPOUND)?)),
                 (kind, _) => _ = list.skip(kind)?,
@@ -171,7 +171,7 @@ fn find_sections<'a>(list: &mut Cursor<'a>) -> Result<Vec<Section<'a>>, Malforme
 /// The cells of a box, x fastest, then z, then y.
 #[derive(Debug, Clone)]
 pub(crate) enum Cells {
-    /// Most sections are all air or all stone, and take no memory so.
+    /// Most sections are all air or all stone, and need no array in this form.
     Uniform(Cell),
     Mixed(Box<[Cell]>),
 }

@@ -43,7 +43,7 @@ impl Dimension {
         let open_one = || dir.read_dir()?.next().map(|entry| File::open(entry?.path())).transpose();
         open_one().map(drop).map_err(|cause| {
             ErrorCode::NoServer.because(format!(
-                "Cannot read the regions in {}: {cause}. Give the panel's user leave to read them.",
+                "Cannot read the regions in {}: {cause}. Give the panel's user permission to read them.",
                 dir.display()
             ))
         })

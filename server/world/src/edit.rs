@@ -1,4 +1,4 @@
-//! Plans edits and their undoing. Nothing here talks to the game.
+//! Plans edits and how to undo them. Nothing here talks to the game.
 
 mod record;
 mod side_effects;
@@ -17,15 +17,16 @@ pub use self::record::{Claim, Record, Undo};
 pub use self::steps::{Script, Step, merge_into_boxes};
 use crate::{BlockData, ChunkPos, Sample, Unknown, table};
 
-/// How far around an edit the world is read, for what rests on it and for where that would land.
+/// How far around an edit the world is read, to find the blocks that rest on it and where they
+/// would fall.
 pub const MARGIN: [i32; 3] = [2, 48, 2];
 
 /// A block, with its data.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Block {
-    /// Its id and properties.
+    /// The block's id and properties.
     pub state: Arc<BlockState>,
-    /// Its contents.
+    /// The block entity's data, such as a chest's items.
     pub data: Option<Box<BlockData>>,
 }
 
@@ -35,28 +36,28 @@ impl From<Arc<BlockState>> for Block {
     }
 }
 
-/// One block that is to become another.
+/// The replacement of one block by another.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Change {
-    /// What is there.
+    /// The block that is there now.
     pub before: Block,
-    /// What is to be there.
+    /// The block that replaces it.
     pub after: Block,
 }
 
-/// By position.
+/// The changes of an edit, by position.
 pub type Changes = BTreeMap<BlockPos, Change>;
 
 /// An edit that has been checked against the world, and can be undone.
 #[derive(Debug)]
 pub struct Plan {
-    /// The blocks that are not as wanted.
+    /// The blocks that differ from what was asked for.
     pub changes: Changes,
-    /// What makes them so.
+    /// The commands that make the changes.
     pub script: Script,
-    /// What an undo needs.
+    /// The record that an undo needs.
     pub record: Record,
-    /// What may follow that no undo restores.
+    /// Possible side effects that an undo cannot reverse.
     pub warnings: Vec<String>,
 }
 
@@ -70,8 +71,9 @@ impl Plan {
     ) -> Result<Self> {
         let mut changes = Changes::new();
         for (pos, Block { state, data }) in wanted {
-            let before = world.whole_block(pos)?;
-            // Setting a block empties it, so one that only turns gets its contents again.
+            let before = world.block_with_data(pos)?;
+            // Setting a block empties it, so its contents are written again if only its properties
+            // change.
             let kept = before.data.clone().filter(|_| before.state.id == state.id);
             let data = match (kept, data) {
                 (Some(mut kept), Some(given)) => {
@@ -89,7 +91,7 @@ impl Plan {
             };
         }
         let script = Script::new(&changes, data_version)?;
-        let record = Record::new(&changes, side_effects::foresee(world, &changes)?);
+        let record = Record::new(&changes, side_effects::predict(world, &changes)?);
         record.check_undoable(data_version)?;
         Ok(Self { warnings: side_effects::warnings(world, &changes), changes, script, record })
     }
@@ -115,8 +117,8 @@ fn not_undoable(pos: BlockPos, why: impl std::fmt::Display) -> Error {
 }
 
 impl Sample {
-    /// The block at `pos` with its data, or else the refusal of an edit there.
-    fn whole_block(&self, pos: BlockPos) -> Result<Block> {
+    /// The block at `pos` with its data. If either is unknown, the error refuses the edit.
+    fn block_with_data(&self, pos: BlockPos) -> Result<Block> {
         let state = self.block(pos).cloned().ok_or_else(|| {
             let chunk = ChunkPos::of(pos);
             let why = self.unknown_blocks.iter().find(|(it, _)| *it == chunk).map(|(_, why)| why);

@@ -1,4 +1,5 @@
-//! Walks NBT without building it. A read wants little of each chunk, and skips the rest.
+//! Scans NBT without deserializing it, because a read needs little of each chunk and skips the
+//! rest.
 
 use std::borrow::Cow;
 
@@ -9,7 +10,7 @@ use crate::Unknown;
 /// The game's own limit.
 const MAX_DEPTH: u32 = 512;
 
-/// A built tag takes some 60 bytes, where a stored one can take a single byte.
+/// A deserialized tag takes about 60 bytes, while a stored one can take a single byte.
 const MAX_TAGS_BUILT: usize = 1 << 20;
 
 pub(crate) type Kind = u8;
@@ -33,7 +34,7 @@ impl From<Malformed> for Unknown {
 
 type Result<T> = std::result::Result<T, Malformed>;
 
-/// A place in NBT. After each [`field`](Self::field), read its payload or skip it.
+/// A position in NBT. After each [`field`](Self::field), read its payload or skip it.
 #[derive(Clone)]
 pub(crate) struct Cursor<'a> {
     rest: &'a [u8],
@@ -106,7 +107,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Passes over a payload, and gives its bytes.
+    /// Skips a payload, and returns its bytes.
     pub fn skip(&mut self, kind: Kind) -> Result<&'a [u8]> {
         let start = self.rest;
         self.skip_within(kind, MAX_DEPTH)?;
@@ -145,7 +146,8 @@ pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     cesu8::from_java_cesu8(bytes).map_err(|_| Malformed)
 }
 
-/// Builds a whole document, once a walk has shown that it cannot exhaust the stack or the memory.
+/// Deserializes a whole document, after a scan has shown that it cannot exhaust the stack or the
+/// memory.
 pub(crate) fn build<T: DeserializeOwned>(nbt: &[u8]) -> std::result::Result<T, Unknown> {
     let mut cursor = Cursor::root(nbt)?;
     cursor.skip(COMPOUND)?;

@@ -12,7 +12,7 @@ use crate::{Unknown, table};
 /// The game has some 30,000 states in all, and a large modpack few more in any one place.
 const MAX_PALETTE_BYTES: usize = 16 * 1024 * 1024;
 
-/// What is at one position: air, unknown, or a place in a palette.
+/// The block at one position: air, unknown, or an index into a palette.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Cell(pub u32);
 
@@ -26,7 +26,7 @@ pub(crate) struct Palette {
     pub states: Vec<Arc<BlockState>>,
     /// The ids whose properties the world leaves out, and the table does not have.
     pub without_defaults: BTreeSet<String>,
-    /// By the bytes of the entry, as it is stored.
+    /// The cells that are already known, keyed by the stored bytes of their entry.
     known: HashMap<Box<[u8]>, Cell>,
     bytes: usize,
 }

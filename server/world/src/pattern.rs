@@ -12,12 +12,13 @@ const MAX_PATTERN_BYTES: usize = 1000;
 
 /// Such as `*_ore|repeater[powered=true]`. Without a namespace, an id matches in any.
 #[derive(Debug, Clone)]
-pub struct Pattern(Vec<Choice>);
+pub struct Pattern(Vec<Alternative>);
 
 #[derive(Debug, Clone)]
-struct Choice {
+struct Alternative {
     id: WildMatch,
-    /// Air only matches by name, since `*` is how one asks for all that is there.
+    /// Air only matches when it is named, because `*` is used to ask for every block that is not
+    /// air.
     takes_air: bool,
     properties: BTreeMap<String, String>,
 }
@@ -41,7 +42,7 @@ impl FromStr for Pattern {
                 return Err(bad());
             }
             let id = if id.contains(':') { id.to_owned() } else { format!("*:{id}") };
-            Ok(Choice { id: WildMatch::new(&id), takes_air: id.ends_with(":air"), properties })
+            Ok(Alternative { id: WildMatch::new(&id), takes_air: id.ends_with(":air"), properties })
         };
         text.to_lowercase().split('|').map(choice).collect::<Result<_>>().map(Self)
     }
@@ -50,7 +51,7 @@ impl FromStr for Pattern {
 impl Pattern {
     /// Whether `state` is one of the blocks meant.
     pub fn matches(&self, state: &BlockState) -> bool {
-        self.0.iter().any(|Choice { id, takes_air, properties }| {
+        self.0.iter().any(|Alternative { id, takes_air, properties }| {
             id.matches(&state.id)
                 && (*takes_air || !state.is_air())
                 && properties.iter().all(|(name, value)| state.get(name) == Some(value))

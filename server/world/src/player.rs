@@ -153,7 +153,7 @@ fn item(stack: &Value) -> Option<SlotItem> {
     };
     enchantments.sort();
     Some(SlotItem {
-        // A signed byte, in which the off hand's 150 is -106.
+        // The slot is a signed byte, so the off hand's 150 is stored as -106.
         slot: at(stack, &["Slot"]).and_then(Value::as_i64).unwrap_or_default() as u8,
         id: at(stack, &["id"])?.as_str()?.to_owned(),
         count: first(&[&["count"], &["Count"]]).and_then(Value::as_i64).unwrap_or(1),
@@ -163,7 +163,7 @@ fn item(stack: &Value) -> Option<SlotItem> {
     })
 }
 
-/// The words of a name, which is JSON in a string before 1.21.5, and NBT since.
+/// The plain text of a name, which is JSON in a string before 1.21.5, and NBT since.
 pub(crate) fn name_text(name: &Value) -> String {
     if let Value::List(lines) = name {
         return lines.iter().map(name_text).collect();

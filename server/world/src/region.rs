@@ -19,8 +19,8 @@ const MAX_CHUNK_BYTES: u64 = 32 * 1024 * 1024;
 /// Set in the compression byte when the payload is in a `.mcc` file of its own.
 const EXTERNAL: u8 = 0x80;
 
-/// The game may move a chunk between our reading its place and reading the chunk, and at once put
-/// another there. It also moves a `.mcc` file into place only after it has written the header.
+/// A read is retried, because the game may move a chunk after its location was read and reuse the
+/// sectors at once. It also renames a `.mcc` file into place only after it has written the header.
 const ATTEMPTS: u32 = 3;
 
 /// A chunk that was seen to move gets more attempts, since that is no sign of damage.
@@ -71,7 +71,8 @@ impl Regions {
         }
     }
 
-    /// The chunk's entry in the table that starts at `table`: that of places, or that of times.
+    /// The chunk's entry in the header table that starts at `table`: the locations or the
+    /// timestamps.
     fn header_entry(&mut self, pos: ChunkPos, table: u64) -> Result<u32, Unknown> {
         let slot = 4 * ((pos.x & 31) + 32 * (pos.z & 31)) as u64;
         Ok(u32::from_be_bytes(read_array(self.file(pos)?.ok_or(Unknown::Absent)?, table + slot)?))

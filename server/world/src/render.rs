@@ -17,7 +17,7 @@ const BACKGROUND: u32 = 0x1b211d;
 
 /// Draws the part of `sample` that lies in `area`, as a PNG.
 pub fn png(sample: &Sample, area: BlockBox, view: View, from: Corner) -> std::io::Result<Vec<u8>> {
-    let mut scene = Scene { sample, area, looks: HashMap::new() };
+    let mut scene = Scene { sample, area, appearances: HashMap::new() };
     let picture = match view {
         View::Top => scene.seen_from_above(),
         View::Isometric => scene.seen_from(from),
@@ -78,7 +78,7 @@ fn shaded(colour: u32, percent: u32) -> [u8; 3] {
 }
 
 #[derive(Clone, Copy)]
-struct Look {
+struct Appearance {
     colour: u32,
     /// A torch or a wire is drawn small, so that what it sits on shows.
     is_small: bool,
@@ -87,19 +87,20 @@ struct Look {
 struct Scene<'a> {
     sample: &'a Sample,
     area: BlockBox,
-    /// By the address of a state, which the sample keeps once.
-    looks: HashMap<*const BlockState, Look>,
+    /// Keyed by the address of a state, because the sample stores each state once.
+    appearances: HashMap<*const BlockState, Appearance>,
 }
 
 impl Scene<'_> {
     /// `None` for air, and for what is outside the picture.
-    fn look(&mut self, pos: BlockPos) -> Option<Look> {
+    fn appearance(&mut self, pos: BlockPos) -> Option<Appearance> {
         match self.area.holds(pos).then(|| self.sample.block(pos))? {
-            None => Some(Look { colour: colour(None), is_small: false }),
+            None => Some(Appearance { colour: colour(None), is_small: false }),
             Some(state) if state.is_air() => None,
             Some(state) => {
-                let look = || Look { colour: colour(Some(state)), is_small: is_attached(state) };
-                Some(*self.looks.entry(Arc::as_ptr(state)).or_insert_with(look))
+                let appearance =
+                    || Appearance { colour: colour(Some(state)), is_small: is_attached(state) };
+                Some(*self.appearances.entry(Arc::as_ptr(state)).or_insert_with(appearance))
             }
         }
     }
@@ -112,10 +113,14 @@ impl Scene<'_> {
             let corner = [floor.x - min.x, floor.z - min.z].map(|it| it as usize * scale);
             let mut column = (min.y..=max.y)
                 .rev()
-                .filter_map(|y| Some((y, self.look(BlockPos { y, ..floor })?)));
+                .filter_map(|y| Some((y, self.appearance(BlockPos { y, ..floor })?)));
             let Some(top) = column.next() else { continue };
-            let under = if top.1.is_small { column.find(|(_, look)| !look.is_small) } else { None };
-            for (y, Look { colour, is_small }) in under.into_iter().chain([top]) {
+            let under = if top.1.is_small {
+                column.find(|(_, appearance)| !appearance.is_small)
+            } else {
+                None
+            };
+            for (y, Appearance { colour, is_small }) in under.into_iter().chain([top]) {
                 // Higher is brighter.
                 let light = 100 - 40 * (max.y - y) as u32 / height as u32;
                 let inset = if is_small { scale / 5 } else { 0 };
@@ -148,7 +153,8 @@ impl Scene<'_> {
         for (up, left, right) in (0..height).flat_map(|up| {
             (0..lefts).flat_map(move |left| (0..rights).map(move |right| (up, left, right)))
         }) {
-            let Some(Look { colour, is_small }) = self.look(place(right, up, left)) else {
+            let Some(Appearance { colour, is_small }) = self.appearance(place(right, up, left))
+            else {
                 continue;
             };
             let in_front = [
@@ -156,7 +162,7 @@ impl Scene<'_> {
                 place(right, up + 1, left),
                 place(right, up, left + 1),
             ];
-            if in_front.into_iter().all(|pos| self.look(pos).is_some_and(|it| !it.is_small)) {
+            if in_front.into_iter().all(|pos| self.appearance(pos).is_some_and(|it| !it.is_small)) {
                 continue;
             }
             let (x, y) =

@@ -13,7 +13,7 @@ use crate::entity::Entity;
 use crate::palette::Cell;
 use crate::{BlockData, ChunkPos, Unknown};
 
-/// What every kind of air reads as.
+/// The one state that every kind of air is read as.
 pub(crate) static AIR: LazyLock<Arc<BlockState>> = LazyLock::new(|| Arc::new(BlockState::air()));
 
 /// The contents of a box at one moment.
@@ -51,7 +51,8 @@ impl Sample {
         }
     }
 
-    /// A sample from elsewhere than the disk. `index_at` gives each block's place in `palette`.
+    /// Makes a sample that does not come from disk. `index_at` returns each block's index in
+    /// `palette`.
     pub fn from_fn(
         area: BlockBox,
         palette: Vec<Arc<BlockState>>,
@@ -69,12 +70,12 @@ impl Sample {
         Self { palette, parts, ..Self::of_air(area) }
     }
 
-    /// Its box.
+    /// The box that the sample covers.
     pub fn area(&self) -> BlockBox {
         self.area
     }
 
-    /// Whether it lists entities.
+    /// Whether the sample includes entities.
     pub fn has_entities(&self) -> bool {
         self.entities.is_some()
     }
@@ -105,7 +106,7 @@ impl Sample {
 
     /// How many blocks there are of each state, air included. A state can come more than once.
     pub fn tally(&self) -> impl Iterator<Item = (&BlockState, usize)> {
-        // Air is counted last, and before it what is unknown.
+        // The last count is for air, and the one before it for unknown blocks.
         let mut counts = vec![0; self.palette.len() + 2];
         let slot =
             |cell: Cell| (cell.0 as usize).min(self.palette.len()) + usize::from(cell == Cell::AIR);

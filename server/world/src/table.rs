@@ -20,7 +20,7 @@ pub(crate) fn defaults(id: &str) -> Option<&'static Defaults> {
     row(id).map(|(_, defaults)| defaults)
 }
 
-/// Whether a player walks through it. One that is not in the table is taken to stop them.
+/// Whether a player can walk through the block. A block that is not in the table counts as solid.
 pub(crate) fn is_passable(state: &BlockState) -> bool {
     row(&state.id).is_some_and(|&(stops, _)| !stops)
 }

@@ -1,4 +1,4 @@
-//! The block data that an edit may write: plain stacks, and plain words on signs.
+//! The block data that an edit may write: plain item stacks, and plain text on signs.
 //!
 //! RCON has full rights, and free NBT would pass them on: a sign can run a command when it is
 //! clicked, and an item can carry a command block or any entity.
@@ -18,13 +18,14 @@ const MAX_LINE_CHARS: usize = 384;
 /// Whether the block or item with this id can run commands, or bring entities into the world.
 pub fn is_privileged(id: &str) -> bool {
     let name = id.split_once(':').map_or(id, |(_, name)| name);
-    // By word, which also catches `computercraft:computer_command` and other mods' spawners.
+    // Matching by word also catches `computercraft:computer_command` and other mods' spawners.
     name.split(['_', '/']).any(|word| {
         matches!(word, "command" | "structure" | "jigsaw" | "spawner" | "spawn" | "test" | "debug")
     })
 }
 
-/// Whether the block or item with this id burns or blasts others, which no undo would restore.
+/// Whether the block or item with this id burns or blows up other blocks, which an undo cannot
+/// restore.
 pub fn is_destructive(id: &str) -> bool {
     let name = id.split_once(':').map_or(id, |(_, name)| name);
     matches!(
@@ -68,7 +69,7 @@ struct Side {
     has_glowing_text: Option<Flag>,
 }
 
-/// NBT has no truths, so `get_block_data` gives 0 or 1.
+/// NBT has no booleans, so `get_block_data` returns 0 or 1.
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Flag {
@@ -83,7 +84,7 @@ impl From<Flag> for Value {
 }
 
 impl BlockData {
-    /// Reads what a caller gave, for a game of this data version.
+    /// Validates the data that a caller gave, and converts it for a game of this data version.
     pub fn allowed(given: &Map<String, serde_json::Value>, data_version: i32) -> Result<Self> {
         let Allowed { items, front_text, back_text, is_waxed } = Allowed::deserialize(given)
             .map_err(|cause| {
@@ -133,7 +134,7 @@ impl Side {
         }
         self.messages.resize(4, String::new());
         let line = |given: &String| {
-            let words = plain_words(given)?;
+            let words = plain_text(given)?;
             Ok(Value::String(match data_version {
                 TEXT_AS_NBT.. => words,
                 _ => serde_json::Value::from(words).to_string(),
@@ -147,8 +148,9 @@ impl Side {
     }
 }
 
-/// A line is its words, or the JSON of nothing but words, which is how older games store it.
-fn plain_words(line: &str) -> Result<String> {
+/// Accepts plain text, or a JSON component that holds only text, which is how older games store a
+/// line.
+fn plain_text(line: &str) -> Result<String> {
     let words = match serde_json::from_str(line) {
         Ok(serde_json::Value::String(words)) => Some(words),
         Ok(serde_json::Value::Object(text)) => text

@@ -1,4 +1,4 @@
-//! What is kept of an edit, so that it can be undone.
+//! The record that is stored for an edit, so that it can be undone.
 
 mod stored;
 mod undo;
@@ -13,12 +13,12 @@ use super::side_effects::SideEffects;
 use super::{Block, Change, Changes, Script, not_undoable, support};
 use crate::sample::AIR;
 
-/// The blocks that an edit changes or endangers, as they were before it.
+/// The blocks that an edit changes or may cause to drop, as they were before it.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Record {
     entries: BTreeMap<BlockPos, Entry>,
-    /// Blocks that the edit may go on to put anywhere in its box.
-    paints: Vec<Arc<BlockState>>,
+    /// Block states that the edit may later place anywhere in its box.
+    extra_states: Vec<Arc<BlockState>>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -26,21 +26,21 @@ struct Entry {
     before: Block,
     /// What the edit should leave here.
     after: Block,
-    /// What lands here from above, if anything.
+    /// The falling block that lands here, if any.
     landing: Option<Arc<BlockState>>,
     role: Role,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Role {
-    /// If it is gone later, someone has removed it.
+    /// A block that does not drop by itself. If it is gone later, someone has removed it.
     Stays = 0,
     /// A block that the edit places, and that may drop or fall.
     MayDrop = 1,
     /// A neighbour whose support is replaced by another, which may or may not hold it.
-    Endangered = 2,
+    SupportReplaced = 2,
     /// A neighbour whose support is removed.
-    Loosened = 3,
+    SupportRemoved = 3,
 }
 
 impl Record {
@@ -48,25 +48,25 @@ impl Record {
         let entry = |before, after, role| Entry { before, after, landing: None, role };
         let mut entries = BTreeMap::new();
         for (&pos, Change { before, after }) in changes {
-            let is_loose = support::is_attached(&after.state)
+            let may_drop = support::is_attached(&after.state)
                 || support::falls(&after.state)
-                || support::partner(&after.state).is_some();
+                || support::other_half(&after.state).is_some();
             entries.insert(
                 pos,
                 entry(
                     before.clone(),
                     after.clone(),
-                    if is_loose { Role::MayDrop } else { Role::Stays },
+                    if may_drop { Role::MayDrop } else { Role::Stays },
                 ),
             );
         }
-        for (pos, (block, is_unheld)) in effects.loosened {
+        for (pos, (block, is_unsupported)) in effects.dependents {
             entries.insert(
                 pos,
                 entry(
                     block.clone(),
                     block,
-                    if is_unheld { Role::Loosened } else { Role::Endangered },
+                    if is_unsupported { Role::SupportRemoved } else { Role::SupportReplaced },
                 ),
             );
         }
@@ -76,11 +76,12 @@ impl Record {
                 .or_insert_with(|| entry(before.clone(), before, Role::Stays))
                 .landing = Some(after.state);
         }
-        Self { entries, paints: Vec::new() }
+        Self { entries, extra_states: Vec::new() }
     }
 
-    /// Widens the record to all of `area`, anywhere in which the edit may put any of `paints`.
-    pub fn allow_paints(&mut self, area: BlockBox, paints: Vec<Arc<BlockState>>) {
+    /// Extends the record to all of `area`, in which the edit may later place any of
+    /// `extra_states`.
+    pub fn allow_paints(&mut self, area: BlockBox, extra_states: Vec<Arc<BlockState>>) {
         let air = Block::from(AIR.clone());
         for pos in area.positions() {
             let entry = || Entry {
@@ -91,7 +92,7 @@ impl Record {
             };
             self.entries.entry(pos).or_insert_with(entry);
         }
-        self.paints = paints;
+        self.extra_states = extra_states;
     }
 
     /// The box around all that is recorded.
@@ -109,11 +110,11 @@ impl Record {
         let neighbours = self
             .entries
             .iter()
-            .filter(|(_, it)| matches!(it.role, Role::Endangered | Role::Loosened));
-        neighbours.map(|(&pos, it)| (pos, &it.before.state, it.role == Role::Loosened))
+            .filter(|(_, it)| matches!(it.role, Role::SupportReplaced | Role::SupportRemoved));
+        neighbours.map(|(&pos, it)| (pos, &it.before.state, it.role == Role::SupportRemoved))
     }
 
-    /// Notes that the block at `pos` was seen to outlast the edit.
+    /// Records that the block at `pos` was still there after the edit.
     pub fn mark_standing(&mut self, pos: BlockPos) {
         if let Some(entry) = self.entries.get_mut(&pos) {
             entry.role = Role::Stays;

@@ -11,48 +11,52 @@ use crate::sample::AIR;
 
 #[derive(Default)]
 pub(super) struct SideEffects {
-    /// Blocks that rest on a changed one, and so may drop. True where nothing is left to hold them.
-    pub loosened: BTreeMap<BlockPos, (Block, bool)>,
+    /// Blocks that rest on a changed one, and so may drop. The flag is true if nothing supports
+    /// them any more.
+    pub dependents: BTreeMap<BlockPos, (Block, bool)>,
     /// Where a falling block will come to rest, with what is there now and what lands.
     pub landings: Changes,
 }
 
-pub(super) fn foresee(world: &Sample, changes: &Changes) -> Result<SideEffects> {
+pub(super) fn predict(world: &Sample, changes: &Changes) -> Result<SideEffects> {
     let mut effects = SideEffects::default();
     let replaced = changes
         .iter()
         .filter(|(_, it)| it.before.state.id != it.after.state.id && !it.before.state.is_air());
     let mut gone: VecDeque<_> =
         replaced.map(|(&pos, it)| (pos, support::is_open(&it.after.state))).collect();
-    while let Some((holder, is_open)) = gone.pop_front() {
-        for pos in SIDES.map(|(_, offset)| holder.plus(offset)) {
-            if changes.contains_key(&pos) || effects.loosened.contains_key(&pos) {
+    while let Some((support_pos, is_open)) = gone.pop_front() {
+        for pos in SIDES.map(|(_, offset)| support_pos.plus(offset)) {
+            if changes.contains_key(&pos) || effects.dependents.contains_key(&pos) {
                 continue;
             }
             if !world.area().holds(pos) {
-                return Err(not_undoable(holder, "what rests on the edit reaches too far from it"));
+                return Err(not_undoable(
+                    support_pos,
+                    "the blocks that rest on the edit extend too far from it",
+                ));
             }
-            // What is in an unknown chunk is not loaded with the edit, and so stays as it is.
+            // An unknown chunk is not loaded for the edit, so its blocks stay as they are.
             let Some(state) = world.block(pos).filter(|it| !it.is_air()) else { continue };
-            let is_holder =
-                |offset: Option<[i32; 3]>| offset.is_some_and(|it| pos.plus(it) == holder);
-            let is_half = is_holder(support::partner(state));
-            if is_half || is_holder(support::support(state)) && (is_open || !support::falls(state))
+            let is_support =
+                |offset: Option<[i32; 3]>| offset.is_some_and(|it| pos.plus(it) == support_pos);
+            let is_half = is_support(support::other_half(state));
+            if is_half || is_support(support::support(state)) && (is_open || !support::falls(state))
             {
-                effects.loosened.insert(pos, (world.whole_block(pos)?, is_open || is_half));
+                effects.dependents.insert(pos, (world.block_with_data(pos)?, is_open || is_half));
                 gone.push_back((pos, is_open || is_half));
             }
         }
     }
-    effects.let_fall(world, changes)?;
+    effects.predict_falls(world, changes)?;
     Ok(effects)
 }
 
 impl SideEffects {
     /// Drops each falling block down its column, the lowest first.
-    fn let_fall(&mut self, world: &Sample, changes: &Changes) -> Result<()> {
+    fn predict_falls(&mut self, world: &Sample, changes: &Changes) -> Result<()> {
         let placed = changes.iter().map(|(&pos, it)| (pos, &it.after));
-        let blocks = placed.chain(self.loosened.iter().map(|(&pos, (block, _))| (pos, block)));
+        let blocks = placed.chain(self.dependents.iter().map(|(&pos, (block, _))| (pos, block)));
         let falling: BTreeMap<_, _> =
             blocks.filter(|(_, block)| support::falls(&block.state)).collect();
         let mut vacated = BTreeSet::new();
@@ -72,15 +76,17 @@ impl SideEffects {
             }
             if end != start {
                 vacated.insert(start);
-                self.landings
-                    .insert(end, Change { before: world.whole_block(end)?, after: block.clone() });
+                self.landings.insert(
+                    end,
+                    Change { before: world.block_with_data(end)?, after: block.clone() },
+                );
             }
         }
         Ok(())
     }
 }
 
-/// What may follow from an edit that no record covers.
+/// Warns of possible side effects that the record does not cover.
 pub(super) fn warnings(world: &Sample, changes: &Changes) -> Vec<String> {
     let spreads = |state: &BlockState| matches!(state.name(), "water" | "lava" | "fire" | "tnt");
     let spreading: BTreeSet<_> = changes
@@ -94,15 +100,15 @@ pub(super) fn warnings(world: &Sample, changes: &Changes) -> Vec<String> {
         .map(|name| format!("An undo removes the {name}, but not what it does to other blocks."))
         .collect();
 
-    let is_live =
+    let is_powered =
         |pos| !changes.contains_key(&pos) && world.block(pos).and_then(|it| it.signal()) > Some(0);
-    let is_unaware = |(pos, change): &(&BlockPos, &Change)| {
+    let may_miss_power = |(pos, change): &(&BlockPos, &Change)| {
         matches!(
             change.after.state.name(),
             "repeater" | "comparator" | "redstone_lamp" | "redstone_torch" | "redstone_wall_torch"
-        ) && SIDES.iter().any(|&(_, offset)| is_live(pos.plus(offset)))
+        ) && SIDES.iter().any(|&(_, offset)| is_powered(pos.plus(offset)))
     };
-    if let Some((pos, _)) = changes.iter().find(is_unaware) {
+    if let Some((pos, _)) = changes.iter().find(may_miss_power) {
         warnings.push(format!(
             "The part at {pos} is beside power that is already on, and may not notice it until a \
              neighbour changes. Switch the input off and on."

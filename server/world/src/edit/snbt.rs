@@ -12,7 +12,8 @@ use crate::block_data::TEXT_AS_NBT;
 /// RCON carries 1,446 bytes, and `execute in … run` with a dimension's id takes up to 272.
 const MAX_COMMAND_BYTES: usize = 1170;
 
-/// Where a value that no command can carry is put together. A block would check each half of it.
+/// A value that is too long for one command is assembled here, because a block would reject the
+/// incomplete value.
 const SCRATCH: &str = "storage blockdeck:scratch value";
 
 /// Why data cannot be written.
@@ -25,7 +26,7 @@ pub(super) fn commands(
     stale: Option<&BlockData>,
     data_version: i32,
 ) -> Result<Vec<String>> {
-    if !data.suits(data_version) {
+    if !data.is_compatible_with(data_version) {
         return Err(
             "the block's data is in another version's format, until the game saves it anew",
         );
@@ -132,7 +133,8 @@ impl Writer {
                 "[{}]",
                 items.iter().map(|item| self.text(item)).collect::<Result<Vec<_>>>()?.join(",")
             ),
-            // On disk, the odd items of a mixed list are wrapped so.
+            // On disk, the items of a mixed list that are not compounds are wrapped under an empty
+            // key.
             Value::Compound(fields) => {
                 match fields.get("").filter(|_| self.is_modern && fields.len() == 1) {
                     Some(wrapped) => self.text(wrapped)?,
@@ -167,7 +169,8 @@ impl Writer {
                 '\0' => {
                     return Err("the block's data holds a NUL character, which RCON cannot carry");
                 }
-                // Before there were escapes, a book's line breaks could only go as they are.
+                // Before 1.21.5 strings have no escapes, so a book's line breaks are sent
+                // unescaped.
                 _ => quoted.push(character),
             }
         }

@@ -11,7 +11,7 @@ use crate::sample::AIR;
 /// The game allows 32,768, and spends a whole tick or more on that many.
 const MAX_FILL_BLOCKS: usize = 2048;
 
-/// At the pace of an edit, these take under a minute, which is as long as some clients wait.
+/// This many commands take under a minute, which is as long as some clients wait.
 const MAX_STEPS: usize = 20_000;
 
 /// One command.
@@ -26,20 +26,20 @@ pub enum Step {
 /// The commands for some changes.
 #[derive(Debug, Default)]
 pub struct Script {
-    /// In order.
+    /// The commands, in the order in which they must run.
     pub steps: Vec<Step>,
-    /// The blocks placed that the game accepts anywhere, and then drops if nothing holds them.
+    /// Placed blocks that the game accepts anywhere, but then drops if nothing supports them.
     pub attached: Vec<(BlockPos, Arc<BlockState>)>,
 }
 
-/// When a block is set. Within a stage, the number says how many blocks it rests on in turn.
+/// The order in which blocks are set. The number is the block's depth in [`SupportDepths`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Stage {
-    /// What would drop as an item is taken away first, from the outside in.
+    /// Blocks that would drop as items are removed first, each before its support.
     Clear(std::cmp::Reverse<u32>),
     Place(u32),
-    /// Last, when whatever is to hold it in stands.
-    Pour,
+    /// Fluids come last, when the blocks that contain them are in place.
+    PlaceFluid,
 }
 
 impl Script {
@@ -47,20 +47,20 @@ impl Script {
     pub fn new(changes: &Changes, data_version: i32) -> Result<Self> {
         let mut script = Self::default();
         let mut groups: BTreeMap<(Stage, &Arc<BlockState>), BTreeSet<BlockPos>> = BTreeMap::new();
-        let mut before_heights = Heights::new(changes, |change| &change.before.state);
-        let mut after_heights = Heights::new(changes, |change| &change.after.state);
+        let mut before_depths = SupportDepths::new(changes, |change| &change.before.state);
+        let mut after_depths = SupportDepths::new(changes, |change| &change.after.state);
         let mut writes = Vec::new();
         for (&pos, change @ Change { before, after }) in changes {
             let is_cleared = must_clear(pos, change, changes);
             if is_cleared {
-                let stage = Stage::Clear(std::cmp::Reverse(before_heights.at(pos)));
+                let stage = Stage::Clear(std::cmp::Reverse(before_depths.at(pos)));
                 groups.entry((stage, &AIR)).or_default().insert(pos);
             }
             if before.state != after.state && !(is_cleared && after.state.is_air()) {
                 let stage = if support::is_fluid(&after.state) {
-                    Stage::Pour
+                    Stage::PlaceFluid
                 } else {
-                    Stage::Place(after_heights.at(pos))
+                    Stage::Place(after_depths.at(pos))
                 };
                 groups.entry((stage, &after.state)).or_default().insert(pos);
             }
@@ -94,20 +94,22 @@ impl Script {
     }
 }
 
-/// Whether a block would drop as an item if it were only replaced in its turn.
+/// Whether a block must be removed first, because it would otherwise drop as an item.
 fn must_clear(pos: BlockPos, Change { before, after }: &Change, changes: &Changes) -> bool {
     let state = &before.state;
     if state.id == after.state.id || support::is_second_half(state) {
         return false;
     }
-    let holder = support::support(state).and_then(|offset| changes.get(&pos.plus(offset)));
-    let gives_way = |it: &Change| !support::falls(state) || support::is_open(&it.after.state);
-    support::partner(state).is_some() || holder.is_some_and(gives_way)
+    let supporting_change =
+        support::support(state).and_then(|offset| changes.get(&pos.plus(offset)));
+    let stops_supporting =
+        |it: &Change| !support::falls(state) || support::is_open(&it.after.state);
+    support::other_half(state).is_some() || supporting_change.is_some_and(stops_supporting)
 }
 
-/// A repeater, a lamp or a torch that a command places does not look at its input until a neighbour
-/// changes. So what gives power goes in after them, and last the wire, which does look.
-fn least_height(state: &BlockState) -> u32 {
+/// A repeater, lamp or torch that a command places ignores its input until a neighbour changes.
+/// Power sources are therefore placed after them. Wire comes last, because it does check its input.
+fn min_depth(state: &BlockState) -> u32 {
     const ABOVE_ANY_CHAIN: u32 = 1 << 20;
     match state.name() {
         "redstone_torch" | "redstone_wall_torch" => ABOVE_ANY_CHAIN,
@@ -117,31 +119,31 @@ fn least_height(state: &BlockState) -> u32 {
     }
 }
 
-/// For each block, how long the chain is of changed blocks that it rests on.
-struct Heights<'a> {
+/// For each block, the length of the chain of changed blocks that it rests on.
+struct SupportDepths<'a> {
     changes: &'a Changes,
     state: fn(&Change) -> &Arc<BlockState>,
     known: HashMap<BlockPos, u32>,
-    /// Judging a block takes many comparisons, and most blocks are like others.
+    /// Caches each state's support and minimum depth, which take many comparisons to work out.
     kinds: HashMap<&'a BlockState, (Option<[i32; 3]>, u32)>,
 }
 
-impl<'a> Heights<'a> {
+impl<'a> SupportDepths<'a> {
     fn new(changes: &'a Changes, state: fn(&Change) -> &Arc<BlockState>) -> Self {
         Self { changes, state, known: HashMap::new(), kinds: HashMap::new() }
     }
 
     fn at(&mut self, mut pos: BlockPos) -> u32 {
         let mut chain = Vec::new();
-        let mut height = loop {
-            if let Some(&height) = self.known.get(&pos) {
-                break height;
+        let mut depth = loop {
+            if let Some(&depth) = self.known.get(&pos) {
+                break depth;
             }
             let Some(state) = self.changes.get(&pos).map(self.state) else { break 0 };
             let (support, least) = *self
                 .kinds
                 .entry(state)
-                .or_insert_with(|| (support::support(state), least_height(state)));
+                .or_insert_with(|| (support::support(state), min_depth(state)));
             let Some(offset) = support else { break least };
             // Two signs can hang on each other, so a chain can come back to itself.
             self.known.insert(pos, 0);
@@ -149,16 +151,17 @@ impl<'a> Heights<'a> {
             pos = pos.plus(offset);
         };
         for (pos, least) in chain.into_iter().rev() {
-            height = least.max(height + 1);
-            self.known.insert(pos, height);
+            depth = least.max(depth + 1);
+            self.known.insert(pos, depth);
         }
-        height
+        depth
     }
 }
 
 /// Covers exactly these positions with boxes, growing each along x, then z, then y.
 ///
-/// A box never takes in a block that is already right: before 1.21.5, that empties a chest.
+/// A box never includes a block that is already correct, because before 1.21.5 filling a chest
+/// empties it.
 pub fn merge_into_boxes(mut left: BTreeSet<BlockPos>) -> Vec<BlockBox> {
     let mut boxes = Vec::new();
     while let Some(start) = left.pop_first() {

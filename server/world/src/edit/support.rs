@@ -1,4 +1,5 @@
-//! What holds a block in place. The game has this in code, so it is judged by name and properties.
+//! Which block supports which. The game defines this in code, so here it is inferred from names and
+//! properties.
 
 use model::BlockState;
 
@@ -16,15 +17,16 @@ pub(super) const SIDES: [(&str, Offset); 6] = [
     ("east", [1, 0, 0]),
 ];
 
-/// Ends of names, for blocks that stop a player and still need another, and for those of mods.
-const DEPENDENT: &str = "repeater comparator carpet door lantern ladder cactus bamboo cake candle \
-    bell amethyst_bud amethyst_cluster cocoa pointed_dripstone scaffolding sea_pickle lily_pad \
-    chorus_plant chorus_flower azalea big_dripleaf pitcher_crop torch lever button sign rail \
-    pressure_plate sapling banner";
+/// Name suffixes of solid blocks that need support. Passable ones are listed too, to cover the
+/// blocks of mods.
+const NEEDS_SUPPORT: &str = "repeater comparator carpet door lantern ladder cactus bamboo cake \
+    candle bell amethyst_bud amethyst_cluster cocoa pointed_dripstone scaffolding sea_pickle \
+    lily_pad chorus_plant chorus_flower azalea big_dripleaf pitcher_crop torch lever button sign \
+    rail pressure_plate sapling banner";
 
-/// Exceptions to that list, and passable blocks that float.
-const FREE: &str = "air water lava cobweb light structure_void moving_piston powder_snow \
-    bubble_column portal end_gateway sea_lantern jack_o_lantern";
+/// Exceptions to that list, and passable blocks that need no support.
+const NEEDS_NO_SUPPORT: &str = "air water lava cobweb light structure_void moving_piston \
+    powder_snow bubble_column portal end_gateway sea_lantern jack_o_lantern";
 
 const FALLING: &str = "sand gravel concrete_powder anvil dragon_egg";
 const HANGING: &str = "hanging_sign hanging_roots hanging_moss spore_blossom cave_vines \
@@ -56,7 +58,8 @@ pub(super) fn is_open(state: &BlockState) -> bool {
 
 /// Whether it is a small thing on another block, such as a torch.
 pub(crate) fn is_attached(state: &BlockState) -> bool {
-    (table::is_passable(state) || is_one_of(state, DEPENDENT)) && !is_one_of(state, FREE)
+    (table::is_passable(state) || is_one_of(state, NEEDS_SUPPORT))
+        && !is_one_of(state, NEEDS_NO_SUPPORT)
 }
 
 fn facing(state: &BlockState) -> Option<Offset> {
@@ -67,14 +70,14 @@ fn behind(state: &BlockState) -> Option<Offset> {
     facing(state).map(|offset| offset.map(|step| -step))
 }
 
-/// Where the block is that this one rests on or hangs from.
+/// The offset to the block that this one rests on or hangs from.
 pub(super) fn support(state: &BlockState) -> Option<Offset> {
     let name = state.name();
     let mount = state.get("face").or(state.get("attachment"));
     let hangs =
         state.get("hanging") == Some("true") || state.get("vertical_direction") == Some("down");
     match mount {
-        _ if is_second_half(state) => partner(state),
+        _ if is_second_half(state) => other_half(state),
         _ if falls(state) => Some(DOWN),
         _ if !is_attached(state) || name.ends_with("wall_hanging_sign") => None,
         Some("ceiling") => Some(UP),
@@ -96,8 +99,8 @@ pub(super) fn support(state: &BlockState) -> Option<Offset> {
     }
 }
 
-/// Where the other half is of a door, a tall plant, a bed or an extended piston.
-pub(super) fn partner(state: &BlockState) -> Option<Offset> {
+/// The offset to the other half of a door, a tall plant, a bed or an extended piston.
+pub(super) fn other_half(state: &BlockState) -> Option<Offset> {
     match (state.get("half"), state.get("part")) {
         (Some("lower"), _) => Some(UP),
         (Some("upper"), _) => Some(DOWN),
@@ -108,7 +111,7 @@ pub(super) fn partner(state: &BlockState) -> Option<Offset> {
     }
 }
 
-/// The half that vanishes without dropping an item when the other one goes.
+/// Whether this is the half that vanishes without dropping an item when the other half is removed.
 pub(super) fn is_second_half(state: &BlockState) -> bool {
     state.get("half") == Some("upper")
         || state.get("part") == Some("foot")

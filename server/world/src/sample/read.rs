@@ -8,7 +8,8 @@ use crate::palette::{Cell, Palette};
 use crate::region::Regions;
 use crate::{ChunkPos, Dimension, Unknown, entity};
 
-/// Of stored entities, and again of block data, in one sample. A full chest is a few kilobytes.
+/// The limit for a sample's entities, and separately for its block data. A full chest is a few
+/// kilobytes.
 const MAX_EXTRA_BYTES: usize = 32 * 1024 * 1024;
 
 /// What to read besides blocks.
@@ -25,7 +26,7 @@ impl Sample {
     pub fn read(dimension: &Dimension, area: BlockBox, extras: Extras) -> Self {
         let mut sample = Self::of_air(area);
         let (mut regions, mut palette) = (Regions::new(dimension.blocks_dir()), Palette::default());
-        let (sections, mut room) = (sections(area), MAX_EXTRA_BYTES);
+        let (sections, mut remaining_bytes) = (sections(area), MAX_EXTRA_BYTES);
         for pos in ChunkPos::under(area) {
             let section_at = |y| BlockPos { x: pos.x, y, z: pos.z };
             let decode = |nbt: &[u8]| {
@@ -36,7 +37,10 @@ impl Sample {
                     let at = section_at(section.y);
                     parts.push((at, section.decode(part_in(area, at), &mut palette)?));
                 }
-                spend(&mut room, data.iter().map(|(_, compound)| compound.len()).sum())?;
+                take_from_budget(
+                    &mut remaining_bytes,
+                    data.iter().map(|(_, compound)| compound.len()).sum(),
+                )?;
                 let data = data.into_iter().map(|(pos, it)| (pos, (chunk.data_version, it.into())));
                 sample.block_entities.extend(data);
                 Ok(parts)
@@ -69,12 +73,14 @@ impl Sample {
     }
 
     fn read_entities(&mut self, dimension: &Dimension) {
-        let (mut regions, mut room) = (Regions::new(dimension.entities_dir()), MAX_EXTRA_BYTES);
+        let (mut regions, mut remaining_bytes) =
+            (Regions::new(dimension.entities_dir()), MAX_EXTRA_BYTES);
         let mut entities = Vec::new();
         // A passenger is saved with its vehicle, which can be just across a chunk's edge.
         for pos in ChunkPos::under(self.area.grown([2, 0, 2])) {
             match regions.read(pos, |nbt| {
-                spend(&mut room, nbt.len()).and_then(|()| entity::decode(nbt, pos))
+                take_from_budget(&mut remaining_bytes, nbt.len())
+                    .and_then(|()| entity::decode(nbt, pos))
             }) {
                 Ok((found, _)) => {
                     entities.extend(found.into_iter().filter(|e| self.area.contains(e.position())));
@@ -94,8 +100,8 @@ impl Sample {
     }
 }
 
-fn spend(room: &mut usize, bytes: usize) -> Result<(), Unknown> {
+fn take_from_budget(remaining_bytes: &mut usize, bytes: usize) -> Result<(), Unknown> {
     let full = || Unknown::unreadable("the box holds over 32 MiB of such data; read it in parts");
-    *room = room.checked_sub(bytes).ok_or_else(full)?;
+    *remaining_bytes = remaining_bytes.checked_sub(bytes).ok_or_else(full)?;
     Ok(())
 }

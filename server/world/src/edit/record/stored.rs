@@ -20,8 +20,8 @@ const NONE: i32 = -1;
 struct Stored {
     states: Vec<BlockState>,
     data: Vec<BlockData>,
-    /// Nine numbers for each: x, y and z; the state and the data before; the same after; the state
-    /// that lands; and the role. States and data are places in the lists above, or -1.
+    /// Nine numbers for each entry: x, y and z; the state and the data before; the same after; the
+    /// state that lands; and the role. States and data are indices into the lists above, or -1.
     entries: IntArray,
     paints: Vec<BlockState>,
 }
@@ -29,9 +29,9 @@ struct Stored {
 impl Record {
     /// The record as bytes.
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
-        let (mut states, mut places, mut data) = (Vec::new(), HashMap::new(), Vec::new());
+        let (mut states, mut indices, mut data) = (Vec::new(), HashMap::new(), Vec::new());
         let mut state = |state: &Arc<BlockState>| {
-            *places.entry(state.clone()).or_insert_with(|| {
+            *indices.entry(state.clone()).or_insert_with(|| {
                 states.push(BlockState::clone(state));
                 states.len() as i32 - 1
             })
@@ -53,7 +53,7 @@ impl Record {
             ]);
             entries.extend([landing.as_ref().map_or(NONE, &mut state), *role as i32]);
         }
-        let paints = self.paints.iter().map(|it| BlockState::clone(it)).collect();
+        let paints = self.extra_states.iter().map(|it| BlockState::clone(it)).collect();
         let stored = Stored { states, data, entries: IntArray::new(entries), paints };
         let nbt = fastnbt::to_bytes(&stored).map_err(io::Error::other)?;
         let mut out = ZlibEncoder::new(Vec::new(), Compression::fast());
@@ -66,16 +66,16 @@ impl Record {
         io::copy(&mut ZlibDecoder::new(bytes), &mut nbt)?;
         let stored: Stored = fastnbt::from_bytes(&nbt).map_err(io::Error::other)?;
         let states: Vec<_> = stored.states.into_iter().map(Arc::new).collect();
-        let state = |place: i32| states.get(place as usize).cloned();
-        let block = |place, data: i32| {
+        let state = |index: i32| states.get(index as usize).cloned();
+        let block = |index, data: i32| {
             Some(Block {
-                state: state(place)?,
+                state: state(index)?,
                 data: stored.data.get(data as usize).cloned().map(Box::new),
             })
         };
         let entry = |&[x, y, z, before, before_data, after, after_data, landing, role]: &[i32;
                           9]| {
-            let role = *[Role::Stays, Role::MayDrop, Role::Endangered, Role::Loosened]
+            let role = *[Role::Stays, Role::MayDrop, Role::SupportReplaced, Role::SupportRemoved]
                 .get(role as usize)?;
             let (before, after) = (block(before, before_data)?, block(after, after_data)?);
             Some((BlockPos { x, y, z }, Entry { before, after, landing: state(landing), role }))
@@ -83,7 +83,7 @@ impl Record {
         let entries = stored.entries.as_chunks().0.iter().map(entry).collect::<Option<_>>();
         Ok(Self {
             entries: entries.ok_or_else(|| io::Error::other("an edit's record is damaged"))?,
-            paints: stored.paints.into_iter().map(Arc::new).collect(),
+            extra_states: stored.paints.into_iter().map(Arc::new).collect(),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Tells what an edit has left from what someone has changed since.
+//! Plans an undo, telling the edit's own blocks from those that someone has changed since.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::edit::{Block, Change, Changes, Script, side_effects, support};
 use crate::{BlockData, Sample, table};
 
 /// The properties that only a person changes. Signals, connections and growth change by themselves.
-const DELIBERATE: [&str; 15] = [
+const PLAYER_SET_PROPERTIES: [&str; 15] = [
     "axis",
     "candles",
     "delay",
@@ -28,34 +28,35 @@ const DELIBERATE: [&str; 15] = [
     "rotation",
 ];
 
-/// Which of the recorded blocks an undo takes for its own.
+/// Which of the recorded blocks an undo restores.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Claim {
-    /// Those that are as the edit left them.
+    /// Only blocks that are still as the edit left them.
     Untouched,
-    /// Also those that are half made, since the edit or an earlier undo was cut short.
+    /// Also blocks that are partly written, because the edit or an earlier undo was interrupted.
     HalfMade,
-    /// Also those that someone has changed since.
+    /// Also blocks that someone has changed since the edit.
     All,
 }
 
-/// What undoing a record comes to, in the world as it is now.
+/// The plan for undoing a record in the world as it is now.
 #[derive(Debug)]
 pub struct Undo {
     /// The blocks to put back.
     pub changes: Changes,
-    /// What does that.
+    /// The commands that put them back.
     pub script: Script,
     /// The blocks that someone has changed since.
     pub left_alone: Exceptions,
-    /// What has since been put on the edit's blocks, and drops with them.
+    /// Blocks that were later placed on the edit's blocks, and that drop when those are removed.
     pub dropped: Exceptions,
-    /// Without the blocks that are as before already.
+    /// The record, without the blocks that are already as they were before the edit.
     record: Record,
 }
 
 impl Undo {
-    /// What remains for a later undo: the blocks left alone, and those that `failed` to go back.
+    /// The record for a later undo: the blocks that were left alone, and those that `failed` to be
+    /// restored.
     pub fn into_rest(mut self, failed: &BTreeSet<BlockPos>) -> Record {
         self.record
             .entries
@@ -69,11 +70,11 @@ impl Record {
     pub fn undo(mut self, world: &Sample, claim: Claim, data_version: i32) -> Result<Undo> {
         let (mut changes, mut left_alone) = (Changes::new(), Exceptions::default());
         for (pos, entry) in std::mem::take(&mut self.entries) {
-            let now = world.whole_block(pos)?;
-            match entry.verdict(&now, &self.paints, claim) {
-                Verdict::AsBefore => continue,
-                Verdict::Changed if claim != Claim::All => {
-                    let what = if is_set_alike(&now.state, &entry.after.state) {
+            let now = world.block_with_data(pos)?;
+            match entry.undo_decision(&now, &self.extra_states, claim) {
+                UndoDecision::AsBefore => continue,
+                UndoDecision::Changed if claim != Claim::All => {
+                    let what = if is_same_block(&now.state, &entry.after.state) {
                         "has other contents:"
                     } else {
                         "is now"
@@ -85,8 +86,10 @@ impl Record {
             self.entries.insert(pos, entry);
         }
         let mut dropped = Exceptions::default();
-        let loosened = side_effects::foresee(world, &changes).unwrap_or_default().loosened;
-        for (pos, (block, _)) in loosened.into_iter().filter(|(_, (_, is_unheld))| *is_unheld) {
+        let dependents = side_effects::predict(world, &changes).unwrap_or_default().dependents;
+        for (pos, (block, _)) in
+            dependents.into_iter().filter(|(_, (_, is_unsupported))| *is_unsupported)
+        {
             dropped.add(pos, 1, &block.state.id);
         }
         Ok(Undo {
@@ -99,7 +102,7 @@ impl Record {
     }
 }
 
-enum Verdict {
+enum UndoDecision {
     /// There is nothing for the undo to do here.
     AsBefore,
     Restore,
@@ -108,47 +111,55 @@ enum Verdict {
 }
 
 impl Entry {
-    fn verdict(&self, now: &Block, paints: &[Arc<BlockState>], claim: Claim) -> Verdict {
+    fn undo_decision(
+        &self,
+        now: &Block,
+        extra_states: &[Arc<BlockState>],
+        claim: Claim,
+    ) -> UndoDecision {
         let Self { before, after, landing, role } = self;
-        let [had, was_given, has] = [before, after, now].map(belongings);
+        let [had, was_given, has] = [before, after, now].map(contents);
         let has_part_of = |whole: &[String]| has.iter().all(|it| whole.contains(it));
         let [is_as_before, is_as_after] =
-            [before, after].map(|then| is_set_alike(&now.state, &then.state));
-        // A neighbour that stands is not the edit's to reset, whatever has happened in it.
-        let stands = before == after && now.state.id == before.state.id;
+            [before, after].map(|then| is_same_block(&now.state, &then.state));
+        // A neighbour that did not drop is not reset, even if its contents have changed.
+        let is_surviving_neighbour = before == after && now.state.id == before.state.id;
         let is_gone = is_vacant(&now.state);
         let is_half_made =
             is_gone || is_as_before && has_part_of(&had) || is_as_after && has_part_of(&was_given);
-        // The game drops what it does not accept of the contents that an edit gives.
+        // The game discards any contents that it does not accept, so a part of them also counts.
         let is_as_left =
             is_as_after && (has == was_given || had != was_given && has_part_of(&was_given));
 
-        if now.state == before.state && has == had || stands && claim != Claim::HalfMade {
-            Verdict::AsBefore
+        if now.state == before.state && has == had
+            || is_surviving_neighbour && claim != Claim::HalfMade
+        {
+            UndoDecision::AsBefore
         } else if is_as_left
             || is_gone && *role != Role::Stays
-            || landing.iter().chain(paints).any(|it| it.id == now.state.id)
+            || landing.iter().chain(extra_states).any(|it| it.id == now.state.id)
             || claim == Claim::HalfMade && is_half_made
         {
-            Verdict::Restore
+            UndoDecision::Restore
         } else if is_as_before && has == had || before == after && *role == Role::Stays {
-            Verdict::AsBefore
+            UndoDecision::AsBefore
         } else {
-            Verdict::Changed
+            UndoDecision::Changed
         }
     }
 }
 
-/// Air, or what runs or falls into it by itself.
+/// Whether the block is air, or a fluid or snow that fills air by itself.
 fn is_vacant(state: &BlockState) -> bool {
     state.is_air() || support::is_fluid(state) || state.name() == "snow"
 }
 
-fn belongings(block: &Block) -> Vec<String> {
-    block.data.as_deref().map(BlockData::belongings).unwrap_or_default()
+fn contents(block: &Block) -> Vec<String> {
+    block.data.as_deref().map(BlockData::contents).unwrap_or_default()
 }
 
-/// The same for blocks that turn into each other by themselves.
+/// An id that is the same for blocks that turn into each other by themselves, such as grass and
+/// dirt.
 fn kind(state: &BlockState) -> &str {
     match state.name() {
         "grass_block" | "mycelium" | "farmland" | "dirt_path" => "minecraft:dirt",
@@ -156,13 +167,13 @@ fn kind(state: &BlockState) -> &str {
     }
 }
 
-/// Whether `now` is what `then` can have become with nobody touching it.
-fn is_set_alike(now: &BlockState, then: &BlockState) -> bool {
+/// Whether `then` can have become `now` without a player changing it.
+fn is_same_block(now: &BlockState, then: &BlockState) -> bool {
     let is_kept = |name: &&str| {
         let default = || table::defaults(&then.id)?.get(name).copied();
         now.get(name).zip(then.get(name).or_else(default)).is_none_or(|(now, then)| now == then)
     };
     let is_slab_kept = !now.name().ends_with("_slab") || is_kept(&"type");
     is_vacant(now) && is_vacant(then)
-        || kind(now) == kind(then) && DELIBERATE.iter().all(is_kept) && is_slab_kept
+        || kind(now) == kind(then) && PLAYER_SET_PROPERTIES.iter().all(is_kept) && is_slab_kept
 }

@@ -7,7 +7,7 @@ use model::arena::{Cell, Discovery, Ground, ROOM_SIZE, Room, Scene};
 
 use crate::Record;
 
-/// A longer run skips actions evenly, so that the file stays one that can be shared.
+/// A longer run skips actions evenly, so that the file stays small enough to share.
 pub const MAX_FRAMES: usize = 2000;
 
 const TILE: usize = 32;
@@ -22,8 +22,8 @@ const FRAME_TIME: u16 = 15;
 const LAST_FRAME_TIME: u16 = 300;
 
 #[derive(Clone, Copy)]
-enum Ink {
-    Night,
+enum Colour {
+    Background,
     Unvisited,
     Grass,
     DarkGrass,
@@ -35,16 +35,16 @@ enum Ink {
     DarkWood,
     Gem,
     Player,
-    Blood,
+    DeadPlayer,
 }
 
-/// The colours of [`Ink`], in its order.
+/// The RGB value of each [`Colour`], in the order of its variants.
 const PALETTE: [u32; 13] = [
     0x0d1117, 0x232b33, 0x6aa84f, 0x62a047, 0x9aa3ab, 0x6f7880, 0xa8dcf5, 0xffffff, 0xc8924a,
     0x8a5e2a, 0xe85fd0, 0xffd43b, 0xe03131,
 ];
 
-/// Writes the film of `record`, and gives the number of its frames.
+/// Writes `record` as an animated GIF, and returns the number of frames.
 pub fn write_gif(record: &Record, to: impl Write) -> io::Result<usize> {
     let Record { world, steps, .. } = record;
     let game = record.check().map_err(io::Error::other)?;
@@ -59,7 +59,7 @@ pub fn write_gif(record: &Record, to: impl Write) -> io::Result<usize> {
         let done = frame * steps.len() / (frames - 1).max(1);
         let scene = steps[..done].last().map_or_else(|| world.opening(), |step| Ok(step.scene));
         let scene = scene.map_err(io::Error::other)?;
-        let mut canvas = Canvas(vec![Ink::Night as u8; WIDTH * HEIGHT]);
+        let mut canvas = Canvas(vec![Colour::Background as u8; WIDTH * HEIGHT]);
         canvas.room(world.room(scene.board.room).map_err(io::Error::other)?, &scene);
         canvas.map(&world.rooms, game.discoveries(), &scene, done as u32);
         canvas.progress(game.discoveries(), done, steps.len());
@@ -74,15 +74,15 @@ pub fn write_gif(record: &Record, to: impl Write) -> io::Result<usize> {
 struct Canvas(Vec<u8>);
 
 impl Canvas {
-    fn fill(&mut self, (x, y): (usize, usize), (width, height): (usize, usize), ink: Ink) {
+    fn fill(&mut self, (x, y): (usize, usize), (width, height): (usize, usize), colour: Colour) {
         for row in self.0.chunks_mut(WIDTH).skip(y).take(height) {
-            row[x.min(WIDTH)..(x + width).min(WIDTH)].fill(ink as u8);
+            row[x.min(WIDTH)..(x + width).min(WIDTH)].fill(colour as u8);
         }
     }
 
-    /// A tile's square, less `inset` all round.
-    fn square(&mut self, (x, y): (usize, usize), inset: usize, ink: Ink) {
-        self.fill((x + inset, y + inset), (TILE - 2 * inset, TILE - 2 * inset), ink);
+    /// Fills a tile, leaving a margin of `inset` pixels on each side.
+    fn square(&mut self, (x, y): (usize, usize), inset: usize, colour: Colour) {
+        self.fill((x + inset, y + inset), (TILE - 2 * inset, TILE - 2 * inset), colour);
     }
 
     fn room(&mut self, room: &Room, scene: &Scene) {
@@ -92,29 +92,33 @@ impl Canvas {
             let at @ (x, y) =
                 (MARGIN + TILE * usize::from(column), MARGIN + TILE * usize::from(row));
             let (rim, middle) = match room.ground(cell, board.filled) {
-                Ground::Wall => (Ink::DarkStone, Ink::Stone),
-                Ground::Floor if cell.index() % 2 == 0 => (Ink::Grass, Ink::Grass),
-                Ground::Floor => (Ink::DarkGrass, Ink::DarkGrass),
-                Ground::Ice => (Ink::White, Ink::Ice),
-                Ground::Hole => (Ink::Unvisited, Ink::Night),
-                Ground::Filled => (Ink::Night, Ink::DarkWood),
+                Ground::Wall => (Colour::DarkStone, Colour::Stone),
+                Ground::Floor if cell.index() % 2 == 0 => (Colour::Grass, Colour::Grass),
+                Ground::Floor => (Colour::DarkGrass, Colour::DarkGrass),
+                Ground::Ice => (Colour::White, Colour::Ice),
+                Ground::Hole => (Colour::Unvisited, Colour::Background),
+                Ground::Filled => (Colour::Background, Colour::DarkWood),
             };
             self.square(at, 0, rim);
             self.square(at, 1, middle);
             if scene.gem && cell == room.gem {
                 for line in 0..24_usize {
                     let half = 12 - line.abs_diff(12);
-                    self.fill((x + TILE / 2 - half, y + 4 + line), (2 * half, 1), Ink::Gem);
+                    self.fill((x + TILE / 2 - half, y + 4 + line), (2 * half, 1), Colour::Gem);
                 }
             }
             if board.crates.contains(cell) {
-                self.square(at, 2, Ink::DarkWood);
-                self.square(at, 6, Ink::Wood);
+                self.square(at, 2, Colour::DarkWood);
+                self.square(at, 6, Colour::Wood);
             }
             if board.player == cell {
-                self.square(at, 5, if room.has_killed(board) { Ink::Blood } else { Ink::Player });
-                self.fill((x + 10, y + 11), (4, 6), Ink::Night);
-                self.fill((x + 18, y + 11), (4, 6), Ink::Night);
+                self.square(
+                    at,
+                    5,
+                    if room.has_killed(board) { Colour::DeadPlayer } else { Colour::Player },
+                );
+                self.fill((x + 10, y + 11), (4, 6), Colour::Background);
+                self.fill((x + 18, y + 11), (4, 6), Colour::Background);
             }
         }
     }
@@ -126,25 +130,25 @@ impl Canvas {
             let (column, row) = room.name.place();
             let x = ROOM + 2 * MARGIN + pitch * usize::from(column);
             let y = MARGIN + pitch * usize::from(row);
-            let ink = match discoveries.iter().find(|it| it.room == room.name) {
-                Some(visit) if visit.has_gem_by(done) => Ink::Gem,
-                Some(visit) if visit.entered_at <= done => Ink::DarkStone,
-                _ => Ink::Unvisited,
+            let colour = match discoveries.iter().find(|it| it.room == room.name) {
+                Some(visit) if visit.has_gem_by(done) => Colour::Gem,
+                Some(visit) if visit.entered_at <= done => Colour::DarkStone,
+                _ => Colour::Unvisited,
             };
             if room.name == scene.board.room {
-                self.fill((x, y), (pitch, pitch), Ink::Player);
+                self.fill((x, y), (pitch, pitch), Colour::Player);
             }
-            self.fill((x + 2, y + 2), (pitch - 4, pitch - 4), ink);
+            self.fill((x + 2, y + 2), (pitch - 4, pitch - 4), colour);
         }
     }
 
     fn progress(&mut self, discoveries: &[Discovery], done: usize, total: usize) {
         let (y, length) = (ROOM + 2 * MARGIN - 4, WIDTH - 2 * MARGIN);
         let along = |number: usize| length * number / total.max(1);
-        self.fill((MARGIN, y), (length, 6), Ink::Unvisited);
-        self.fill((MARGIN, y), (along(done), 6), Ink::Stone);
+        self.fill((MARGIN, y), (length, 6), Colour::Unvisited);
+        self.fill((MARGIN, y), (along(done), 6), Colour::Stone);
         for number in discoveries.iter().filter_map(|it| it.gem_at) {
-            self.fill((MARGIN + along(number as usize) - 1, y - 2), (3, 10), Ink::Gem);
+            self.fill((MARGIN + along(number as usize) - 1, y - 2), (3, 10), Colour::Gem);
         }
     }
 }
