@@ -7,6 +7,7 @@ pub mod activity;
 pub mod arena;
 pub mod catalog;
 pub mod command_line;
+pub mod health;
 pub mod log;
 pub mod roster;
 pub mod terminal;

@@ -1,20 +1,22 @@
-//! Blockdeck's dashboard: pages that render on the server, and islands that make parts of them live.
+//! Blockdeck's dashboard: pages that render on the server, and islands that keep them live.
 //!
 //! Invariant: a page is a function of plain data. It knows no SQL, RCON or file.
+//! Invariant: forms, routes and sockets are named by their declaration in the model, not by path.
 //! Invariant: every button says `type="submit"`, without which lynx will not press it.
 //! Invariant: whatever an island does for a player or a command, a plain form does too.
 
 #![recursion_limit = "256"]
 
 mod browser;
+mod components;
+#[cfg(not(target_arch = "wasm32"))]
+mod context;
 mod islands;
-mod item_list;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod pages;
-mod swatch;
-mod widgets;
+mod urls;
 
-/// Readies Leptos for the islands. `boot.js` calls it first.
+/// Prepares Leptos for the islands. `boot.js` calls it first.
 #[cfg(target_arch = "wasm32")]
 #[wasm_bindgen::prelude::wasm_bindgen]
 pub fn hydrate() {

@@ -1,108 +1,132 @@
-//! The pages. Each takes what it shows, and gives a whole HTML document.
+//! The pages. The server gathers what one shows, and [`render`] makes the HTML document.
 
 mod agents;
-pub mod arena;
+mod arena;
 mod audit;
-mod clients;
 mod console;
+mod error;
 mod items;
-mod layout;
 mod overview;
-mod parts;
 mod players;
 mod settings;
 mod terminals;
 mod world;
 
+use std::sync::Arc;
+
+use hydration_context::SsrSharedContext;
+use leptos::prelude::*;
+use model::arena::{Group, Leaderboard, Mirror, ResumeRequest, Run};
 use model::{
-    AgentRole, EditReport, IssuedToken, Login, Reply, Result, Role, Status, TokenId, TurtleReport,
-    UnixTime,
+    Account, AgentActivity, AuditEntry, Computer, ConsoleFilter, Error, FoundLines, Gift,
+    HistoryPoint, IpBan, ItemPage, ListPlayers, Period, PlayerList, Profile, Result, SearchItems,
+    TerminalInfo, TerminalName, TokenInfo, TurtleReport, WorldView,
 };
 
-pub use self::agents::agents;
-pub use self::audit::{AuditQuery, audit};
-pub use self::console::{console, console_frame};
-pub use self::items::items;
-pub use self::layout::error;
-pub use self::overview::overview;
-pub use self::players::{players, profile};
-pub use self::settings::settings;
-pub use self::terminals::{GameAddress, terminal, terminals, turtle};
-pub use self::world::{WorldQuery, world};
+use self::agents::AgentsPage;
+pub use self::arena::RunView;
+use self::arena::{ArenaPage, GroupPage, ResumeRequestPage, RunPage};
+use self::audit::AuditPage;
+pub use self::audit::AuditQuery;
+use self::console::{ConsoleFrame, ConsolePage};
+use self::error::ErrorPage;
+use self::items::ItemsPage;
+use self::overview::OverviewPage;
+use self::players::{PlayersPage, ProfilePage};
+use self::settings::SettingsPage;
+pub use self::terminals::GameAddress;
+use self::terminals::{TerminalPage, TerminalsPage, TurtlePage};
+use self::world::WorldPage;
+pub use self::world::WorldQuery;
+pub use crate::context::{PageContext, Theme};
 
-/// What every page needs to know about the visit.
-#[derive(Clone)]
-pub struct Visit {
-    /// The account's name.
-    pub user: String,
-    /// Its role.
-    pub role: Role,
-    /// What forms must send back.
-    pub form_token: String,
-    /// The page's path and query.
-    pub location: String,
-    /// The visitor's choice of colours.
-    pub theme: Theme,
-    /// What came of the form that led here.
-    pub notice: Option<Notice>,
-    /// What the panel is attached to.
-    pub status: Status,
-    /// The time, for saying how long ago things were.
-    pub now: UnixTime,
-    /// Writes a time as the panel's clock shows it.
-    pub local_time: fn(UnixTime) -> String,
-    /// The path under which the style sheet and the scripts are served.
-    pub assets: &'static str,
-    /// The path of the panel's own binary.
-    pub program: &'static str,
-    /// Whether this build has the islands' wasm.
-    pub has_islands: bool,
+/// A page, with all that it shows.
+#[expect(missing_docs, reason = "a variant's comment covers its fields")]
+pub enum Page {
+    /// The front page. `players` is `None` if the game could not say who is online.
+    Overview { players: Option<PlayerList>, period: Period, history: Vec<HistoryPoint> },
+    /// The lines that pass a filter, followed live, and a command line.
+    Console { filter: ConsoleFilter, found: FoundLines },
+    /// The same lines alone, for the frame that a browser without scripts shows.
+    ConsoleFrame { filter: ConsoleFilter, found: FoundLines },
+    /// The players, the gives that wait for some of them, and the banned addresses.
+    Players { search: ListPlayers, list: PlayerList, gifts: Vec<Gift>, ip_bans: Result<Vec<IpBan>> },
+    /// One player.
+    Profile(Profile),
+    /// The catalog. `player` was last given something, and `online` are the names to suggest.
+    Items { search: SearchItems, found: ItemPage, player: Option<String>, online: Vec<String> },
+    /// The terminals, the paired computers, and how to pair another.
+    Terminals {
+        terminals: Result<Vec<TerminalInfo>>,
+        computers: Vec<Computer>,
+        address: GameAddress,
+    },
+    /// One terminal, in full colour or as an in-game computer shows it.
+    Terminal { name: TerminalName, as_in_game: bool },
+    /// The remote control of a turtle, with its latest report.
+    Turtle { turtle: Computer, report: Result<TurtleReport> },
+    /// A box of the world. `online` are the players around whom one can be read.
+    World { query: WorldQuery, view: Option<Result<WorldView>>, online: Vec<String> },
+    /// What agents are doing, and their tokens. `url` is the panel's address for MCP clients.
+    Agents { activity: AgentActivity, tokens: Vec<TokenInfo>, url: String },
+    /// One page of the audit log.
+    Audit { query: AuditQuery, entries: Vec<AuditEntry> },
+    /// The accounts that the user may manage: all of them, or only their own.
+    Settings { accounts: Vec<Account> },
+    /// A page of runs, newest first, and the requests that the user may answer. `url` is the
+    /// panel's address for MCP clients.
+    Arena { runs: Vec<Run>, leaderboard: Leaderboard, requests: Vec<ResumeRequest>, url: String },
+    /// One run, and its mirror if one stands in the world.
+    ArenaRun { run: RunView, mirror: Option<Mirror> },
+    /// A group's runs, side by side.
+    ArenaGroup { group: Group, runs: Vec<RunView> },
+    /// A request to resume a run, for an admin to answer.
+    ArenaRequest(ResumeRequest),
+    /// Says why the page that was asked for cannot be shown.
+    Error(Error),
 }
 
-/// The colours of the dashboard.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Theme {
-    /// Whatever the visitor's system prefers.
-    #[default]
-    Auto,
-    /// Dark on light.
-    Light,
-    /// Light on dark.
-    Dark,
+/// Renders a whole HTML document.
+pub fn render(context: PageContext, page: Page) -> String {
+    Owner::new_root(Some(Arc::new(SsrSharedContext::new_islands()))).with(|| {
+        context.provide();
+        format!("<!doctype html>{}", page_view(page).to_html())
+    })
 }
 
-impl Theme {
-    /// Every theme.
-    pub const ALL: [Self; 3] = [Self::Auto, Self::Light, Self::Dark];
-
-    /// The theme's name in forms, cookies and CSS.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Light => "light",
-            Self::Dark => "dark",
+fn page_view(page: Page) -> AnyView {
+    match page {
+        Page::Overview { players, period, history } => {
+            view! { <OverviewPage players period history /> }.into_any()
         }
+        Page::Console { filter, found } => view! { <ConsolePage filter found /> }.into_any(),
+        Page::ConsoleFrame { filter, found } => view! { <ConsoleFrame filter found /> }.into_any(),
+        Page::Players { search, list, gifts, ip_bans } => {
+            view! { <PlayersPage search list gifts ip_bans /> }.into_any()
+        }
+        Page::Profile(profile) => view! { <ProfilePage profile /> }.into_any(),
+        Page::Items { search, found, player, online } => {
+            view! { <ItemsPage search found player online /> }.into_any()
+        }
+        Page::Terminals { terminals, computers, address } => {
+            view! { <TerminalsPage terminals computers address /> }.into_any()
+        }
+        Page::Terminal { name, as_in_game } => {
+            view! { <TerminalPage name as_in_game /> }.into_any()
+        }
+        Page::Turtle { turtle, report } => view! { <TurtlePage turtle report /> }.into_any(),
+        Page::World { query, view, online } => view! { <WorldPage query view online /> }.into_any(),
+        Page::Agents { activity, tokens, url } => {
+            view! { <AgentsPage activity tokens url /> }.into_any()
+        }
+        Page::Audit { query, entries } => view! { <AuditPage query entries /> }.into_any(),
+        Page::Settings { accounts } => view! { <SettingsPage accounts /> }.into_any(),
+        Page::Arena { runs, leaderboard, requests, url } => {
+            view! { <ArenaPage runs leaderboard requests url /> }.into_any()
+        }
+        Page::ArenaRun { run, mirror } => view! { <RunPage view=run mirror /> }.into_any(),
+        Page::ArenaGroup { group, runs } => view! { <GroupPage group views=runs /> }.into_any(),
+        Page::ArenaRequest(request) => view! { <ResumeRequestPage request /> }.into_any(),
+        Page::Error(error) => view! { <ErrorPage error /> }.into_any(),
     }
-}
-
-/// What came of a form. It is shown once.
-#[derive(Clone)]
-pub enum Notice {
-    /// The game's reply, or an error of any form.
-    Answer(Result<Reply>),
-    /// The panel has done as asked.
-    Done(String),
-    /// A new pairing code.
-    PairingCode(String),
-    /// A login that has just been set.
-    Login(Login),
-    /// A new token.
-    Token(IssuedToken<TokenId>, AgentRole),
-    /// What an undo has done.
-    Undone(EditReport),
-    /// The result is a page of its own, at this path.
-    Elsewhere(String),
-    /// A turtle's report.
-    Turtle(TurtleReport),
 }

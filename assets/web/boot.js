@@ -1,4 +1,4 @@
-// Brings the page's islands to life. This is a file, not an inline script, so the CSP needs no nonce.
+// Starts the page's islands. This is a file, not an inline script, so the CSP needs no nonce.
 import init, * as app from "./app.js";
 
 // Built on the origin, because fetch refuses a URL that has inherited the page's user:password@.

@@ -3,23 +3,26 @@
 mod arena;
 mod background;
 mod doctor;
-pub mod environment;
 mod instance;
 mod options;
 mod serve;
 mod token;
+mod world;
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
-use model::{Login, TerminalName};
-use panel::{Action, Caller, InstallDatapack, MakeDatapack, Panel};
+use model::action::Action;
+use model::{InstallDatapack, Login, MakeDatapack, TerminalName};
+use panel::{Caller, Panel, Settings};
 
+use self::instance::Instance;
 pub use self::options::Options;
 use self::serve::Start;
 use self::token::TokenCommand;
+use crate::environment;
 
 /// An admin panel, in-game terminals and MCP tools beside a running Minecraft server.
 #[derive(Parser)]
@@ -64,6 +67,9 @@ enum Command {
     /// Make, list and revoke agents' tokens
     #[command(subcommand)]
     Token(TokenCommand),
+    /// Adopt or delete the records that are held for an earlier world
+    #[command(subcommand)]
+    World(world::WorldCommand),
     /// Make the datapack with which new CC:Tweaked computers offer to connect
     Datapack {
         /// Where to write it
@@ -135,6 +141,7 @@ impl Cli {
             Command::Doctor => doctor::run(&options).await,
             Command::Password => password(&options).await,
             Command::Token(command) => command.run(&options).await,
+            Command::World(command) => command.run(&options).await,
             Command::Datapack { output, install } => datapack(&options, output, install).await,
             Command::Browse { folder, terminal, unconfined } => {
                 match panel::browser::exec(&folder, terminal, unconfined)? {}
@@ -144,7 +151,7 @@ impl Cli {
 }
 
 /// Runs one action on the data folder, whether or not a panel is serving it.
-async fn run_alone<A: Action>(settings: panel::Settings, action: A) -> Result<A::Output> {
+async fn run_alone<A: Action>(settings: Settings, action: A) -> Result<A::Output> {
     if settings.data_dir.join(panel::DATABASE_FILE).try_exists().is_ok_and(|exists| !exists) {
         eprintln!(
             "Warning: no panel has run on {} yet. If yours keeps its data elsewhere, run this as \
@@ -152,7 +159,11 @@ async fn run_alone<A: Action>(settings: panel::Settings, action: A) -> Result<A:
             settings.data_dir.display()
         );
     }
-    let panel = Panel::open(settings).await?;
+    // The lock keeps a panel from starting while this migrates the database.
+    let unserved = Instance::lock_if_unserved(&settings.data_dir)?;
+    let is_served_by_another = unserved.is_none();
+    let panel = Panel::open(Settings { is_served_by_another, ..settings }).await?;
+    drop(unserved);
     let output = panel.run(&Caller::operator(), action).await;
     panel.close().await;
     Ok(output?)
@@ -170,13 +181,12 @@ async fn password(options: &Options) -> Result<()> {
 
 async fn datapack(options: &Options, output: PathBuf, install: bool) -> Result<()> {
     let url = options.game_address()?.url;
-    let make = MakeDatapack { url: url.clone() };
+    let settings = Settings { game_url: url.clone(), ..options.data_only()? };
     if install {
-        let settings =
-            panel::Settings { server_dir: options.server_dir()?, ..options.data_only()? };
-        println!("Installed {}.", run_alone(settings, InstallDatapack(make)).await?.display());
+        let settings = Settings { server_dir: options.server_dir()?, ..settings };
+        println!("Installed {}.", run_alone(settings, InstallDatapack).await?.display());
     } else {
-        let zip = run_alone(options.data_only()?, make).await?;
+        let zip = run_alone(settings, MakeDatapack {}).await?;
         std::fs::write(&output, zip)
             .with_context(|| format!("Cannot write {}", output.display()))?;
         println!("Wrote {}. Put it into the world's datapacks folder.", output.display());

@@ -1,19 +1,19 @@
-//! The HTTP doors: pages, forms, the JSON API and sockets.
+//! HTTP: pages, forms, the JSON API and sockets.
 
 mod addresses;
-pub mod api;
+mod api;
 mod assets;
 mod auth;
-mod blocks;
 mod bodies;
 mod clock;
+mod connections;
+mod double_clicks;
 mod error;
 mod forms;
 mod guard;
 pub mod listener;
 mod notices;
 mod pages;
-mod repeats;
 mod sockets;
 
 use std::sync::Arc;
@@ -26,58 +26,48 @@ use tokio_util::sync::CancellationToken;
 use tower_http::auth::AsyncRequireAuthorizationLayer;
 
 pub use self::addresses::Addresses;
-pub use self::auth::Session;
-pub use self::bodies::{MAX_BODY_BYTES, MAX_EDIT_BODY_BYTES};
 
 /// What every handler can reach.
 #[derive(Clone)]
 pub struct App {
-    pub panel: Panel,
-    pub addresses: Arc<Addresses>,
-    pub max_tool_output: usize,
+    panel: Panel,
+    addresses: Arc<Addresses>,
     /// Cancelled when the panel is stopping.
-    pub stop: CancellationToken,
+    stop: CancellationToken,
     notices: Arc<notices::Notices>,
-    repeats: Arc<repeats::Repeats>,
+    double_clicks: Arc<double_clicks::DoubleClicks>,
     sockets: Arc<sockets::OpenSockets>,
 }
 
 impl App {
-    pub fn new(
-        panel: Panel,
-        addresses: Addresses,
-        max_tool_output: usize,
-        stop: CancellationToken,
-    ) -> Self {
-        let (addresses, notices, sockets) = (Arc::new(addresses), Arc::default(), Arc::default());
-        Self { panel, addresses, max_tool_output, stop, notices, repeats: Arc::default(), sockets }
+    pub fn new(panel: Panel, addresses: Addresses, stop: CancellationToken) -> Self {
+        let (notices, double_clicks, sockets) = Default::default();
+        Self { panel, addresses: Arc::new(addresses), stop, notices, double_clicks, sockets }
     }
 }
 
-/// Every route.
-pub fn router(app: &App) -> Router {
-    let routes = api::routes()
-        .merge(sockets::computer_routes())
-        .merge(sockets::dashboard_routes())
+/// Every route, and `others` behind the same checks.
+pub fn router(app: &App, others: Router) -> Router {
+    let routes = api::routes(|_| true)
+        .merge(api::openapi::routes())
         .merge(pages::routes())
         .merge(forms::routes())
         .merge(assets::routes())
-        .merge(crate::mcp::routes(app))
         .fallback(pages::not_found);
-    protect(routes, app)
+    protect(routes.with_state(app.clone()).merge(others), app)
 }
 
 /// Only what in-game computers need.
 pub fn bridge_router(app: &App) -> Router {
-    protect(api::computer_routes().merge(sockets::computer_routes()), app)
+    protect(api::routes(|route| route.is_for_computers).with_state(app.clone()), app)
 }
 
 /// Puts the routes behind the checks. They wrap the router as a whole, and not route by route, so
 /// a request meets authentication first whether or not its path or method exists.
-fn protect(routes: Router<App>, app: &App) -> Router {
+fn protect(routes: Router, app: &App) -> Router {
     let panel = app.panel.clone();
     Router::new()
-        .fallback_service(routes.with_state(app.clone()))
+        .fallback_service(routes)
         .layer(DefaultBodyLimit::disable())
         .layer(from_fn(bodies::read_whole))
         .layer(from_fn(error::rejections_as_json))

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::checked_string;
-use crate::{Error, Result, Role, UnixTime, quoted};
+use crate::{AccountId, Error, Result, Role, UnixTime, quoted};
 
 checked_string!(
     /// What a person signs in as. Letter case does not matter.
@@ -26,10 +26,6 @@ fn check_account_name(text: &str) -> Result<String> {
     Ok(name.to_owned())
 }
 
-/// Names an account.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct AccountId(pub i64);
-
 /// A person who may sign in.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Account {
@@ -41,34 +37,6 @@ pub struct Account {
     pub role: Role,
     /// When the account was made.
     pub created_at: UnixTime,
-}
-
-/// Asks for a new account.
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct CreateAccount {
-    /// What the person will sign in as.
-    pub name: AccountName,
-    /// What they may do.
-    pub role: Role,
-    /// Their password. Without one, the panel makes one.
-    pub password: Option<String>,
-}
-
-/// A new role for an account.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct NewRole {
-    /// The role.
-    pub role: Role,
-}
-
-/// A new password for an account.
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct NewPassword {
-    /// The password. Without one, the panel makes one.
-    pub password: Option<String>,
 }
 
 /// An account's login, just after it was set.

@@ -7,13 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::word_enum;
 use crate::{
-    AgentRole, AuditEntry, BlockBox, BlockPos, EditInfo, Error, GameVersion, Label, ResourceId,
-    Show, UnixTime,
+    AgentRole, AuditEntry, BlockBox, BlockPos, EditInfo, Error, GameVersion, RequestId, ResourceId,
+    TokenId, UnixTime,
 };
-
-/// Names an agent's token without revealing it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct TokenId(pub i64);
 
 /// The box in which a builder may edit.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -44,44 +40,21 @@ impl fmt::Display for Bounds {
 /// What an admin has allowed one token, beyond its role.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Leave {
+#[schemars(rename = "Leave")]
+pub struct TokenLimits {
     /// Where a builder may edit. Without bounds, it may not.
     pub bounds: Option<Bounds>,
     /// Whether it may freeze the game for everyone, to sample exact ticks.
     pub may_step: bool,
 }
 
-impl fmt::Display for Leave {
+impl fmt::Display for TokenLimits {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(bounds) = &self.bounds {
             write!(f, ", within {bounds}")?;
         }
         f.write_str(if self.may_step { ", may step" } else { "" })
     }
-}
-
-/// Asks for a new agent token.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct CreateToken {
-    /// Who the token is for; the audit log shows it.
-    pub name: Label,
-    /// What the token may do.
-    pub role: AgentRole,
-    /// Where a builder may edit. Without bounds, it may not.
-    pub bounds: Option<Bounds>,
-    /// Whether it may freeze the game for everyone, to sample exact ticks.
-    #[serde(default)]
-    pub may_step: bool,
-}
-
-/// A token at the one moment when its secret is known.
-#[derive(Clone, Serialize, Deserialize, JsonSchema)]
-pub struct IssuedToken<Id> {
-    /// Names the token's holder from now on.
-    pub id: Id,
-    /// The secret. Only its hash is stored.
-    pub token: String,
 }
 
 /// An agent's token, without its secret.
@@ -96,15 +69,8 @@ pub struct TokenInfo {
     /// When it was made.
     pub created_at: UnixTime,
     /// Its bounds, and whether it may step.
-    pub leave: Leave,
-}
-
-/// Stops every agent, or lets them all go on.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct StopAgents {
-    /// Whether tokens are refused.
-    pub stopped: bool,
+    #[serde(rename = "leave")]
+    pub limits: TokenLimits,
 }
 
 /// What agents are doing.
@@ -120,23 +86,6 @@ pub struct AgentActivity {
     pub calls: Vec<AuditEntry>,
     /// The panel's time.
     pub now: Option<UnixTime>,
-}
-
-/// Names a request for a command.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct RequestId(pub i64);
-
-/// The arguments of `run_command`.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct AskCommand {
-    /// A console command, such as: time set noon. Leave it out when you give request_id.
-    pub command: Option<String>,
-    /// Why you need it, in a sentence. The admin reads this.
-    #[serde(default)]
-    pub reason: String,
-    /// Asks what came of an earlier request, instead of making one.
-    pub request_id: Option<RequestId>,
 }
 
 word_enum!(
@@ -173,60 +122,36 @@ pub struct CommandRequest {
     pub reply: Option<String>,
 }
 
-/// The arguments of `read_console`.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ReadLog {
-    /// How many of the latest lines to give, at most 200. The default is 50.
-    pub lines: Option<usize>,
-    /// Only lines that hold this text, in any letter case.
-    #[serde(default)]
-    pub query: String,
-    /// Only lines of this kind. There are never any commands.
-    #[serde(default)]
-    pub show: Show,
-}
-
-/// The arguments of `search_items`.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct FindItems {
-    /// Words of an item's name or id, such as: sticky piston.
-    pub query: String,
-    /// How many to list. The default is 20.
-    pub limit: Option<usize>,
-}
-
 /// Who is online, and where.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct Whereabouts {
+pub struct PlayerLocations {
     /// How many are online. Some servers cut their list, so this can exceed the players named.
     pub online: usize,
     /// The players.
-    pub players: Vec<PlayerPlace>,
+    pub players: Vec<PlayerLocation>,
 }
 
 /// An online player.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct PlayerPlace {
+pub struct PlayerLocation {
     /// Their name.
     pub name: String,
     /// The block that their feet are in, if the game said.
     pub pos: Option<BlockPos>,
-    /// The dimension, likewise.
+    /// Their dimension, if the game said.
     pub dimension: Option<ResourceId>,
 }
 
 word_enum!(
     /// Whether time passes in the game.
-    Pace, "a pace" {
-        /// It does.
+    TickState, "a state of the game's clock" {
+        /// Ticks run as usual.
         Running = "running",
         /// Someone has run `tick freeze`.
         Frozen = "frozen",
         /// Someone has run `tick sprint`.
         Sprinting = "sprinting",
-        /// It stands still by itself, as an empty server does.
+        /// The server has paused itself, as it does while it is empty.
         Paused = "paused",
     }
 );
@@ -236,13 +161,14 @@ word_enum!(
 pub struct ServerStatus {
     /// Whether the game answers.
     pub connected: bool,
-    /// Why not.
+    /// Why it does not answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<Error>,
     /// The version that last saved the world.
     pub version: Option<GameVersion>,
     /// Whether time passes.
-    pub pace: Option<Pace>,
+    #[serde(rename = "pace")]
+    pub tick_state: Option<TickState>,
     /// The game tick.
     pub tick: Option<u64>,
     /// The mean milliseconds of a tick. Past 50, the game lags.

@@ -1,15 +1,21 @@
 //! The arena: a maze that agents play while people watch.
 
+mod actions;
 mod grid;
 mod play;
+mod queries;
 mod room;
 mod run;
+mod tools;
 mod watch;
 
+pub use self::actions::*;
 pub use self::grid::*;
 pub use self::play::*;
+pub use self::queries::*;
 pub use self::room::*;
 pub use self::run::*;
+pub use self::tools::*;
 pub use self::watch::*;
 
 /// Makes a type a string in JSON, by its `Display` and its `FromStr`.

@@ -6,7 +6,8 @@ use crate::text::word_enum;
 
 word_enum!(
     /// The way by which a request reached the panel.
-    Door, "a door" {
+    #[schemars(rename = "Door")]
+    Transport, "a transport" {
         /// A page of the dashboard, or one of its forms.
         Page = "page",
         /// The JSON API or a socket.
@@ -15,7 +16,7 @@ word_enum!(
         Mcp = "mcp",
         /// The `blockdeck` command, on the panel's own machine.
         Cli = "cli",
-        /// None: the panel did it by itself, when its time had come.
+        /// The panel did it by itself, such as lifting a ban whose time was up.
         Timer = "timer",
     }
 );
@@ -50,7 +51,8 @@ pub struct AuditEntry {
     /// Who asked.
     pub actor: String,
     /// How they asked.
-    pub door: Door,
+    #[serde(rename = "door")]
+    pub transport: Transport,
     /// The action's name, such as `player.ban`.
     pub action: String,
     /// What it was applied to.
@@ -59,25 +61,4 @@ pub struct AuditEntry {
     pub outcome: Outcome,
     /// The start of the game's reply, or the error.
     pub result: String,
-}
-
-/// Asks for one page of the audit log, newest first.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct ListAudit {
-    /// Lists only entries whose actor's name holds this, in any letter case.
-    pub actor: String,
-    /// Lists only entries whose action's name holds this, in any letter case.
-    pub action: String,
-    /// Lists only entries from this time on.
-    pub since: Option<UnixTime>,
-    /// Lists only entries from before this time.
-    pub until: Option<UnixTime>,
-    /// Lists only entries older than the one with this id.
-    pub before: Option<i64>,
-}
-
-impl ListAudit {
-    /// Entries on a full page.
-    pub const PAGE_SIZE: usize = 100;
 }

@@ -4,14 +4,6 @@ use serde::{Deserialize, Serialize};
 use crate::text::word_enum;
 use crate::{Outcome, formatting};
 
-/// Asks the game to run one command, as typed into its console.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct RunCommand {
-    /// The command, with or without its leading slash.
-    pub command: String,
-}
-
 /// What the game said to a command.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Reply {
@@ -150,13 +142,6 @@ fn is_chat(text: &str) -> bool {
     let text = text.strip_prefix("[Not Secure] ").unwrap_or(text);
     text.starts_with('<') && text.contains("> ")
         || ["[Rcon] ", "[Server] ", "* "].iter().any(|start| text.starts_with(start))
-}
-
-/// Asks what the last word of a half-typed command could be.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct CompleteCommand {
-    /// The command so far.
-    pub line: String,
 }
 
 /// What the last word of a command could be.

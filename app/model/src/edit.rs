@@ -1,4 +1,4 @@
-//! Edits of the world. A field's doc comment is what a model reads of that argument.
+//! The blocks of an edit, and the report on it.
 
 use std::borrow::Cow;
 
@@ -7,21 +7,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::text::word_enum;
-use crate::{BlockBox, BlockPos, BlockState, Error, Label, ResourceId, Result, UnixTime};
+use crate::{BlockBox, BlockPos, BlockState, EditId, Error, Label, ResourceId, Result, UnixTime};
 
 /// A caller's own name for one request, by which a retry is known.
 pub type OperationId = Label;
 
-/// Names an edit.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct EditId(pub i64);
-
 /// A block to be placed.
 #[derive(Debug, Clone, Serialize)]
 pub struct Placement {
-    /// Where.
+    /// Its position.
     pub pos: BlockPos,
-    /// What. A property that is left out gets its default.
+    /// Its id and properties. A property that is left out gets its default.
     pub state: BlockState,
     /// Its contents, as `get_block_data` gives them.
     pub data: Option<Map<String, Value>>,
@@ -89,61 +85,6 @@ impl JsonSchema for Placements {
     }
 }
 
-/// The arguments of `set_blocks`.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct SetBlocks {
-    /// Each is [id, [x, y, z], properties], as get_blocks gives them. minecraft:air removes a block.
-    pub blocks: Placements,
-    /// Added to every position, as [dx, dy, dz]. This is how to copy what get_blocks gave.
-    pub offset: Option<BlockPos>,
-    /// Check and count, and change nothing.
-    #[serde(default)]
-    pub dry_run: bool,
-    /// Any text of your own. A repeated call with the same one only gives the first result again.
-    pub operation_id: Option<OperationId>,
-    /// Such as minecraft:the_nether.
-    #[serde(default = "ResourceId::overworld")]
-    pub dimension: ResourceId,
-}
-
-/// The arguments of `fill_blocks`.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct FillBlocks {
-    /// One corner of the box, as [x, y, z]. Included.
-    pub pos1: BlockPos,
-    /// The opposite corner. Included.
-    pub pos2: BlockPos,
-    /// An id, optionally with properties: "stone", "oak_log[axis=x]". "air" clears the box.
-    #[schemars(with = "String")]
-    pub block: BlockState,
-    /// Change only the blocks that match this pattern, as for find_blocks: "air", "*_leaves".
-    pub replace: Option<String>,
-    /// Check and count, and change nothing.
-    #[serde(default)]
-    pub dry_run: bool,
-    /// Any text of your own. A repeated call with the same one only gives the first result again.
-    pub operation_id: Option<OperationId>,
-    /// Such as minecraft:the_nether.
-    #[serde(default = "ResourceId::overworld")]
-    pub dimension: ResourceId,
-}
-
-/// The arguments of `undo_edit`.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct UndoEdit {
-    /// The edit_id that set_blocks, fill_blocks or a trigger gave.
-    pub edit_id: EditId,
-    /// Say what would be restored and what left alone, and change nothing.
-    #[serde(default)]
-    pub dry_run: bool,
-    /// Also overwrite what someone has changed since. Only for admins.
-    #[serde(default)]
-    pub force: bool,
-}
-
 word_enum!(
     /// How far an edit has come.
     EditState, "a state of an edit" {
@@ -164,14 +105,15 @@ word_enum!(
 
 /// Some blocks that did not go as asked.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
-pub struct Exceptions {
+#[schemars(rename = "Exceptions")]
+pub struct BlockProblems {
     /// How many blocks.
     pub count: usize,
     /// Where the first few are, and what happened there.
     pub first: Vec<(BlockPos, String)>,
 }
 
-impl Exceptions {
+impl BlockProblems {
     const MAX_LISTED: usize = 32;
 
     /// Counts `blocks` more, starting at `pos`.
@@ -201,14 +143,14 @@ pub struct EditReport {
     /// How many game commands that takes.
     pub commands: usize,
     /// The blocks that the game refused, or that did not stay.
-    #[serde(default, skip_serializing_if = "Exceptions::is_empty")]
-    pub failed: Exceptions,
+    #[serde(default, skip_serializing_if = "BlockProblems::is_empty")]
+    pub failed: BlockProblems,
     /// Other blocks that lose what they rest on. An undo puts them back.
-    #[serde(default, skip_serializing_if = "Exceptions::is_empty")]
-    pub dropped: Exceptions,
+    #[serde(default, skip_serializing_if = "BlockProblems::is_empty")]
+    pub dropped: BlockProblems,
     /// What someone has changed since the edit, and the undo leaves alone.
-    #[serde(default, skip_serializing_if = "Exceptions::is_empty")]
-    pub left_alone: Exceptions,
+    #[serde(default, skip_serializing_if = "BlockProblems::is_empty")]
+    pub left_alone: BlockProblems,
     /// What else the caller should know.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -247,7 +189,7 @@ impl EditReport {
 }
 
 impl EditState {
-    /// For people.
+    /// The state as a page shows it.
     pub fn words(self) -> String {
         self.as_str().replace('_', " ")
     }

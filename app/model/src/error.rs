@@ -50,6 +50,8 @@ pub enum ErrorCode {
     RconPassword,
     /// Something other than RCON answers at the RCON address.
     NotRcon,
+    /// The game is connected but does not answer, so the command was not sent.
+    GameNotAnswering,
     /// The command was sent, but no reply came. It may have run.
     OutcomeUnknown,
     /// The game answered, but not with what was needed.
@@ -58,11 +60,27 @@ pub enum ErrorCode {
     UnknownChunks,
     /// The terminals cannot run on this machine as it is set up.
     TerminalUnavailable,
+    /// The panel cannot write to its data folder's disk.
+    DiskFull,
     /// A fault in the panel; its log has the detail.
     Internal,
 }
 
 impl ErrorCode {
+    /// Whether it says that the game cannot be reached, or gave no answer.
+    pub fn is_about_link(self) -> bool {
+        use ErrorCode::*;
+        matches!(
+            self,
+            RconDisabled
+                | RconUnreachable
+                | RconPassword
+                | NotRcon
+                | GameNotAnswering
+                | OutcomeUnknown
+        )
+    }
+
     /// Makes an error of this kind.
     pub fn because(self, message: impl Into<String>) -> Error {
         Error { code: self, message: message.into() }

@@ -34,28 +34,6 @@ word_enum!(
     }
 );
 
-/// Asks for the items that match some words, best match first.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct SearchItems {
-    /// Words that must all occur in the name or the id. None matches everything.
-    pub q: String,
-    /// The word for the only [`Category`] to search, or empty for all.
-    pub category: String,
-    /// The only namespace to search, or empty for all.
-    #[serde(rename = "mod")]
-    pub namespace: String,
-    /// How many items to return at most.
-    pub limit: Option<usize>,
-    /// How many matches to skip.
-    pub offset: usize,
-}
-
-impl SearchItems {
-    /// The `limit` of a search that names none, and the size of a page.
-    pub const DEFAULT_LIMIT: usize = 100;
-}
-
 /// One page of a search.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct ItemPage {

@@ -47,16 +47,6 @@ pub struct Player {
     pub last_seen: Option<UnixTime>,
 }
 
-/// Asks for the players whom the server knows.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct ListPlayers {
-    /// Part of the name, in any letter case.
-    pub q: String,
-    /// How many to list at most.
-    pub limit: Option<usize>,
-}
-
 /// The players that the server knows, online ones first.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PlayerList {

@@ -77,11 +77,11 @@ impl PlayerVerb {
 /// Something done to one player.
 #[derive(Debug, Clone, PartialEq)]
 pub struct PlayerAction {
-    /// To whom.
+    /// The player to act on.
     pub player: PlayerName,
-    /// What.
+    /// What to do to them.
     pub verb: PlayerVerb,
-    /// With what. Private, so that it always fits the verb.
+    /// Private, so that it always fits the verb.
     arguments: Arguments,
 }
 
@@ -149,6 +149,33 @@ impl PlayerAction {
     /// Lifts the ban of `player`.
     pub fn pardon(player: PlayerName) -> Self {
         Self { player, verb: PlayerVerb::Pardon, arguments: Arguments::None }
+    }
+
+    /// The command that does this. `write_stack` writes the item and the count of a give, whose
+    /// syntax depends on the game's version.
+    pub fn command(&self, write_stack: impl FnOnce(&Stack) -> String) -> String {
+        let player = &self.player;
+        let verb = match self.verb {
+            PlayerVerb::Whitelist => "whitelist add",
+            PlayerVerb::Unwhitelist => "whitelist remove",
+            PlayerVerb::Teleport => "tp",
+            PlayerVerb::Message => "tell",
+            same_word => same_word.as_str(),
+        };
+        match &self.arguments {
+            Arguments::None | Arguments::Ban(None, _) => format!("{verb} {player}"),
+            Arguments::Text(text) | Arguments::Ban(Some(text), _) => {
+                format!("{verb} {player} {text}")
+            }
+            Arguments::Mode(mode) => format!("{verb} {mode} {player}"),
+            Arguments::ToPlayer(target) => format!("{verb} {player} {target}"),
+            Arguments::ToPlace([x, y, z], None) => format!("{verb} {player} {x} {y} {z}"),
+            Arguments::ToPlace([x, y, z], Some(dimension)) => {
+                format!("execute in {dimension} run {verb} {player} {x} {y} {z}")
+            }
+            Arguments::Item(item) => format!("{verb} {player} {item}"),
+            Arguments::Stack(stack) => format!("{verb} {player} {}", write_stack(stack)),
+        }
     }
 
     /// What the verb is applied with.

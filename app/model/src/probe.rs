@@ -12,7 +12,7 @@ pub enum ProbeOrder {
     Sample {
         /// What the reports on it carry.
         order: u32,
-        /// Where.
+        /// The dimension to read.
         dimension: ResourceId,
         /// A block of each chunk, all of which must be loaded.
         chunks: Vec<BlockPos>,
@@ -27,20 +27,20 @@ pub enum ProbeOrder {
     Stop,
 }
 
-/// One message of a probe. All of it is the probe's claim.
+/// One message of a probe. The panel cannot check what it says.
 #[derive(Debug, Clone, Deserialize)]
 pub struct ProbeReport {
     /// The order that it answers.
     pub order: u32,
     /// What it says.
     #[serde(flatten)]
-    pub news: ProbeNews,
+    pub message: ProbeMessage,
 }
 
 /// What a probe can say.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub enum ProbeNews {
+pub enum ProbeMessage {
     /// More entries for the order's palette.
     States {
         /// The place of the first of them, from 0.
@@ -62,7 +62,7 @@ pub enum ProbeNews {
     },
     /// The order cannot be carried out.
     Problem {
-        /// Why not.
+        /// The reason.
         message: String,
     },
 }

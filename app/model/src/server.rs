@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::word_enum;
-use crate::{Error, Permission, Reason, Result, UnixTime};
+use crate::{Error, Reason, Result, UnixTime};
 
 /// The version that last saved the world.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -45,14 +45,6 @@ impl Period {
     }
 }
 
-/// Asks how the server has been doing.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
-pub struct GetHistory {
-    /// Over how long.
-    #[serde(default)]
-    pub period: Period,
-}
-
 /// One stretch of time in which the game answered. There is no point for one in which it did not.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct HistoryPoint {
@@ -76,15 +68,6 @@ word_enum!(
     }
 );
 
-/// What a quick action is done with.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ServerValue {
-    /// The time, the weather, the difficulty or the message. A save takes none.
-    #[serde(default)]
-    pub value: String,
-}
-
 /// One of the quick actions.
 #[derive(Debug, Clone)]
 pub enum ServerAction {
@@ -102,7 +85,7 @@ pub enum ServerAction {
 
 impl ServerAction {
     /// The action for `verb`, if the value fits it.
-    pub fn new(verb: ServerVerb, ServerValue { value }: ServerValue) -> Result<Self> {
+    pub fn new(verb: ServerVerb, value: &str) -> Result<Self> {
         Ok(match verb {
             ServerVerb::Save => Self::Save,
             ServerVerb::Time => Self::Time(value.parse()?),
@@ -115,11 +98,14 @@ impl ServerAction {
         })
     }
 
-    /// What it takes to do this.
-    pub fn permission(&self) -> Permission {
+    /// The command that does this.
+    pub fn command(&self) -> String {
         match self {
-            Self::Broadcast(_) => Permission::Moderate,
-            _ => Permission::Administer,
+            Self::Save => "save-all".to_owned(),
+            Self::Time(time) => format!("time set {time}"),
+            Self::Weather(weather) => format!("weather {weather}"),
+            Self::Difficulty(difficulty) => format!("difficulty {difficulty}"),
+            Self::Broadcast(message) => format!("say {message}"),
         }
     }
 }

@@ -6,7 +6,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Label, Outcome, ResourceId, Result, UnixTime, quoted};
+use crate::{Error, GiftId, Label, Outcome, ResourceId, Result, UnixTime, quoted};
 
 /// The game gives at most 100 stacks at once.
 pub const MAX_GIVE_COUNT: u32 = 6400;
@@ -28,6 +28,14 @@ pub struct Stack {
     pub enchantments: Enchantments,
     /// A name of its own.
     pub name: Option<Label>,
+}
+
+impl Stack {
+    /// Its name and its enchantments, in words.
+    pub(crate) fn details(&self) -> impl Iterator<Item = String> {
+        let name = self.name.iter().map(|name| format!("named \"{name}\""));
+        name.chain(self.enchantments.iter().map(|(id, level)| format!("{} {level}", id.parts().1)))
+    }
 }
 
 impl fmt::Display for Stack {
@@ -128,10 +136,6 @@ fn typed_enchantment(text: &str) -> Option<Result<(String, u8)>> {
 fn bad_level(name: &str) -> Error {
     Error::invalid(format!("The level of {} must be from 1 to 255.", quoted(name)))
 }
-
-/// Names a gift.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct GiftId(pub i64);
 
 /// A give to a player who was offline, and that has not been delivered.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

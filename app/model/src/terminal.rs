@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::text::word_enum;
-use crate::{Label, UnixTime};
+use crate::{ComputerId, UnixTime};
 
 word_enum!(
     /// One of the ten terminals.
@@ -94,7 +94,8 @@ impl FromIterator<(TerminalName, Access)> for Grants {
 
 /// One terminal that a caller may open.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct RosterEntry {
+#[schemars(rename = "RosterEntry")]
+pub struct TerminalInfo {
     /// Its name.
     pub name: TerminalName,
     /// What it runs.
@@ -112,19 +113,6 @@ pub struct PairingCode {
     pub code: String,
     /// When it stops working.
     pub expires_at: UnixTime,
-}
-
-/// Names a paired computer. This is the panel's number for it, not the game's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-pub struct ComputerId(pub i64);
-
-/// Asks to trade the caller's pairing code for a token.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-pub struct PairComputer {
-    /// The computer's number in the game. Only a claim.
-    pub computer_id: u32,
-    /// Its label in the game, if it has one. Only a claim.
-    pub label: Option<Label>,
 }
 
 /// A paired computer.

@@ -43,7 +43,7 @@ pub struct TurtleOrder {
     pub slot: Option<u8>,
 }
 
-/// What a turtle says after an order. All of it is the turtle's claim.
+/// What a turtle says after an order. The panel cannot check any of it.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct TurtleReport {
     /// Whether it did as told.

@@ -6,7 +6,7 @@ use crate::{BlockBox, BlockDetail, BlockPos, BlockState, ResourceId};
 
 /// Names a box that the panel has read and keeps for a while, so that looking around in it does
 /// not make the game save again.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 pub struct SnapshotId(pub u32);
 
 /// One layer of a snapshot.

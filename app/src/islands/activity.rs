@@ -1,99 +1,99 @@
-use std::time::Duration;
+//! The live lists on the Agents page.
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::{AgentActivity, AuditEntry, CommandRequest, EditInfo, EditState, Outcome, UnixTime};
+use model::action::FormTarget;
+use model::{
+    AgentActivity, ApproveRequest, AuditEntry, CommandRequest, DenyRequest, EditInfo, EditState,
+    ForceUndoEdit, GetAgentActivity, Outcome, Topic, UndoEdit, UnixTime,
+};
 
-use crate::browser;
-use crate::widgets::{self, FormPass, Tone, badge};
-
-const REFRESH_INTERVAL: Duration = Duration::from_secs(1);
+use crate::browser::{self, ResponseOrder};
+use crate::components::{Badge, ErrorMessage, HiddenFields, Tone};
 
 /// The agents' requests, edits and calls, kept up to date.
 #[island]
-pub fn Activity(activity: AgentActivity, pass: FormPass) -> impl IntoView {
-    let (shown, failure, pass) =
-        (RwSignal::new(activity), RwSignal::new(None), StoredValue::new(pass));
+pub fn Activity(activity: AgentActivity, hidden: HiddenFields) -> impl IntoView {
+    let shown = RwSignal::new(activity);
+    let failure = RwSignal::new(None);
+    let hidden = StoredValue::new(hidden);
+    let order = ResponseOrder::default();
     let refresh = move || {
-        if !document().hidden() {
-            spawn_local(async move {
-                let found = browser::get::<AgentActivity>("/api/agents").await;
+        let request = order.next_request();
+        spawn_local(async move {
+            let found = browser::call(&GetAgentActivity {}).await;
+            if order.accept(request) {
                 failure.set(found.map(|found| shown.set(found)).err());
-            });
-        }
+            }
+        });
     };
-    Effect::new(move || set_interval(refresh, REFRESH_INTERVAL));
-    // Each list is only drawn anew when it changes, so that an open question stays open.
+    Effect::new(move || browser::refresh_on(&[Topic::Actions], Box::new(refresh)));
+    // These lists are redrawn only when they change, so that an open confirmation stays open.
     let requests = Memo::new(move |_| shown.read().requests.clone());
     let edits = Memo::new(move |_| shown.read().edits.clone());
 
-    let waiting = move || {
-        let rows = requests.read().iter().map(|it| request(it, &pass.read_value())).collect();
-        (!requests.read().is_empty()).then(|| section("Waiting for your approval", rows, ""))
+    let request_list = move || {
+        let rows = requests.read().iter().map(|it| request_row(it, &hidden.read_value())).collect();
+        (!requests.read().is_empty()).then(|| list_card("Waiting for your approval", rows, ""))
     };
-    let calls = move || {
+    let call_list = move || {
         let activity = shown.read();
-        section(
-            "Calls",
-            activity.calls.iter().map(|it| call(it, activity.now)).collect(),
-            "No agent has called yet.",
-        )
+        let rows = activity.calls.iter().map(|it| call_row(it, activity.now)).collect();
+        list_card("Calls", rows, "No agent has called yet.")
     };
-    let edits = move || {
+    let edit_list = move || {
         let now = shown.read_untracked().now;
-        section(
-            "Edits",
-            edits.read().iter().map(|it| edit(it, now, &pass.read_value())).collect(),
-            "Nothing has been built yet.",
-        )
+        let rows = edits.read().iter().map(|it| edit_row(it, now, &hidden.read_value())).collect();
+        list_card("Edits", rows, "Nothing has been built yet.")
     };
     view! {
-        {move || failure.get().map(|error| widgets::answer(&Err(error)))}
-        {waiting}
-        <div class="columns top">{calls} {edits}</div>
+        {move || failure.get().map(|error| view! { <ErrorMessage error /> })}
+        {request_list}
+        <div class="columns top">{call_list} {edit_list}</div>
     }
 }
 
-fn section(title: &'static str, rows: Vec<AnyView>, empty: &'static str) -> AnyView {
-    let none = rows.is_empty().then(|| view! { <p class="muted">{empty}</p> });
+fn list_card(title: &'static str, rows: Vec<AnyView>, empty: &'static str) -> AnyView {
+    let empty = rows.is_empty().then(|| view! { <p class="muted">{empty}</p> });
     view! {
         <section class="card">
             <h2>{title}</h2>
-            {none}
-            <ul class="feed" tabindex="0" aria-label=title>
-                {rows}
-            </ul>
+            {empty}
+            <ul class="activity" tabindex="0" aria-label=title>{rows}</ul>
         </section>
     }
     .into_any()
 }
 
-fn button(action: String, verb: &'static str, class: &'static str, pass: &FormPass) -> AnyView {
+fn button_form(
+    target: FormTarget,
+    label: &'static str,
+    class: &'static str,
+    hidden: &HiddenFields,
+) -> AnyView {
     view! {
-        <form method="post" action=action>
-            {pass.fields()}
-            <button type="submit" class=class>
-                {verb}
-            </button>
+        <form method="post" action=target.into_path()>
+            {hidden.clone().inputs()}
+            <button type="submit" class=class>{label}</button>
         </form>
     }
     .into_any()
 }
 
-fn byline(actor: &str, at: UnixTime, now: Option<UnixTime>) -> AnyView {
+fn actor_and_time(actor: &str, at: UnixTime, now: Option<UnixTime>) -> AnyView {
     view! { <p class="muted">{format!("{actor}, {}", at.ago(now.unwrap_or(at)))}</p> }.into_any()
 }
 
-fn request(request: &CommandRequest, pass: &FormPass) -> AnyView {
-    let path = format!("/forms/requests/{}", request.request_id.0);
-    let reason = if request.reason.is_empty() { "gives no reason." } else { "says:" };
+fn request_row(request: &CommandRequest, hidden: &HiddenFields) -> AnyView {
+    let id = request.request_id;
+    let says = if request.reason.is_empty() { "gives no reason." } else { "says:" };
     view! {
         <li>
             <pre class="snippet">{request.command.clone()}</pre>
-            <p class="muted">{format!("{} {reason} {}", request.actor, request.reason)}</p>
+            <p class="muted">{format!("{} {says} {}", request.actor, request.reason)}</p>
             <div class="row">
-                {button(format!("{path}/approve"), "Approve", "primary", pass)}
-                {button(format!("{path}/deny"), "Deny", "", pass)}
+                {button_form(FormTarget::with::<ApproveRequest>(id), "Approve", "primary", hidden)}
+                {button_form(FormTarget::with::<DenyRequest>(id), "Deny", "", hidden)}
                 <span class="muted">"It runs with full rights, and cannot be undone."</span>
             </div>
         </li>
@@ -101,29 +101,26 @@ fn request(request: &CommandRequest, pass: &FormPass) -> AnyView {
     .into_any()
 }
 
-fn call(entry: &AuditEntry, now: Option<UnixTime>) -> AnyView {
-    let state = match entry.outcome {
-        // A row is written before its action runs.
-        Outcome::Unknown if entry.result.is_empty() => badge(Tone::Plain, "no result yet"),
-        outcome => badge(Tone::of(outcome), outcome.as_str()),
+fn call_row(entry: &AuditEntry, now: Option<UnixTime>) -> AnyView {
+    let (tone, text) = match entry.outcome {
+        // An entry is written before its action runs.
+        Outcome::Unknown if entry.result.is_empty() => (Tone::Plain, "no result yet"),
+        outcome => (Tone::of(outcome), outcome.as_str()),
     };
     view! {
         <li>
             <p>
-                <b>{entry.action.clone()}</b>
-                " "
-                {state}
-                " "
+                <b>{entry.action.clone()}</b> " " <Badge tone text /> " "
                 <code>{entry.detail.clone()}</code>
             </p>
             <p>{entry.result.clone()}</p>
-            {byline(&entry.actor, entry.at, now)}
+            {actor_and_time(&entry.actor, entry.at, now)}
         </li>
     }
     .into_any()
 }
 
-fn edit(edit: &EditInfo, now: Option<UnixTime>, pass: &FormPass) -> AnyView {
+fn edit_row(edit: &EditInfo, now: Option<UnixTime>, hidden: &HiddenFields) -> AnyView {
     let tone = match edit.state {
         EditState::Done => Tone::Good,
         EditState::Undone => Tone::Plain,
@@ -131,22 +128,18 @@ fn edit(edit: &EditInfo, now: Option<UnixTime>, pass: &FormPass) -> AnyView {
     };
     let [pos1, pos2] =
         [edit.area.min, edit.area.max].map(|corner| corner.spaced().replace(' ', "+"));
-    let place = format!("/world?pos1={pos1}&pos2={pos2}&dimension={}", edit.dimension);
-    let force = (edit.state == EditState::PartlyUndone).then(|| {
-        button(
-            format!("/forms/edits/{}/force-undo", edit.id.0),
-            "Overwrite those too",
-            "danger",
-            pass,
-        )
+    let world_link = format!("/world?pos1={pos1}&pos2={pos2}&dimension={}", edit.dimension);
+    let force_undo = (edit.state == EditState::PartlyUndone).then(|| {
+        let target = FormTarget::with::<ForceUndoEdit>(edit.id);
+        button_form(target, "Overwrite those too", "danger", hidden)
     });
     let undo = (edit.state != EditState::Undone).then(|| {
         view! {
             <details class="confirm">
                 <summary class="button">"Undo"</summary>
-                <p>"What was there comes back. Blocks that someone has changed since stay."</p>
-                {button(format!("/forms/edits/{}/undo", edit.id.0), "Yes, undo", "danger", pass)}
-                {force}
+                <p>"The earlier blocks come back. Blocks that someone has changed since stay."</p>
+                {button_form(FormTarget::with::<UndoEdit>(edit.id), "Yes, undo", "danger", hidden)}
+                {force_undo}
             </details>
         }
     });
@@ -154,14 +147,12 @@ fn edit(edit: &EditInfo, now: Option<UnixTime>, pass: &FormPass) -> AnyView {
         <li class="row apart top">
             <div class="grow">
                 <p>
-                    <b>{format!("{}. {}", edit.id.0, edit.summary)}</b>
+                    <b>{format!("{}. {}", edit.id, edit.summary)}</b>
                     " "
-                    {badge(tone, edit.state.words())}
+                    <Badge tone text=edit.state.words() />
                 </p>
-                <p>
-                    <a href=place>{edit.area.to_string()}</a>
-                </p>
-                {byline(&edit.actor, edit.at, now)}
+                <p><a href=world_link>{edit.area.to_string()}</a></p>
+                {actor_and_time(&edit.actor, edit.at, now)}
             </div>
             {undo}
         </li>

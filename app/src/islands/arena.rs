@@ -1,11 +1,12 @@
-//! One seat of the arena: its room in 3D, live or replayed.
+//! One run of the arena: its room in 3D, live or replayed.
 
-mod caption;
-mod feed;
-mod lens;
+mod labels;
+mod loading;
 mod paint;
-mod reel;
+mod playback;
+mod renderer;
 
+use std::cell::RefCell;
 use std::time::Duration;
 
 use leptos::html;
@@ -13,61 +14,61 @@ use leptos::prelude::*;
 use model::arena::Run;
 use web_sys::js_sys::Date;
 
-use self::caption::Caption;
+use self::labels::Labels;
 #[cfg(not(target_arch = "wasm32"))]
-pub use self::caption::status;
-use self::feed::Feed;
-use self::paint::Shot;
-use self::reel::Reel;
+pub use self::labels::run_status;
+use self::loading::{StepLoader, subscribe_to_run};
+use self::paint::Animation;
+use self::playback::Playback;
 
 const FRAME_TIME: Duration = Duration::from_millis(30);
 
 /// A run, followed live, with a scrubber.
 #[island]
-pub fn Stage(run: Run) -> impl IntoView {
-    let reel = Reel::new(run);
-    let caption = RwSignal::new(Caption::of(&reel));
-    let reel = StoredValue::new(reel);
+pub fn RunViewer(run: Run) -> impl IntoView {
+    let playback = Playback::new(run);
+    let labels = RwSignal::new(Labels::of(&playback));
+    let playback = StoredValue::new(playback);
     let canvas = NodeRef::<html::Canvas>::new();
     Effect::new(move || {
-        let (feed, shot) = (Feed::new(reel), std::cell::RefCell::new(Shot::default()));
+        subscribe_to_run(playback);
+        let (loader, animation) = (StepLoader::default(), RefCell::new(Animation::default()));
         let frame = move || {
-            feed.tend();
-            reel.write_value().advance(Date::now());
-            let reel = reel.read_value();
+            loader.fetch_if_missing(playback);
+            playback.write_value().advance(Date::now());
+            let playback = playback.read_value();
             if let Some(canvas) = canvas.get_untracked() {
-                shot.borrow_mut().paint(&canvas, &reel);
+                animation.borrow_mut().paint(&canvas, &playback);
             }
-            let now = Caption::of(&reel);
-            if now != *caption.read_untracked() {
-                caption.set(now);
+            let current = Labels::of(&playback);
+            if current != *labels.read_untracked() {
+                labels.set(current);
             }
         };
         set_interval(frame, FRAME_TIME);
     });
 
-    // One closure type for all texts, since each further one is a copy of the code that updates it.
-    let text = move |pick: fn(&Caption) -> &str| move || pick(&caption.read()).to_owned();
+    // All texts share one closure type, because each type adds its own update code to the wasm.
+    let text = move |pick: fn(&Labels) -> &str| move || pick(&labels.read()).to_owned();
     let summary_class = text(|it| if it.summary.is_empty() { "summary" } else { "summary ended" });
-    let steer = move |order: fn(&mut Reel)| move |_| order(&mut reel.write_value());
+    let handler = move |command: fn(&mut Playback)| move |_| command(&mut playback.write_value());
+    let (back, forward) = (handler(Playback::back), handler(Playback::forward));
     let scrub = move |event| {
-        reel.write_value().seek(event_target_value(&event).parse().unwrap_or_default());
+        playback.write_value().seek(event_target_value(&event).parse().unwrap_or_default());
     };
     view! {
-        <div class="stage">
-            <div class="stage-head">
+        <div class="run-viewer">
+            <div class="run-heading">
                 <h2>{text(|it| &it.name)}</h2>
                 <span class=text(|it| &it.badge_class)>{text(|it| &it.badge)}</span>
                 <p class="muted">{text(|it| &it.subtitle)}</p>
             </div>
             <canvas node_ref=canvas role="img" aria-label=text(|it| &it.picture)></canvas>
             <div class="scrubber">
-                <button type="button" class="play" on:click=steer(Reel::toggle)>
+                <button type="button" class="play" on:click=handler(Playback::toggle)>
                     {text(|it| it.toggle)}
                 </button>
-                <button type="button" aria-label="One action back" on:click=steer(Reel::back)>
-                    "‹"
-                </button>
+                <button type="button" aria-label="One action back" on:click=back>"‹"</button>
                 <input
                     type="range"
                     aria-label="Action"
@@ -75,10 +76,8 @@ pub fn Stage(run: Run) -> impl IntoView {
                     prop:value=text(|it| &it.position)
                     on:input=scrub
                 />
-                <button type="button" aria-label="One action on" on:click=steer(Reel::forward)>
-                    "›"
-                </button>
-                <button type="button" on:click=steer(Reel::follow)>
+                <button type="button" aria-label="One action on" on:click=forward>"›"</button>
+                <button type="button" on:click=handler(Playback::follow)>
                     {text(|it| it.latest)}
                 </button>
             </div>
@@ -88,9 +87,7 @@ pub fn Stage(run: Run) -> impl IntoView {
                 <div><dt>"Actions"</dt> <dd class="actions">{text(|it| &it.actions)}</dd></div>
                 <div><dt>"In"</dt> <dd>{text(|it| &it.room)}</dd></div>
             </dl>
-            <p class=summary_class role="status">
-                {text(|it| &it.summary)}
-            </p>
+            <p class=summary_class role="status">{text(|it| &it.summary)}</p>
             <pre class="moves">{text(|it| &it.timeline)}</pre>
         </div>
     }

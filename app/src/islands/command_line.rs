@@ -1,21 +1,24 @@
+//! The command line on the Console page.
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use leptos::{ev, html};
-use model::{CompleteCommand, Completions, Reply, RunCommand};
+use model::action::FormTarget;
+use model::{CompleteCommand, RunCommand};
 use web_sys::HtmlInputElement;
 
 use crate::browser;
-use crate::widgets::{self, FormPass};
+use crate::components::{ErrorMessage, HiddenFields};
 
 const MAX_HISTORY: usize = 100;
 
 /// The command line. The reply arrives in the log, like everyone else's.
 #[island]
-pub fn CommandLine(pass: FormPass, history: Vec<String>, autofocus: bool) -> impl IntoView {
+pub fn CommandLine(hidden: HiddenFields, history: Vec<String>, autofocus: bool) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
     let failure = RwSignal::new(None);
     let candidates = RwSignal::new(Vec::new());
-    let history = StoredValue::new(History::of(history));
+    let history = StoredValue::new(History::new(history));
 
     let send = move |event: ev::SubmitEvent| {
         event.prevent_default();
@@ -25,7 +28,7 @@ pub fn CommandLine(pass: FormPass, history: Vec<String>, autofocus: bool) -> imp
         candidates.set(Vec::new());
         history.update_value(|history| history.push(&request.command));
         spawn_local(async move {
-            let error = browser::post::<Reply>("/api/command", &request).await.err();
+            let error = browser::call(&request).await.err();
             if error.is_some() && input.value().is_empty() {
                 input.set_value(&request.command);
             }
@@ -47,6 +50,7 @@ pub fn CommandLine(pass: FormPass, history: Vec<String>, autofocus: bool) -> imp
         event.prevent_default();
     };
 
+    let target = FormTarget::of::<RunCommand>();
     view! {
         <div
             class="candidates mono muted"
@@ -55,8 +59,8 @@ pub fn CommandLine(pass: FormPass, history: Vec<String>, autofocus: bool) -> imp
         >
             {move || candidates.read().join("  ")}
         </div>
-        <form class="row" method="post" action="/forms/command" on:submit=send>
-            {pass.fields()}
+        <form class="row" method="post" action=target.into_path() on:submit=send>
+            {hidden.inputs()}
             <input
                 node_ref=input
                 on:keydown=on_key
@@ -71,18 +75,15 @@ pub fn CommandLine(pass: FormPass, history: Vec<String>, autofocus: bool) -> imp
                 required
             />
             " "
-            <button type="submit" class="primary">
-                "Run"
-            </button>
+            <button type="submit" class="primary">"Run"</button>
         </form>
-        {move || failure.get().map(|error| widgets::answer(&Err(error)))}
+        {move || failure.get().map(|error| view! { <ErrorMessage error /> })}
     }
 }
 
 async fn complete(input: HtmlInputElement, candidates: RwSignal<Vec<String>>) {
     let request = CompleteCommand { line: input.value() };
-    let query = serde_urlencoded::to_string(&request).unwrap_or_default();
-    let found = browser::get::<Completions>(&format!("/api/console/completions?{query}")).await;
+    let found = browser::call(&request).await;
     // Whatever has been typed meanwhile is not overwritten.
     if let Some(found) = found.ok().filter(|_| input.value() == request.line) {
         input.set_value(&found.line);
@@ -90,14 +91,14 @@ async fn complete(input: HtmlInputElement, candidates: RwSignal<Vec<String>>) {
     }
 }
 
-/// The visitor's recent commands, oldest first, and then the line being typed.
+/// The user's recent commands, oldest first, and then the line being typed.
 struct History {
     entries: Vec<String>,
     shown: usize,
 }
 
 impl History {
-    fn of(mut entries: Vec<String>) -> Self {
+    fn new(mut entries: Vec<String>) -> Self {
         entries.push(String::new());
         entries.dedup();
         Self { shown: entries.len() - 1, entries }

@@ -1,13 +1,14 @@
+//! The log on the Console page.
+
 use std::time::Duration;
 
 use leptos::html;
 use leptos::prelude::*;
-use model::{ConsoleBatch, ConsoleFilter, ConsoleLine, LineId, LineKind};
-use web_sys::WebSocket;
-use web_sys::js_sys::Date;
+use model::{CONSOLE_SOCKET, ConsoleBatch, ConsoleFilter, ConsoleLine, LineId, LineKind};
 
-use crate::browser::{self, SocketEvent};
-use crate::widgets;
+use crate::browser::{Socket, SocketEvent};
+use crate::components::console_line;
+use crate::urls::with_query;
 
 /// Older lines leave the page, so that it stays quick.
 const MAX_LINES: usize = 600;
@@ -15,67 +16,52 @@ const MAX_LINES: usize = 600;
 /// However fast lines come, the page is changed no more often than this.
 const PAINT_INTERVAL: Duration = Duration::from_millis(150);
 
-/// The panel sends something every 20 s. After a laptop's sleep, a socket can be dead and not know.
-const SILENCE_MS: f64 = 45_000.0;
-const RECONNECT_MS: f64 = 2000.0;
-
 /// Scrolling up by more than this pauses the log.
 const PAUSE_PIXELS: i32 = 20;
+
+const GAP_NOTICE: &str =
+    "Some lines may be missing or repeated here. A search reads the log itself.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
     Starting,
     Live,
     Paused,
-    Lost,
+    Reconnecting,
 }
 
-/// The socket, and the lines that it has brought and the page does not show yet.
-struct Feed {
-    filter: ConsoleFilter,
-    socket: Option<WebSocket>,
-    /// When to connect anew, unless something comes first.
-    give_up_at: f64,
-    seen: LineId,
-    waiting: Vec<ConsoleLine>,
+/// The lines that have arrived and that the page does not show yet.
+struct LineBuffer {
+    lines: Vec<ConsoleLine>,
+    /// The newest line that has arrived, after which a new connection resumes.
+    last_id: LineId,
 }
 
-/// The console's lines, followed live.
+/// The console's lines, followed live from `seen` on.
 #[island]
 pub fn LiveLog(lines: Vec<ConsoleLine>, filter: ConsoleFilter, seen: LineId) -> impl IntoView {
     let lines = RwSignal::new(lines);
     let state = RwSignal::new(State::Starting);
     let log = NodeRef::<html::Div>::new();
     Effect::new(move || {
-        let feed = Feed {
-            filter: filter.clone(),
-            socket: None,
-            give_up_at: 0.0,
-            seen,
-            waiting: Vec::new(),
-        };
-        let feed = StoredValue::new_local(feed);
+        let buffer = StoredValue::new(LineBuffer { lines: Vec::new(), last_id: seen });
+        let socket = open_socket(&filter, buffer);
         let paint = move || {
-            if Date::now() > feed.read_value().give_up_at {
-                connect(feed);
-            }
             // The column is reversed, so the newest line is at zero and older ones below that.
             let is_paused = log.get_untracked().is_some_and(|log| log.scroll_top() < -PAUSE_PIXELS);
-            let mut feed = feed.write_value();
-            let is_open =
-                feed.socket.as_ref().is_some_and(|it| it.ready_state() == WebSocket::OPEN);
-            let now = match (is_open, state.get_untracked()) {
+            let next_state = match (socket.is_open(), state.get_untracked()) {
                 (true, _) if is_paused => State::Paused,
                 (true, _) => State::Live,
                 (false, State::Starting) => State::Starting,
-                (false, _) => State::Lost,
+                (false, _) => State::Reconnecting,
             };
-            if state.get_untracked() != now {
-                state.set(now);
+            if state.get_untracked() != next_state {
+                state.set(next_state);
             }
-            if !is_paused && !feed.waiting.is_empty() {
+            let mut buffer = buffer.write_value();
+            if !is_paused && !buffer.lines.is_empty() {
                 lines.update(|lines| {
-                    lines.append(&mut feed.waiting);
+                    lines.append(&mut buffer.lines);
                     keep_newest(lines);
                 });
             }
@@ -84,75 +70,59 @@ pub fn LiveLog(lines: Vec<ConsoleLine>, filter: ConsoleFilter, seen: LineId) -> 
     });
 
     let resume = move |_| _ = log.get().map(|log| log.set_scroll_top(0));
+    let state_label = move || match state.get() {
+        State::Starting => ().into_any(),
+        State::Live => view! { <p class="log-state good">"Live"</p> }.into_any(),
+        State::Reconnecting => {
+            view! { <p class="log-state warning">"Reconnecting to the panel…"</p> }.into_any()
+        }
+        State::Paused => view! {
+            <button type="button" class="log-state warning" on:click=resume>
+                "Paused. Resume"
+            </button>
+        }
+        .into_any(),
+    };
     view! {
         <div class="log" role="log" aria-label="Console" tabindex="0" node_ref=log>
-            <div>
-                <For each=move || lines.get() key=|line| line.id children=widgets::console_line />
-            </div>
+            <div><For each=move || lines.get() key=|line| line.id children=console_line /></div>
         </div>
-        {move || match state.get() {
-            State::Starting => ().into_any(),
-            State::Live => view! { <p class="log-state good">"Live"</p> }.into_any(),
-            State::Lost => {
-                view! { <p class="log-state warning">"Reconnecting to the panel…"</p> }.into_any()
-            }
-            State::Paused => {
-                view! {
-                    <button type="button" class="log-state warning" on:click=resume>
-                        "Paused. Resume"
-                    </button>
-                }
-                    .into_any()
-            }
-        }}
+        {state_label}
     }
+}
+
+fn open_socket(filter: &ConsoleFilter, buffer: StoredValue<LineBuffer>) -> Socket {
+    // A filter always has fields, so this path always has a query to add to.
+    let path = with_query(CONSOLE_SOCKET, filter);
+    Socket::open(
+        move || format!("{path}&after={}", buffer.read_value().last_id.0),
+        move |_, event| {
+            if let SocketEvent::Message(batch) = event {
+                buffer.write_value().push(batch);
+            }
+        },
+    )
 }
 
 fn keep_newest(lines: &mut Vec<ConsoleLine>) {
     lines.drain(..lines.len().saturating_sub(MAX_LINES));
 }
 
-fn connect(feed: StoredValue<Feed, LocalStorage>) {
-    let mut own = feed.write_value();
-    if let Some(old) = own.socket.take() {
-        old.set_onmessage(None);
-        old.set_onclose(None);
-        _ = old.close();
-    }
-    let filter = serde_urlencoded::to_string(&own.filter).unwrap_or_default();
-    own.give_up_at = Date::now() + SILENCE_MS;
-    own.socket = browser::connect(
-        &format!("/api/console/socket?after={}&{filter}", own.seen.0),
-        move |event| {
-            let mut feed = feed.write_value();
-            match event {
-                SocketEvent::Opened => {}
-                SocketEvent::Message(batch) => feed.receive(batch),
-                SocketEvent::Closed { .. } => feed.give_up_at = Date::now() + RECONNECT_MS,
-            }
-        },
-    );
-}
-
-impl Feed {
-    fn receive(&mut self, ConsoleBatch { gap, lines }: ConsoleBatch) {
-        self.give_up_at = Date::now() + SILENCE_MS;
+impl LineBuffer {
+    fn push(&mut self, ConsoleBatch { gap, lines }: ConsoleBatch) {
         let (Some(first), Some(last)) = (lines.first(), lines.last()) else { return };
         // Lines on both sides of a gap would read as if nothing were missing.
         if gap {
-            let text = "Some lines may be missing or repeated here. A search reads the log itself."
-                .to_owned();
-            let (time, source) = (String::new(), String::new());
-            self.waiting.push(ConsoleLine {
+            self.lines.push(ConsoleLine {
                 id: LineId(first.id.0 - 1),
                 kind: LineKind::Debug,
-                time,
-                source,
-                text,
+                time: String::new(),
+                source: String::new(),
+                text: GAP_NOTICE.to_owned(),
             });
         }
-        self.seen = last.id;
-        self.waiting.extend(lines);
-        keep_newest(&mut self.waiting);
+        self.last_id = last.id;
+        self.lines.extend(lines);
+        keep_newest(&mut self.lines);
     }
 }

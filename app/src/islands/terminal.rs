@@ -3,32 +3,28 @@
 mod input;
 mod rows;
 
-use std::time::Duration;
-
 use leptos::prelude::*;
 use leptos::{ev, html};
-use model::TerminalName;
+use model::action::fill_path;
 use model::screen::{
     CLOSE_ENDED, Encoding, FromViewer, MouseAction, MouseEvent, Size, TextFrame, View,
 };
-use web_sys::WebSocket;
+use model::{SCREEN_SOCKET, TerminalName};
 
 use self::rows::Rows;
-use crate::browser::{self, SocketEvent};
+use crate::browser::{Socket, SocketEvent};
 
-const RECONNECT_DELAY: Duration = Duration::from_secs(2);
-
-/// A computer's screen, less its bar.
+/// An in-game computer's screen, without the client's status bar.
 const GAME_SIZE: Size = Size { columns: 51, rows: 18 };
 
-/// How many cells the hidden ruler is long.
+/// The length of the hidden text from which the size of a cell is measured.
 const RULER_CELLS: usize = 40;
 
 #[derive(Clone, Copy)]
 struct Terminal {
     name: TerminalName,
     encoding: Encoding,
-    socket: StoredValue<Option<WebSocket>, LocalStorage>,
+    socket: StoredValue<Option<Socket>, LocalStorage>,
     screen: NodeRef<html::Div>,
     ruler: NodeRef<html::Span>,
     rows: Rows,
@@ -71,6 +67,7 @@ pub fn LiveTerminal(name: TerminalName, encoding: Encoding) -> impl IntoView {
             if event.delta_y() < 0.0 { MouseAction::WheelUp } else { MouseAction::WheelDown };
         send(terminal.mouse(action, &event));
     };
+    let warning = |text: String| view! { <p class="message warning" role="status">{text}</p> };
     view! {
         <div
             class="terminal"
@@ -81,9 +78,7 @@ pub fn LiveTerminal(name: TerminalName, encoding: Encoding) -> impl IntoView {
             on:click=click
             on:wheel=wheel
         >
-            <div class="screen" node_ref=terminal.screen>
-                {terminal.rows.view()}
-            </div>
+            <div class="screen" node_ref=terminal.screen>{terminal.rows.view()}</div>
             <span class="ruler" aria-hidden="true" node_ref=terminal.ruler>
                 {"x".repeat(RULER_CELLS)}
             </span>
@@ -96,49 +91,35 @@ pub fn LiveTerminal(name: TerminalName, encoding: Encoding) -> impl IntoView {
                 on:compositionend=move |event| send(input::composed(&event))
             ></textarea>
         </div>
-        {move || {
-            terminal
-                .problem
-                .get()
-                .map(|problem| {
-                    view! {
-                        <p class="message warning" role="status">
-                            {problem}
-                        </p>
-                    }
-                })
-        }}
+        {move || terminal.problem.get().map(warning)}
     }
 }
 
 impl Terminal {
     fn connect(self) {
-        let socket =
-            browser::connect(&format!("/screen/{}", self.name), move |event| match event {
-                SocketEvent::Opened => self.send_view(),
-                SocketEvent::<TextFrame>::Message(frame) => {
-                    self.send(&FromViewer::Ack { frame: frame.frame });
-                    self.problem.set(None);
-                    self.rows.apply(frame);
-                }
-                SocketEvent::Closed { code: CLOSE_ENDED, .. } => {
-                    self.problem.set(Some(
-                        "The terminal has ended. Reload the page to start it again.".into(),
-                    ));
-                }
-                SocketEvent::Closed { reason, .. } => {
-                    self.problem.set(Some(format!("Reconnecting to the panel… {reason}")));
-                    set_timeout(move || self.connect(), RECONNECT_DELAY);
-                }
-            });
-        self.socket.set_value(socket);
+        let path = move || fill_path(SCREEN_SOCKET, &[&self.name]);
+        let socket = Socket::open(path, move |socket, event| match event {
+            SocketEvent::Opened => self.send_view(),
+            SocketEvent::<TextFrame>::Message(frame) => {
+                self.send(&FromViewer::Ack { frame: frame.frame });
+                self.problem.set(None);
+                self.rows.apply(frame);
+            }
+            SocketEvent::Closed { code: CLOSE_ENDED, .. } => {
+                socket.stop();
+                let text = "The terminal has ended. Reload the page to start it again.";
+                self.problem.set(Some(text.to_owned()));
+            }
+            SocketEvent::Closed { reason, .. } => {
+                self.problem.set(Some(format!("Reconnecting to the panel… {reason}")));
+            }
+        });
+        self.socket.set_value(Some(socket));
     }
 
     fn send(self, message: &FromViewer) {
-        if let Some(socket) =
-            self.socket.get_value().filter(|it| it.ready_state() == WebSocket::OPEN)
-        {
-            _ = socket.send_with_str(&serde_json::to_string(message).unwrap_or_default());
+        if let Some(socket) = self.socket.get_value() {
+            socket.send(message);
         }
     }
 
@@ -167,7 +148,7 @@ impl Terminal {
         Some(FromViewer::Mouse(MouseEvent { action, button: Default::default(), x, y }))
     }
 
-    /// How many whole cells there are in so many pixels.
+    /// How many whole cells fit into a width and a height in pixels.
     fn cells(self, across: f64, down: f64) -> Option<(u16, u16)> {
         let ruler = self.ruler.get_untracked()?.get_bounding_client_rect();
         Some(((across * RULER_CELLS as f64 / ruler.width()) as u16, (down / ruler.height()) as u16))

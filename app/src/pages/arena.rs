@@ -1,32 +1,32 @@
 //! The arena's pages.
 
 mod lobby;
+mod manage;
 mod results;
-mod review;
-mod seats;
+mod resume_request;
+mod setup;
+mod watch;
 
 use leptos::prelude::*;
 use model::arena::Run;
 
-pub use self::lobby::{Lobby, lobby};
-pub use self::review::request;
-pub use self::seats::{Seat, group, run};
+pub use self::lobby::ArenaPage;
+pub use self::resume_request::ResumeRequestPage;
+pub use self::watch::{GroupPage, RunPage, RunView};
 
-/// A run's player, as a link to the run.
-fn player(run: &Run) -> AnyView {
+/// The name of a run's agent, as a link to the run.
+fn agent_link(run: &Run) -> AnyView {
     let name = run.model_name.clone().unwrap_or_else(|| "Free seat".to_owned());
     view! {
-        <a href=format!("/arena/runs/{}", run.run_id)>
-            <b>{name}</b>
-        </a>
+        <a href=format!("/arena/runs/{}", run.run_id)><b>{name}</b></a>
         " "
         <span class="muted">{run.harness.clone()}</span>
     }
     .into_any()
 }
 
-/// What has to be equal for two runs to compare.
-fn terms(run: &Run) -> String {
+/// The settings that must be equal for the results of two runs to be comparable.
+fn describe_settings(run: &Run) -> String {
     let limit = match run.time_limit_seconds {
         None => String::new(),
         Some(seconds) if seconds % 60 == 0 => format!(", {} min", seconds / 60),
@@ -35,10 +35,10 @@ fn terms(run: &Run) -> String {
     format!("seed {}, {} actions{limit}", run.seed, run.max_actions)
 }
 
-fn resume_prompt(run: &str) -> String {
+fn resume_prompt(run_id: &str) -> String {
     format!(
-        "Call the blockdeck-arena tool resume with run_id {run}, and show me the review_url. When \
-         I have approved, call resume again, follow run_instructions, and play until the run has \
-         ended."
+        "Call the blockdeck-arena tool resume with run_id {run_id}, and show me the review_url. \
+         When I have approved, call resume again, follow run_instructions, and play until the run \
+         has ended."
     )
 }

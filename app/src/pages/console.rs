@@ -1,76 +1,61 @@
-use leptos::prelude::*;
-use model::{ConsoleFilter, ConsoleLine, LineId, LineKind, Permission, Show};
+//! The game's log, and a command line.
 
-use super::Visit;
-use super::parts::problem;
+use leptos::prelude::*;
+use model::{ConsoleFilter, FoundLines, LineKind, Permission, Show};
+
+use crate::components::{ConnectionHelp, Document, IslandsHelp, Layout, Problem, console_line};
+use crate::context::page_context;
 use crate::islands::command_line::CommandLine;
 use crate::islands::log::LiveLog;
-use crate::widgets;
+use crate::urls::with_query;
 
-/// The `lines` that pass `filter`, followed live from `seen` on, and a command line.
-pub fn console(
-    visit: &Visit,
-    filter: ConsoleFilter,
-    lines: Vec<ConsoleLine>,
-    seen: LineId,
-) -> String {
-    let status = &visit.status;
-    visit.page(
-        "Console",
-        "The game's log, with every command sent from here and its reply.",
-        || {
-            let source = format!(
-                "/console/frame?{}",
-                serde_urlencoded::to_string(&filter).unwrap_or_default()
-            );
-            let frame = view! { <iframe class="log" src=source title="Console"></iframe> };
-            let frame = match visit.has_islands {
-                true => view! { <noscript>{frame}</noscript> }.into_any(),
-                false => frame.into_any(),
-            };
-            let own_commands =
-                lines.iter().filter(|it| it.kind == LineKind::Command && it.source == visit.user);
-            let history = own_commands.map(|line| line.text.clone()).collect();
-            let autofocus = status.minecraft.connected && filter.is_empty();
-            view! {
-                {visit.connection_help()}
-                {status.log.problem.as_ref().filter(|_| status.minecraft.connected).map(problem)}
-                {visit.islands_help()}
-                {filters(&filter, lines.len())}
-                // Without scripts the style sheet swaps the island for the frame. lynx shows the island.
-                <div class="console" class:scriptless=!visit.has_islands>
-                    <LiveLog lines filter seen />
-                    {frame}
-                </div>
-                {visit
-                    .may(Permission::Administer)
-                    .then(|| view! { <CommandLine pass=visit.pass() history autofocus /> })}
-            }
-            .into_any()
-        },
-    )
+#[component]
+pub fn ConsolePage(filter: ConsoleFilter, found: FoundLines) -> AnyView {
+    let context = page_context();
+    let FoundLines { lines, seen } = found;
+    let is_connected = context.status.minecraft.connected;
+    let source = with_query("/console/frame", &filter);
+    let frame = view! { <iframe class="log" src=source title="Console"></iframe> };
+    let frame = match context.has_islands {
+        true => view! { <noscript>{frame}</noscript> }.into_any(),
+        false => frame.into_any(),
+    };
+    let command_line = context.allows(Permission::Administer).then(|| {
+        let own_commands =
+            lines.iter().filter(|it| it.kind == LineKind::Command && it.source == context.user);
+        let history = own_commands.map(|line| line.text.clone()).collect();
+        let autofocus = is_connected && filter.is_empty();
+        view! { <CommandLine hidden=context.hidden_fields() history autofocus /> }.into_any()
+    });
+    let subtitle = "The game's log, with every command sent from here and its reply.";
+    view! {
+        <Layout title="Console" subtitle>
+            <ConnectionHelp />
+            <Problem error=context.status.log.problem.clone().filter(|_| is_connected) />
+            <IslandsHelp />
+            <FilterForm filter=filter.clone() matches=lines.len() />
+            // Without scripts the style sheet shows the frame instead. lynx shows the island.
+            <div class="console" class:scriptless=!context.has_islands>
+                <LiveLog lines filter seen />
+                {frame}
+            </div>
+            {command_line}
+        </Layout>
+    }
+    .into_any()
 }
 
-fn filters(filter: &ConsoleFilter, found: usize) -> AnyView {
+#[component]
+fn FilterForm(filter: ConsoleFilter, matches: usize) -> AnyView {
     let option = |&show: &Show| {
-        view! {
-            <option value=show.as_str() selected=show == filter.show>
-                {show.as_str()}
-            </option>
-        }
+        view! { <option value=show.as_str() selected=show == filter.show>{show.as_str()}</option> }
     };
-    let result = (!filter.is_empty()).then(|| {
-        let found = if found == 0 {
-            "Nothing in the current log matches yet. ".to_owned()
-        } else {
-            format!("Showing the last {found} found. ")
+    let summary = (!filter.is_empty()).then(|| {
+        let text = match matches {
+            0 => "Nothing in the current log matches yet. ".to_owned(),
+            _ => format!("Showing the last {matches} found. "),
         };
-        view! {
-            <p class="muted" role="status">
-                {found}
-                <a href="/console">"Show everything"</a>
-            </p>
-        }
+        view! { <p class="muted" role="status">{text} <a href="/console">"Show everything"</a></p> }
     });
     view! {
         <form class="row" role="search" action="/console">
@@ -89,31 +74,23 @@ fn filters(filter: &ConsoleFilter, found: usize) -> AnyView {
             " "
             <button type="submit">"Filter"</button>
         </form>
-        {result}
+        {summary}
     }
     .into_any()
 }
 
-/// The console's lines alone. It refreshes itself, and leaves a half-typed command be.
-pub fn console_frame(
-    visit: &Visit,
-    filter: ConsoleFilter,
-    lines: Vec<ConsoleLine>,
-    _: LineId,
-) -> String {
-    visit.document("Console", || {
-        let lines = lines.into_iter().map(widgets::console_line).collect_view();
-        // A search reads much of the log, which is too much work to repeat unasked.
-        let refresh =
-            filter.is_empty().then(|| view! { <meta http-equiv="refresh" content="3" /> });
-        (
-            refresh.into_any(),
-            view! {
-                <div class="log framed">
-                    <div>{lines}</div>
-                </div>
-            }
-            .into_any(),
-        )
-    })
+/// The console's lines alone. A frame can reload without losing a half-typed command.
+#[component]
+pub fn ConsoleFrame(filter: ConsoleFilter, found: FoundLines) -> AnyView {
+    // A search reads much of the log, which is too much work to repeat unasked.
+    let head =
+        filter.is_empty().then(|| view! { <meta http-equiv="refresh" content="3" /> }.into_any());
+    view! {
+        <Document title="Console" head>
+            <div class="log framed">
+                <div>{found.lines.into_iter().map(console_line).collect_view()}</div>
+            </div>
+        </Document>
+    }
+    .into_any()
 }

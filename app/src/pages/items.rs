@@ -1,50 +1,45 @@
+//! The item catalog.
+
 use leptos::prelude::*;
 use model::{ItemPage, Permission, SearchItems};
 
-use super::Visit;
-use super::parts::problem;
-use crate::islands::catalog::{Catalog, Giving};
-use crate::item_list::item_list;
-use crate::widgets::{self, Tone};
+use crate::components::{Layout, Message, Problem, Tone, item_list};
+use crate::context::page_context;
+use crate::islands::catalog::{Catalog, GiveOptions};
 
-/// The catalog. `player` is who was last given something, and `online` who can be.
-pub fn items(
-    visit: &Visit,
+#[component]
+pub fn ItemsPage(
     search: SearchItems,
-    page: ItemPage,
+    found: ItemPage,
     player: Option<String>,
     online: Vec<String>,
-) -> String {
-    let version = visit.status.game_version.as_ref().map_or("1.21.1", |version| &version.name);
-    visit.page(
-        "Items",
-        &format!("The items of Minecraft {version}, CC:Tweaked and the server's mods."),
-        || {
-            let only_one = online.first().filter(|_| online.len() == 1).cloned();
-            let giving = visit.may(Permission::Administer).then(|| Giving {
-                pass: visit.pass(),
-                player: player.or(only_one).unwrap_or_default(),
-                online,
-            });
-            // Rendered here, from borrowed text. As a view, each piece of it would be copied first.
-            let list = item_list(&search, &page, giving.is_some()).to_html();
-            view! {
-                {visit.status.minecraft.problem.as_ref().map(problem)}
-                {page
-                    .warnings
-                    .iter()
-                    .map(|it| widgets::message(Tone::Warning, "", it))
-                    .collect_view()}
-                <Catalog search mods=page.mods giving>
-                    <div inner_html=list></div>
-                </Catalog>
-                <p class="muted">
-                    "Item data from "
-                    <a href="https://github.com/PrismarineJS/minecraft-data">"minecraft-data"</a>
-                    " and " <a href="https://tweaked.cc/">"CC:Tweaked"</a> "."
-                </p>
-            }
-            .into_any()
-        },
-    )
+) -> AnyView {
+    let context = page_context();
+    let version = context.status.game_version.as_ref().map_or("1.21.1", |version| &version.name);
+    let subtitle = format!("The items of Minecraft {version}, CC:Tweaked and the server's mods.");
+    let only_player = online.first().filter(|_| online.len() == 1).cloned();
+    let give = context.allows(Permission::Administer).then(|| GiveOptions {
+        hidden: context.hidden_fields(),
+        player: player.or(only_player).unwrap_or_default(),
+        online,
+    });
+    // The list is rendered here, from borrowed text. As a child view, it would be copied first.
+    let list = item_list(&search, &found, give.is_some()).to_html();
+    let ItemPage { warnings, mods, .. } = found;
+    let warning = |text: String| view! { <Message tone=Tone::Warning text /> };
+    view! {
+        <Layout title="Items" subtitle>
+            <Problem error=context.connection_problem() />
+            {warnings.into_iter().map(warning).collect_view()}
+            <Catalog search mods give>
+                <div inner_html=list></div>
+            </Catalog>
+            <p class="muted">
+                "Item data from "
+                <a href="https://github.com/PrismarineJS/minecraft-data">"minecraft-data"</a>
+                " and " <a href="https://tweaked.cc/">"CC:Tweaked"</a> "."
+            </p>
+        </Layout>
+    }
+    .into_any()
 }

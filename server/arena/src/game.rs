@@ -37,7 +37,9 @@ impl Game {
     pub fn act(&mut self, world: &World, action: GameAction) -> Result<Effect> {
         let room = world.room(self.board.room)?;
         let effect = match action {
-            GameAction::Move(_) if room.has_killed(&self.board) => return Err(refusal(action)),
+            GameAction::Move(_) if room.has_killed(&self.board) => {
+                return Err(refusal_error(action));
+            }
             GameAction::Move(direction) => self.step(world, direction)?,
             GameAction::RotateCamera(direction) => self.rotate(direction),
             GameAction::Undo => self.earlier_boards.pop_back().map_or(Effect::Unchanged, |board| {
@@ -46,7 +48,7 @@ impl Game {
             }),
             GameAction::Reset => self.change(room.entered_at(self.board.entrance), Effect::Reset),
             GameAction::GoToLevel(name) => {
-                self.discovery(name).ok_or_else(|| refusal(action))?;
+                self.discovery(name).ok_or_else(|| refusal_error(action))?;
                 self.change(world.room(name)?.opening().board, Effect::Entered)
             }
         };
@@ -152,7 +154,7 @@ impl Game {
 }
 
 /// The error for a refused `action`. Each kind of action can be refused for only one reason.
-pub fn refusal(action: GameAction) -> Error {
+pub fn refusal_error(action: GameAction) -> Error {
     Error::invalid(match action {
         GameAction::GoToLevel(room) => {
             format!("You have not been in {room}. go_to_level only goes to visited rooms.")

@@ -6,7 +6,7 @@ use model::arena::{Cell, Cells, Heading, ROOM_SIZE, Room, RoomName, World};
 
 use self::layout::RoomPlan;
 use crate::rng::Rng;
-use crate::solver::{is_solvable, route};
+use crate::solver::{is_solvable, shortest_path};
 
 /// The number of rooms along each side of the world.
 const WORLD_SIZE: u8 = 5;
@@ -63,7 +63,7 @@ fn generate_room(plan: &RoomPlan, rng: &mut Rng) -> Room {
             break;
         }
         let room = plan.random_room(rng);
-        let moves = route(&room, room.opening().board, room.gem).map_or(0, |way| way.len());
+        let moves = shortest_path(&room, room.opening().board, room.gem).map_or(0, |way| way.len());
         if moves > most_moves && is_solvable(&room) {
             (hardest, most_moves) = (Some(room), moves);
         }

@@ -16,8 +16,8 @@ mod solver;
 mod tests;
 
 pub use crate::animation::{MAX_FRAMES, write_gif};
-pub use crate::game::{Game, refusal};
+pub use crate::game::{Game, refusal_error};
 pub use crate::generator::generate;
 pub use crate::observation::{INSTRUCTIONS, LEGEND, Observation};
 pub use crate::record::Record;
-pub use crate::solver::{route, solve};
+pub use crate::solver::{shortest_path, solve};

@@ -53,7 +53,7 @@ fn search(room: &Room, board: Board, mut goals: Cells) -> Option<Vec<Heading>> {
 }
 
 /// The shortest path from `board` to `goal`, without leaving the room.
-pub fn route(room: &Room, board: Board, goal: Cell) -> Option<Vec<Heading>> {
+pub fn shortest_path(room: &Room, board: Board, goal: Cell) -> Option<Vec<Heading>> {
     search(room, board, Cells::default().with(goal))
 }
 
@@ -110,9 +110,9 @@ impl<'a> Playthrough<'a> {
 
     fn walk_to(&mut self, goal: Cell) -> Option<()> {
         let room = self.room()?;
-        let way = route(room, self.game.scene().board, goal).or_else(|| {
+        let way = shortest_path(room, self.game.scene().board, goal).or_else(|| {
             self.act(GameAction::Reset)?;
-            route(room, self.game.scene().board, goal)
+            shortest_path(room, self.game.scene().board, goal)
         })?;
         way.into_iter().try_for_each(|heading| self.step(heading).map(drop))
     }

@@ -7,7 +7,7 @@ use model::arena::{Cell, Direction, Effect, GameAction, Ground, Room, RoomName, 
 use crate::game::UNDO_DEPTH;
 use crate::rng::Rng;
 use crate::solver::is_solvable;
-use crate::{Game, generate, route, solve};
+use crate::{Game, generate, shortest_path, solve};
 
 static WORLDS: LazyLock<Vec<World>> = LazyLock::new(|| (0..8).map(generate).collect());
 
@@ -156,7 +156,7 @@ fn rooms_grow_harder_away_from_the_start() {
         let rooms = WORLDS.iter().flat_map(|world| &world.rooms);
         let moves: Vec<_> = rooms
             .filter(|room| levels.contains(&(room.name.place().0 + room.name.place().1)))
-            .map(|room| route(room, room.opening().board, room.gem).unwrap().len())
+            .map(|room| shortest_path(room, room.opening().board, room.gem).unwrap().len())
             .collect();
         moves.iter().sum::<usize>() / moves.len()
     };

@@ -42,7 +42,7 @@ fn count_ours(world: &Path) -> usize {
         area,
         Extras::default(),
     );
-    sample.tally().filter(|(state, _)| !state.is_air()).map(|(_, count)| count).sum()
+    sample.count_states().filter(|(state, _)| !state.is_air()).map(|(_, count)| count).sum()
 }
 
 fn count_with_fastanvil(world: &Path) -> usize {

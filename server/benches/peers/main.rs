@@ -1,4 +1,4 @@
-//! Measures the release binary beside its peers, and prints the tables of `docs/performance.md`.
+//! Measures the `dist` binary beside its peers, and prints the tables of `docs/performance.md`.
 
 #![allow(clippy::unwrap_used, reason = "a panic is the report")]
 

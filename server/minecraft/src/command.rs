@@ -3,10 +3,7 @@ mod world;
 use std::fmt;
 use std::time::Duration;
 
-use model::{
-    Arguments, BanIp, Error, ErrorCode, PardonIp, PlayerAction, PlayerName, PlayerVerb, Result,
-    ServerAction,
-};
+use model::{BanIp, Error, ErrorCode, PardonIp, PlayerAction, PlayerName, Result, ServerAction};
 
 use crate::give::item_argument;
 
@@ -14,10 +11,10 @@ use crate::give::item_argument;
 const MAX_COMMAND_BYTES: usize = 1446;
 
 /// Long enough for a lagging server, and for `ban` to ask Mojang about a name.
-const USUAL_PATIENCE: Duration = Duration::from_secs(30);
+const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A save waits for the disk.
-const SAVE_PATIENCE: Duration = Duration::from_secs(120);
+const SAVE_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// One console command that fits in an RCON packet.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -48,43 +45,14 @@ impl Command {
 
     /// The command that carries out `action`, on a server whose world has this data version.
     pub fn for_player(action: &PlayerAction, data_version: Option<i32>) -> Result<Self> {
-        let player = &action.player;
-        let verb = match action.verb {
-            PlayerVerb::Whitelist => "whitelist add",
-            PlayerVerb::Unwhitelist => "whitelist remove",
-            PlayerVerb::Teleport => "tp",
-            PlayerVerb::Message => "tell",
-            same_word => same_word.as_str(),
-        };
-        Self::typed(&match action.arguments() {
-            Arguments::None | Arguments::Ban(None, _) => format!("{verb} {player}"),
-            Arguments::Text(text) | Arguments::Ban(Some(text), _) => {
-                format!("{verb} {player} {text}")
-            }
-            Arguments::Mode(mode) => format!("{verb} {mode} {player}"),
-            Arguments::ToPlayer(target) => format!("{verb} {player} {target}"),
-            Arguments::ToPlace([x, y, z], None) => format!("{verb} {player} {x} {y} {z}"),
-            Arguments::ToPlace([x, y, z], Some(dimension)) => {
-                format!("execute in {dimension} run {verb} {player} {x} {y} {z}")
-            }
-            Arguments::Item(item) => format!("{verb} {player} {item}"),
-            Arguments::Stack(stack) => format!(
-                "{verb} {player} {} {}",
-                item_argument(stack, data_version),
-                stack.count.get()
-            ),
-        })
+        Self::typed(&action.command(|stack| {
+            format!("{} {}", item_argument(stack, data_version), stack.count.get())
+        }))
     }
 
     /// The command that carries out a quick action.
     pub fn for_server(action: &ServerAction) -> Self {
-        Self(match action {
-            ServerAction::Save => "save-all".to_owned(),
-            ServerAction::Time(time) => format!("time set {time}"),
-            ServerAction::Weather(weather) => format!("weather {weather}"),
-            ServerAction::Difficulty(difficulty) => format!("difficulty {difficulty}"),
-            ServerAction::Broadcast(message) => format!("say {message}"),
-        })
+        Self(action.command())
     }
 
     /// Asks how long ticks take.
@@ -93,21 +61,17 @@ impl Command {
     }
 
     /// Bans an address.
-    pub fn ban_ip(BanIp { ip, reason }: &BanIp) -> Self {
-        Self(
-            format!("ban-ip {ip} {}", reason.as_ref().map_or("", |it| it.as_str()))
-                .trim_end()
-                .to_owned(),
-        )
+    pub fn ban_ip(ban: &BanIp) -> Self {
+        Self(ban.command())
     }
 
     /// Lifts the ban of an address.
-    pub fn pardon_ip(PardonIp(ip): PardonIp) -> Self {
+    pub fn pardon_ip(PardonIp { ip }: PardonIp) -> Self {
         Self(format!("pardon-ip {ip}"))
     }
 
     /// The game's own form of this command, on a server whose plugins have taken its name.
-    pub fn past_plugins(self) -> Result<Self> {
+    pub fn with_vanilla_prefix(self) -> Result<Self> {
         Self::typed(&format!("minecraft:{self}"))
     }
 
@@ -137,8 +101,8 @@ impl Command {
     }
 
     /// How long the game may take to answer.
-    pub(crate) fn patience(&self) -> Duration {
-        if self.0.starts_with("save-all") { SAVE_PATIENCE } else { USUAL_PATIENCE }
+    pub(crate) fn timeout(&self) -> Duration {
+        if self.0.starts_with("save-all") { SAVE_TIMEOUT } else { USUAL_TIMEOUT }
     }
 }
 

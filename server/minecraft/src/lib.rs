@@ -17,5 +17,5 @@ mod server_dir;
 pub use crate::command::Command;
 pub use crate::jars::{Jars, ModItem};
 pub use crate::lists::{ListEntry, PlayerListFile, read_ip_bans};
-pub use crate::rcon::{Rcon, RconOverrides};
+pub use crate::rcon::{Rcon, RconLink, RconOverrides};
 pub use crate::server_dir::ServerDir;

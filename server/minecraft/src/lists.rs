@@ -3,7 +3,7 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, thread};
 
-use model::IpBan;
+use model::{IpBan, UnixTime};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -37,6 +37,15 @@ pub struct ListEntry {
     pub uuid: Option<String>,
     /// When a ban was made, as the game writes it.
     pub created: Option<String>,
+}
+
+impl ListEntry {
+    /// When a ban was made, if that is written as the game writes it.
+    pub fn created_at(&self) -> Option<UnixTime> {
+        let time =
+            jiff::Timestamp::strptime("%Y-%m-%d %H:%M:%S %z", self.created.as_ref()?).ok()?;
+        Some(UnixTime(time.as_second()))
+    }
 }
 
 impl PlayerListFile {

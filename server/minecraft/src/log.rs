@@ -5,6 +5,7 @@ mod line;
 mod redact;
 mod tail;
 
-pub use self::redact::redacted;
 pub use entry::{Gatherer, LogEntry, search};
 pub use tail::LogTail;
+
+pub use self::redact::redacted;

@@ -120,7 +120,7 @@ pub fn tick_time(reply: &str) -> Option<f64> {
 }
 
 /// The reply to `list uuids`.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct OnlinePlayers {
     /// How many are online. Paper cuts long replies, so this can exceed the players named.
     pub count: usize,

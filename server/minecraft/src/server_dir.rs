@@ -31,7 +31,12 @@ impl ServerDir {
         self.0.join("logs/latest.log")
     }
 
-    /// The folder of the world, by `level-name`. It may not exist yet.
+    /// The folder of the server's mods.
+    pub fn mods_dir(&self) -> PathBuf {
+        self.0.join("mods")
+    }
+
+    /// The folder of the world, by `level-name`. It may not exist yet. This reads a file.
     pub fn world_dir(&self) -> Result<PathBuf> {
         let properties = self.properties()?.unwrap_or_default();
         Ok(self.0.join(properties.trimmed("level-name").unwrap_or("world")))

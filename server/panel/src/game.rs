@@ -1,85 +1,118 @@
-//! The Minecraft server, as the actions see it.
+//! The Minecraft server, as the features see it: the link, its last known state, its files, its
+//! saves, and the commands that must be reversed after a crash.
 
-use std::borrow::Cow;
-use std::path::PathBuf;
+pub mod console;
+mod files;
+pub mod identity;
+mod online;
+pub mod rollbacks;
+pub mod saves;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::SystemTime;
+use std::time::Duration;
 
-use minecraft::{Command, Rcon, RconOverrides, ServerDir, reply};
-use model::{
-    ErrorCode, GameVersion, LineKind, Outcome, Pace, Permission, Reply, Result, RunCommand,
-    ServerAction,
-};
-use parking_lot::Mutex;
+use futures_util::FutureExt;
+use minecraft::{Command, Rcon, ServerDir, reply};
+use model::{ErrorCode, LineKind, LinkStatus, PlayerAction, Reply, Result, TickState};
+use sqlx_sqlite::SqlitePool;
 use tokio::time::sleep;
 
-use crate::action::Permit;
-use crate::blocks::TICK;
-use crate::console::Console;
-use crate::players::bans;
-use crate::{Action, blocking};
+use self::console::Console;
+use self::files::LevelCache;
+use self::identity::Worlds;
+use self::online::LastPoll;
+use self::rollbacks::Rollbacks;
+use self::saves::Saves;
+use crate::Settings;
+use crate::core::call::Call;
+use crate::core::events::Events;
+use crate::core::supervisor::Supervisor;
+
+/// The length of a game tick.
+pub const TICK: Duration = Duration::from_millis(50);
 
 /// A game that answers, and runs no tick in the time of this many, is paused.
 const PAUSE_TICKS: u32 = 10;
 
-pub(crate) struct Game {
-    /// For the panel's own queries. What someone asked for goes through [`Permit::command`].
-    pub rcon: Rcon,
+pub struct GameServer {
     pub console: Arc<Console>,
-    /// A plugin has replaced `list`, and so probably `give` and `ban` too.
-    pub has_command_plugin: AtomicBool,
+    pub worlds: Worlds,
+    rcon: Rcon,
     dir: Option<ServerDir>,
+    events: Events,
+    /// A plugin has replaced `list`, and so probably `give` and `ban` too.
+    has_command_plugin: AtomicBool,
+    /// Grows with every command that may have changed the world.
     changes: AtomicU64,
-    /// The version in `level.dat`, and when that file was written.
-    version: Mutex<Option<(SystemTime, GameVersion)>>,
+    last_poll: LastPoll,
+    level: Arc<LevelCache>,
+    saves: Saves,
+    rollbacks: Rollbacks,
 }
 
-impl Game {
-    pub fn start(dir: Option<ServerDir>, overrides: RconOverrides) -> Self {
-        let console = Console::start(dir.as_ref().map(ServerDir::log_file));
-        Self {
-            rcon: Rcon::start(dir.clone(), overrides),
-            console,
-            dir,
-            changes: AtomicU64::new(0),
+impl GameServer {
+    /// Starts connecting, and keeps the link up from then on.
+    pub fn connect(
+        settings: &Settings,
+        db: SqlitePool,
+        events: Events,
+        loops: &Supervisor,
+    ) -> Arc<Self> {
+        let (rcon, link) = Rcon::new(settings.server_dir.clone(), settings.rcon.clone());
+        loops.repeat("connect to the game", link, |link| link.run().map(Ok).boxed());
+        Arc::new(Self {
+            console: Arc::default(),
+            worlds: Worlds::new(db.clone(), &settings.rcon),
+            rcon,
+            dir: settings.server_dir.clone(),
+            events,
             has_command_plugin: AtomicBool::new(false),
-            version: Mutex::default(),
-        }
-    }
-
-    pub fn dir(&self) -> Result<&ServerDir> {
-        self.dir.as_ref().ok_or_else(|| {
-            ErrorCode::NoServer.because(
-                "The panel does not know the server's folder. Start Blockdeck with --server-dir \
-                 and the folder that holds server.properties.",
-            )
+            changes: AtomicU64::new(0),
+            last_poll: LastPoll::default(),
+            level: Arc::default(),
+            saves: Saves::default(),
+            rollbacks: Rollbacks::new(db),
         })
     }
 
-    pub fn world_dir(&self) -> Result<PathBuf> {
-        let world = self.dir()?.world_dir()?;
-        world.read_dir().map_err(|cause| {
-            ErrorCode::NoServer.because(format!(
-                "Cannot read the world in {}: {cause}. Check level-name in server.properties, and \
-                 that the panel's user may read the folder.",
-                world.display()
-            ))
-        })?;
-        Ok(world)
+    /// Starts polling the game, following its log, and reversing what an earlier run has left.
+    pub async fn follow(self: &Arc<Self>, loops: &Supervisor) -> Result<()> {
+        // The poll tries again and reports a failure. Until then, nothing is sent to this world.
+        _ = self.check_world().await;
+        if let Err(problem) = self.world_dir().await
+            && self.dir.is_some()
+        {
+            tracing::warn!("{problem}");
+        }
+        if let Some(dir) = &self.dir {
+            self.console.follow(dir.log_file(), loops).await?;
+        }
+        loops.repeat("poll the game", self.clone(), |game| game.poll().boxed());
+        loops.repeat("reverse its freezes and force-loads", self.clone(), |game| {
+            game.run_rollbacks_when_due().boxed()
+        });
+        Ok(())
     }
 
-    /// Every page asks, so the file is only decoded when the game has written it anew.
-    pub async fn version(&self) -> Option<GameVersion> {
-        let world = self.world_dir().ok()?;
-        let written = world.join("level.dat").metadata().and_then(|file| file.modified()).ok()?;
-        let known = self.version.lock().clone().filter(|(then, _)| *then == written);
-        if let Some((_, version)) = known {
-            return Some(version);
-        }
-        let version = blocking(move || world::version(&world)).await.ok()??;
-        *self.version.lock() = Some((written, version.clone()));
-        Some(version)
+    /// The state of the link. This never waits.
+    pub fn link(&self) -> LinkStatus {
+        self.rcon.status()
+    }
+
+    /// Resolves once the first attempt to connect has ended.
+    pub async fn wait_for_link(&self) {
+        self.rcon.wait_for_first_attempt().await;
+    }
+
+    /// Fails at once while the game is down or silent.
+    pub fn require_link(&self) -> Result<()> {
+        self.link().problem.map_or(Ok(()), Err)
+    }
+
+    /// Runs a command of the panel's own that changes nothing.
+    pub async fn query(&self, command: Command) -> Result<String> {
+        self.rcon.execute(command).await
     }
 
     /// Runs a command of the panel's own that may change the world.
@@ -89,92 +122,47 @@ impl Game {
         answer
     }
 
+    /// Runs a command that someone has asked for, and shows it and its reply in the console.
+    pub async fn run_for(&self, call: &Call, command: Command) -> Result<String> {
+        self.console.add(LineKind::Command, &call.caller.to_string(), command.as_str());
+        let answer = self.rcon.execute_while(command, call.waiting()).await;
+        self.changes.fetch_add(1, Ordering::Relaxed);
+        match &answer {
+            Ok(reply) => self.console.add(LineKind::Reply, "", Reply::or_silence(reply)),
+            Err(error) => self.console.add(LineKind::Failure, "", &error.message),
+        }
+        answer
+    }
+
+    /// The command for `action`, in the syntax of this server's version and past its plugins.
+    pub async fn player_command(&self, action: &PlayerAction) -> Result<Command> {
+        let command = Command::for_player(action, self.version().await.map(|it| it.data_version))?;
+        match self.has_command_plugin.load(Ordering::Relaxed) {
+            true => command.with_vanilla_prefix(),
+            false => Ok(command),
+        }
+    }
+
     pub async fn tick(&self) -> Result<u64> {
-        let answer = self.rcon.execute(Command::query_game_time()).await?;
+        let answer = self.query(Command::query_game_time()).await?;
         reply::game_time(&answer)
             .ok_or_else(|| ErrorCode::UnexpectedReply.because("The game did not say its tick."))
     }
 
     /// Whether time passes. A paused game calls itself running, so only its clock can tell.
-    pub async fn pace(&self) -> Result<Pace> {
-        if let Some(pace @ (Pace::Frozen | Pace::Sprinting)) =
-            reply::pace(&self.rcon.execute(Command::query_tick()).await?)
+    pub async fn tick_state(&self) -> Result<TickState> {
+        if let Some(state @ (TickState::Frozen | TickState::Sprinting)) =
+            reply::tick_state(&self.query(Command::query_tick()).await?)
         {
-            return Ok(pace);
+            return Ok(state);
         }
         let first = self.tick().await?;
         for _ in 0..PAUSE_TICKS * 2 {
             if self.tick().await? != first {
-                return Ok(Pace::Running);
+                return Ok(TickState::Running);
             }
             sleep(TICK / 2).await;
         }
-        Ok(Pace::Paused)
-    }
-
-    /// Grows with every command that may have changed the world.
-    pub fn changes(&self) -> u64 {
-        self.changes.load(Ordering::Relaxed)
-    }
-}
-
-impl Permit<'_> {
-    /// Runs a command for the caller, and shows it and its reply in the console.
-    pub(crate) async fn command(self, command: Command) -> Result<String> {
-        let game = &self.panel.game;
-        game.console.say(LineKind::Command, &self.caller.to_string(), command.as_str());
-        let answer = game.rcon.execute_while(command, self.waiting.clone()).await;
-        game.changes.fetch_add(1, Ordering::Relaxed);
-        match &answer {
-            Ok(reply) => game.console.say(LineKind::Reply, "", Reply::or_silence(reply)),
-            Err(error) => game.console.say(LineKind::Failure, "", &error.message),
-        }
-        answer
-    }
-}
-
-impl Action for RunCommand {
-    type Output = Reply;
-
-    fn permission(&self) -> Permission {
-        Permission::Administer
-    }
-
-    fn audit(&self) -> Option<(String, String)> {
-        Some(("command".into(), self.command.clone()))
-    }
-
-    fn outcome(reply: &Reply) -> (Outcome, Cow<'_, str>) {
-        (reply.outcome, reply.reply.as_str().into())
-    }
-
-    async fn perform(self, permit: Permit<'_>) -> Result<Reply> {
-        let reply = permit.command(Command::typed(&self.command)?).await?;
-        if let Some(player) = reply::banned_or_pardoned(&reply) {
-            // The command has run, so its reply matters more than a fault here, which is logged.
-            _ = bans::forget(&permit.panel.db, player).await;
-        }
-        Ok(Reply { outcome: reply::outcome(&reply), reply })
-    }
-}
-
-impl Action for ServerAction {
-    type Output = Reply;
-
-    fn permission(&self) -> Permission {
-        self.permission()
-    }
-
-    fn audit(&self) -> Option<(String, String)> {
-        Some(("server".into(), Command::for_server(self).to_string()))
-    }
-
-    fn outcome(reply: &Reply) -> (Outcome, Cow<'_, str>) {
-        RunCommand::outcome(reply)
-    }
-
-    async fn perform(self, permit: Permit<'_>) -> Result<Reply> {
-        let reply = permit.command(Command::for_server(&self)).await?;
-        Ok(Reply { outcome: reply::server_outcome(&self, &reply), reply })
+        Ok(TickState::Paused)
     }
 }

@@ -1,77 +1,56 @@
-//! Every action of Blockdeck, each with its access rule and its audit.
+//! The handlers of Blockdeck's actions, and the state that they work on.
 //!
-//! Invariant: nothing here knows of HTTP, Leptos or MCP.
-//! Invariant: an action only runs through [`Panel::run`], so no door can skip a check.
+//! Invariant: nothing here knows of axum, Leptos or the MCP library.
+//! Invariant: a handler is private, and only the registry calls it, after the access check.
+//! Invariant: modules use each other in one direction: `features`, then `game`, then `core`.
 
-mod accounts;
-mod action;
-mod agents;
-pub mod arena;
-mod audit;
-mod auth;
-mod blocks;
-mod caller;
-mod completion;
-mod computers;
-mod console;
-mod datapack;
-mod debts;
-mod doctor;
-mod edits;
-mod first_admin;
+mod core;
+mod features;
 mod game;
-mod history;
-mod items;
-mod players;
-mod setup;
-mod status;
-mod store;
-mod terminals;
-mod tokens;
-mod turtles;
 
-use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 pub use minecraft::{RconOverrides, ServerDir};
-use model::{Error, ErrorCode, Result, UnixTime};
-use sqlx::SqlitePool;
-use terminal::Terminals;
+use model::action::Action;
+use model::{ResetAdminPassword, Result};
+use sqlx_sqlite::SqlitePool;
 pub use terminal::{Client, Frame, StreamInput, Viewer, browser};
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
 
-pub use crate::accounts::{ListAccounts, RemoveAccount, SetPassword, SetRole};
-pub use crate::action::Action;
-pub use crate::agents::{
-    ApproveRequest, DenyRequest, GetAgentActivity, GetServerStatus, LocatePlayers,
-};
-pub use crate::auth::Credentials;
-pub use crate::blocks::{
-    BlockReading, DrawSnapshot, GetBlocksText, Picture, ProbeLink, ServeAsProbe, TakeSnapshot,
-    ViewSnapshot, WatchWithin,
-};
-pub use crate::caller::Caller;
-pub use crate::computers::{CreatePairingCode, ListComputers, RevokeComputer, SetGrants};
-pub use crate::console::{ConsoleReader, ReadConsole, SearchConsole};
-pub use crate::datapack::{InstallDatapack, MakeDatapack};
-pub use crate::doctor::Diagnose;
-pub use crate::edits::{Canvas, ListEdits};
-pub use crate::first_admin::{FirstAdmin, ResetAdminPassword};
-pub use crate::items::GetIcon;
-pub use crate::players::{CancelGift, GetProfile, ListGifts, ListIpBans, ListOnline};
-pub use crate::setup::FetchSetup;
-pub use crate::status::GetStatus;
-pub use crate::store::{DATABASE_FILE, back_up};
-pub use crate::terminals::{ListTerminals, OpenTerminal, RestartTerminal, TerminalPass};
-pub use crate::tokens::{ListTokens, RevokeToken, SetLeave};
-pub use crate::turtles::{CommandTurtle, PendingOrder, ServeAsTurtle, TurtleLink};
+pub use crate::core::caller::Caller;
+pub use crate::core::clock::{now, time_zone};
+pub use crate::core::database::{DATABASE_FILE, back_up};
+pub use crate::core::error::{OrInternal, blocking};
+use crate::core::events::Events;
+pub use crate::core::registry::{Endpoint, Entry, FormEndpoint, RouteEndpoint, ToolEndpoint};
+use crate::core::runner::Runner;
+use crate::core::supervisor::Supervisor;
+pub use crate::core::throttle::LogThrottle;
+pub use crate::features::accounts::FirstAdmin;
+pub use crate::features::arena::{ReadRecord, Spectate, Spectator};
+pub use crate::features::computers::{PendingOrder, ServeAsTurtle, TurtleLink};
+pub use crate::features::console::{FollowConsole, StreamConsole};
+pub use crate::features::sign_in::Credentials;
+pub use crate::features::status::{EventReader, FollowEvents};
+pub use crate::features::terminals::{OpenScreen, OpenSession, TerminalAccess};
+pub use crate::features::world::{BlockReading, ProbeLink, ServeAsProbe, StreamBlocks};
+use crate::features::{Features, REGISTRY};
+use crate::game::GameServer;
+pub use crate::game::console::ConsoleReader;
+
+/// How long a stopping panel waits for the game. What is left to reverse waits for the next start.
+const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// What a panel is attached to.
 #[derive(Clone, Default)]
 pub struct Settings {
-    /// Where the database is. Made if it is missing.
+    /// Where the database is. It is made if it is missing.
     pub data_dir: PathBuf,
+    /// Whether another process serves that folder, so that its database must not be migrated.
+    pub is_served_by_another: bool,
     /// The Minecraft server's folder.
     pub server_dir: Option<ServerDir>,
     /// The admin's own copy of the game, for its icons.
@@ -82,93 +61,127 @@ pub struct Settings {
     pub session_user: Option<String>,
     /// Whether lynx may run where the system cannot hide local files from it.
     pub unconfined_browser: bool,
+    /// The panel's address for people and agents.
+    pub public_url: String,
+    /// The panel's address as the game reaches it.
+    pub game_url: String,
+    /// The most characters in the result of an MCP tool.
+    pub max_tool_output: usize,
 }
 
-/// A handle to the panel. Cheap to clone.
+/// Every action, with its route, its form and its tool. Listing them needs no panel.
+pub fn actions() -> &'static [Entry] {
+    REGISTRY.entries()
+}
+
+/// A handle to the panel. It is cheap to clone.
 #[derive(Clone)]
-pub struct Panel(Arc<Parts>);
-
-/// What the actions work with. Nothing in it can be reached from outside this crate.
-pub struct Parts {
+pub struct Panel {
+    runner: Runner,
+    features: Arc<Features>,
+    game: Arc<GameServer>,
     db: SqlitePool,
-    arena: arena::Arena,
-    auth: auth::Auth,
-    game: game::Game,
-    items: items::Items,
-    blocks: blocks::Blocks,
-    edits: edits::Edits,
-    debts: debts::Debts,
-    is_stopping: AtomicBool,
-    /// A panel whose terminals cannot run is still good for everything else.
-    terminals: Result<Arc<Terminals>>,
-    turtles: turtles::Turtles,
-    /// Held from a ban or a pardon until its end is noted, so that the two are in the same order.
-    ban_turn: tokio::sync::Mutex<()>,
-}
-
-impl Deref for Panel {
-    type Target = Parts;
-
-    fn deref(&self) -> &Parts {
-        &self.0
-    }
+    /// Runs the features' loops, which end as soon as the panel begins to stop.
+    feature_loops: Supervisor,
+    /// Runs the link to the game, which a stopping panel needs until the end.
+    game_loops: Supervisor,
 }
 
 impl Panel {
-    /// Opens the database, and starts following the game.
-    pub async fn open(settings: Settings) -> Result<Self> {
-        let (data_dir, db) = store::open(&settings.data_dir).await?;
-        let terminals = Terminals::new(&terminal::Settings {
-            data_dir,
-            session_user: settings.session_user,
-            unconfined_browser: settings.unconfined_browser,
-        });
-        Ok(Self(Arc::new(Parts {
-            db,
-            arena: arena::Arena::default(),
-            auth: auth::Auth::default(),
-            game: game::Game::start(settings.server_dir, settings.rcon),
-            items: items::Items::new(settings.client_jar),
-            blocks: blocks::Blocks::default(),
-            edits: edits::Edits::default(),
-            debts: debts::Debts::default(),
-            is_stopping: AtomicBool::new(false),
-            terminals: terminals.map(Arc::new),
-            turtles: turtles::Turtles::default(),
-            ban_turn: Default::default(),
-        })))
+    /// Opens the database, and connects to the game. Nothing is sent to it until someone asks.
+    pub async fn open(mut settings: Settings) -> Result<Self> {
+        let (data_dir, db) =
+            core::database::open(&settings.data_dir, !settings.is_served_by_another).await?;
+        settings.data_dir = data_dir;
+        blocking(time_zone).await?;
+
+        let (events, stopping) = (Events::default(), CancellationToken::new());
+        let feature_loops = Supervisor::new(events.clone(), stopping.clone());
+        let game_loops = Supervisor::new(events.clone(), CancellationToken::new());
+        let game = GameServer::connect(&settings, db.clone(), events.clone(), &game_loops);
+        let features = Arc::new(Features::new(&settings, &db, &events, &game).await?);
+        let runner = features.runner(&settings, events, stopping);
+        Ok(Self { runner, features, game, db, feature_loops, game_loops })
     }
 
-    /// Waits for the database to be written and closed.
+    /// Starts following the game, and all that happens by itself. Only the process that serves the
+    /// data folder may call this.
+    pub async fn start(&self) -> Result<()> {
+        self.game.follow(&self.feature_loops).await?;
+        self.features.start(&self.runner, &self.feature_loops);
+        Ok(())
+    }
+
+    /// Waits for the first attempt to connect to the game, and a moment for its first answer.
+    pub async fn wait_for_game(&self) {
+        self.game.wait_for_first_poll().await;
+    }
+
+    /// Checks that `caller` may do `action`, records it, and does it.
+    pub async fn run<A: Action>(&self, caller: &Caller, action: A) -> Result<A::Output> {
+        self.runner.run(caller, action).await
+    }
+
+    /// The same for a request that may not have been readable. A caller who may not do `A` is told
+    /// that, and not what is wrong with the request.
+    pub async fn run_parsed<A: Action>(
+        &self,
+        caller: &Caller,
+        action: Result<A>,
+    ) -> Result<A::Output> {
+        self.runner.run_parsed(caller, action).await
+    }
+
+    /// The same for a request to a route, a form or a tool.
+    pub async fn call<Info, Request, Response>(
+        &self,
+        caller: &Caller,
+        endpoint: &Endpoint<Info, Request, Response>,
+        request: Request,
+    ) -> Result<Response> {
+        self.runner.call(caller, endpoint, request).await
+    }
+
+    /// Finds out whose `credentials` these are.
+    pub async fn authenticate(&self, credentials: Credentials) -> Result<Caller> {
+        self.features.sign_in.authenticate(credentials).await
+    }
+
+    /// Resolves once the caller is revoked, or has other rights or another password than they had.
+    pub async fn rights_changed(&self, caller: &Caller) {
+        self.features.sign_in.rights_changed(caller).await;
+    }
+
+    /// Makes the first admin, unless there is one.
+    pub async fn ensure_admin(&self, given: ResetAdminPassword) -> Result<FirstAdmin> {
+        self.features.accounts.ensure_admin(given).await
+    }
+
+    /// Makes `blockdeck mcp` work in the shells, against `url`, with an observer's token.
+    pub async fn connect_shells(&self, url: &str) -> Result<()> {
+        self.features.terminals.connect_shells(&self.runner, url).await
+    }
+
+    /// Ends the work that is under way, unfreezes the game, and releases force-loaded chunks.
+    pub async fn stop(&self) {
+        self.feature_loops.stop();
+        let clean_up = async {
+            let _idle = (
+                self.features.edits.wait_until_idle().await,
+                self.features.world.wait_until_idle().await,
+            );
+            self.game.run_due_rollbacks().await
+        };
+        if !matches!(timeout(STOP_TIMEOUT, clean_up).await, Ok(Ok(()))) {
+            tracing::warn!(
+                "The game did not answer in time. If the panel has left it frozen, or chunks force-loaded, the next start reverses that."
+            );
+        }
+    }
+
+    /// Disconnects from the game, and waits for the database to be written and closed.
     pub async fn close(&self) {
+        self.game_loops.stop();
         self.db.close().await;
     }
-}
-
-/// The time by this machine's clock.
-pub fn now() -> UnixTime {
-    UnixTime(jiff::Timestamp::now().as_second())
-}
-
-/// Turns a fault into an error that is fit for a caller to read.
-pub trait OrInternal<T> {
-    /// Logs the cause, and points the caller at that entry.
-    fn or_internal(self) -> Result<T>;
-}
-
-impl<T, E: std::fmt::Display> OrInternal<T> for Result<T, E> {
-    fn or_internal(self) -> Result<T> {
-        self.map_err(|cause| -> Error {
-            let incident = format!("{:08x}", rand::random::<u32>());
-            tracing::error!("Incident {incident}: {cause}");
-            ErrorCode::Internal.because(format!(
-                "Something failed in the panel. Its log has the cause, under incident {incident}."
-            ))
-        })
-    }
-}
-
-/// Runs work that blocks, on a thread where it holds up nobody else.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.or_internal()
 }

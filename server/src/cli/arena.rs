@@ -32,7 +32,7 @@ pub enum ArenaCommand {
         #[arg(long, short, value_name = "DIR")]
         output: Option<PathBuf>,
     },
-    /// Check a run's record against the rules, and film it
+    /// Check a run's record against the rules, and make a video of it
     Replay {
         /// A stored run's id, or the folder of an export
         run: String,

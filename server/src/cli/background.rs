@@ -11,15 +11,16 @@ use anyhow::{Context, Result, bail, ensure};
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
+use super::Options;
 use super::instance::{Instance, Launch};
 use super::serve::LAST_LINE_LABEL;
-use super::{Options, environment};
+use crate::environment;
 
 /// Tells a panel to leave the session of the terminal that it was started from.
 pub const DETACH_VARIABLE: &str = "BLOCKDECK_DETACH";
 
 /// Tells a panel only to check its settings, and that it has the secrets which this lists.
-const REHEARSAL_VARIABLE: &str = "BLOCKDECK_REHEARSAL";
+const CHECK_VARIABLE: &str = "BLOCKDECK_REHEARSAL";
 
 /// Names what restarts the panel by itself. The systemd unit sets it.
 const SUPERVISOR_VARIABLE: &str = "BLOCKDECK_SUPERVISOR";
@@ -67,19 +68,22 @@ impl Launch {
     }
 
     /// Has such a panel read its settings, and go no further.
-    fn rehearse(&self) -> Result<()> {
+    fn check_startable(&self) -> Result<()> {
         // The other secrets matter only at a first start.
         let needed = Some("RCON_PASSWORD").filter(|&name| self.variables.contains_key(name));
-        let result =
-            self.command()?.env(REHEARSAL_VARIABLE, needed.unwrap_or_default()).output()?;
-        ensure!(result.status.success(), "{}", complaint(&String::from_utf8_lossy(&result.stderr)));
+        let result = self.command()?.env(CHECK_VARIABLE, needed.unwrap_or_default()).output()?;
+        ensure!(
+            result.status.success(),
+            "{}",
+            error_message(&String::from_utf8_lossy(&result.stderr))
+        );
         Ok(())
     }
 }
 
-/// Whether this start is only a rehearsal, which fails if a secret is missing.
-pub fn is_rehearsal() -> Result<bool> {
-    let Ok(needed) = std::env::var(REHEARSAL_VARIABLE) else { return Ok(false) };
+/// Whether this start only checks the settings. The check fails if a secret is missing.
+pub fn is_only_a_check() -> Result<bool> {
+    let Ok(needed) = std::env::var(CHECK_VARIABLE) else { return Ok(false) };
     ensure!(
         needed.is_empty() || environment::variable(&needed)?.is_some(),
         "It was started with {needed}, which is not stored. Set it again, or put it into .env.local."
@@ -87,7 +91,7 @@ pub fn is_rehearsal() -> Result<bool> {
     Ok(true)
 }
 
-fn complaint(stderr: &str) -> &str {
+fn error_message(stderr: &str) -> &str {
     stderr.trim_start_matches("blockdeck: ").trim_end()
 }
 
@@ -101,11 +105,12 @@ pub fn start(launch: &Launch, options: &Options) -> Result<Instance> {
         if path.metadata().is_ok_and(|log| log.len() > MAX_LOG_BYTES) {
             fs::rename(&path, path.with_extension("log.old"))?;
         }
-        let (log, mut news) =
+        let (log, mut new_lines) =
             (File::options().create(true).append(true).open(&path)?, File::open(&path)?);
-        news.seek(io::SeekFrom::End(0)).map(|_| (log, news))
+        new_lines.seek(io::SeekFrom::End(0)).map(|_| (log, new_lines))
     };
-    let (log, mut news) = open_log().with_context(|| format!("Cannot write {}", path.display()))?;
+    let (log, mut new_lines) =
+        open_log().with_context(|| format!("Cannot write {}", path.display()))?;
     // Its first lines can hold the admin's password, which must not end up in the log.
     let mut panel = launch.command()?.stdout(Stdio::piped()).stderr(log).spawn()?;
     let mut lines = BufReader::new(panel.stdout.take().context("The panel has no output")?).lines();
@@ -118,14 +123,14 @@ pub fn start(launch: &Launch, options: &Options) -> Result<Instance> {
     if !has_started {
         panel.wait()?;
     }
-    let mut complaints = String::new();
-    news.read_to_string(&mut complaints)?;
-    ensure!(has_started, "{}", complaint(&complaints));
-    eprint!("{complaints}");
+    let mut warnings = String::new();
+    new_lines.read_to_string(&mut warnings)?;
+    ensure!(has_started, "{}", error_message(&warnings));
+    eprint!("{warnings}");
     println!(
         "It runs in the background, and logs to {}. {} ends it.",
         path.display(),
-        options.spell("stop")
+        options.command_line("stop")
     );
     Instance::find(data_dir)?.context("The panel has ended again")
 }
@@ -168,7 +173,7 @@ pub fn restart(options: &Options) -> Result<()> {
     let running = Instance::find(data_dir)?;
     let is_running = running.is_some();
     let Some(Instance { launch, .. }) = running.or_else(|| Instance::last(data_dir)) else {
-        let serve = options.spell("serve --background");
+        let serve = options.command_line("serve --background");
         bail!("No panel has run on {}. Start one with {serve}.", data_dir.display());
     };
     if let Some(Some(supervisor)) = launch.variables.get(SUPERVISOR_VARIABLE) {
@@ -183,7 +188,7 @@ pub fn restart(options: &Options) -> Result<()> {
         !has_other_flags,
         "A restart keeps the panel's flags. To change them, use `blockdeck stop`, then `blockdeck serve --background`."
     );
-    launch.rehearse().with_context(|| {
+    launch.check_startable().with_context(|| {
         let (arguments, folder) = (launch.arguments.join(" "), launch.folder.display());
         format!("Nothing was done, since `blockdeck {arguments}` would not start again in {folder}")
     })?;

@@ -1,6 +1,5 @@
 use anyhow::{Result, ensure};
-use model::{Finding, Health};
-use panel::Diagnose;
+use model::{Diagnose, Finding, Health};
 
 use super::instance::Instance;
 use super::{Options, run_alone};

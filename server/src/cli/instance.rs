@@ -1,8 +1,9 @@
 //! The one panel that may run on a data folder, and how other commands find it.
 
 use std::collections::BTreeMap;
-use std::fs::{File, TryLockError};
+use std::fs::{DirBuilder, File, TryLockError};
 use std::io::{ErrorKind, Write};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -66,14 +67,11 @@ impl Instance {
     }
 
     /// Takes the data folder, for as long as the file that this gives is open.
-    pub fn claim(&self, data_dir: &Path) -> Result<File> {
-        let mut file = File::options()
-            .create(true)
-            .truncate(false)
-            .write(true)
-            .open(data_dir.join(LOCK_FILE))?;
-        // `status` holds a shared lock for an instant.
-        let is_locked = (0..20).any(|_| {
+    pub fn lock(&self, data_dir: &Path) -> Result<File> {
+        Self::require_none(data_dir)?;
+        let mut file = open_lock_file(data_dir)?;
+        // `status` holds a shared lock for an instant, and other commands while they migrate.
+        let is_locked = (0..200).any(|_| {
             file.try_lock()
                 .inspect_err(|_| std::thread::sleep(std::time::Duration::from_millis(10)))
                 .is_ok()
@@ -81,11 +79,42 @@ impl Instance {
         if !is_locked {
             bail!(taken(data_dir));
         }
-        file.set_len(0)?;
-        // On a full disk the panel is still good for reading, though `stop` cannot find it.
-        _ = file.write_all(&serde_json::to_vec(self)?);
+        let content = serde_json::to_vec(self)?;
+        // On a full disk the panel is still good for reading.
+        if let Err(cause) =
+            file.write_all(&content).and_then(|()| file.set_len(content.len() as u64))
+        {
+            tracing::warn!(
+                "Cannot write {LOCK_FILE}, so `blockdeck stop` will not find this panel: {cause}."
+            );
+        }
         Ok(file)
     }
+
+    /// Keeps a panel from starting on the folder while the file is open. `None` if one is running.
+    pub fn lock_if_unserved(data_dir: &Path) -> Result<Option<File>> {
+        let file = open_lock_file(data_dir)?;
+        match file.try_lock_shared() {
+            Ok(()) => Ok(Some(file)),
+            Err(TryLockError::WouldBlock) => Ok(None),
+            Err(TryLockError::Error(error)) => Err(error).with_context(|| unusable(data_dir)),
+        }
+    }
+}
+
+fn open_lock_file(data_dir: &Path) -> Result<File> {
+    let open = || {
+        DirBuilder::new().recursive(true).mode(0o700).create(data_dir)?;
+        File::options().create(true).truncate(false).write(true).open(data_dir.join(LOCK_FILE))
+    };
+    open().with_context(|| unusable(data_dir))
+}
+
+fn unusable(data_dir: &Path) -> String {
+    format!(
+        "Cannot use the data folder {}. Fix that, or name another with --data-dir",
+        data_dir.display()
+    )
 }
 
 fn taken(data_dir: &Path) -> String {

@@ -75,7 +75,7 @@ impl Options {
     }
 
     /// A command as someone has to type it to reach this data folder.
-    pub fn spell(&self, command: &str) -> String {
+    pub fn command_line(&self, command: &str) -> String {
         match self.data_dir.as_ref().and(self.data_dir().ok()) {
             Some(dir) => format!("`blockdeck {command} --data-dir {dir:?}`"),
             None => format!("`blockdeck {command}`"),
@@ -91,9 +91,10 @@ impl Options {
         Ok(Settings {
             server_dir: self.server_dir()?,
             client_jar: self.client_jar.clone(),
-            rcon: super::environment::rcon_overrides()?,
+            rcon: crate::environment::rcon_overrides()?,
             session_user: self.session_user.clone(),
             unconfined_browser: self.unconfined_browser,
+            max_tool_output: self.max_tool_output,
             ..self.data_only()?
         })
     }

@@ -4,18 +4,19 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use model::{Part, Status};
+use model::{GetStatus, PathStatus, Status};
 use nix::sys::signal::Signal;
-use panel::{Caller, FirstAdmin, GetStatus, Panel};
+use panel::{Caller, FirstAdmin, Panel, Settings};
 use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
 use super::instance::{Instance, Launch};
-use super::{Options, background, environment};
+use super::{Options, background};
 use crate::web::listener::serve;
 use crate::web::{self, App};
+use crate::{environment, mcp};
 
 /// How long requests that are under way get to finish.
 const STOP_GRACE: Duration = Duration::from_secs(2);
@@ -52,7 +53,7 @@ impl Start {
 pub async fn run(options: &Options, start: Start) -> Result<()> {
     let (settings, launch) = (options.settings()?, Launch::of_this_process()?);
     let data_dir = settings.data_dir.clone();
-    if background::is_rehearsal()? {
+    if background::is_only_a_check()? {
         return Ok(());
     }
     if start.background {
@@ -65,7 +66,7 @@ pub async fn run(options: &Options, start: Start) -> Result<()> {
         (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     // A limit on file sizes then makes a write fail, as a full disk does, and does not end the panel.
     let _file_too_large = signal(SignalKind::from_raw(Signal::SIGXFSZ as i32))?;
-    // First, so that a start which fails here has not made a password that nobody saw.
+    // This comes first, so that a start which fails here has not made a password that nobody saw.
     let listener = listen(options.bind, "--bind").await?;
     let bridge = match options.bridge_bind {
         Some(address) => Some(listen(address, "--bridge-bind").await?),
@@ -74,43 +75,50 @@ pub async fn run(options: &Options, start: Start) -> Result<()> {
     let bridge_address = bridge.as_ref().map(TcpListener::local_addr).transpose()?;
     let addresses = options.addresses(listener.local_addr()?, bridge_address);
 
-    // Before the database is opened, which would migrate it under an older panel.
-    Instance::require_none(&data_dir)?;
-    let panel = Panel::open(settings).await?;
     let url = addresses.local_url();
     let instance =
         Instance { pid: std::process::id(), url: url.clone(), started_at: panel::now(), launch };
-    let _lock = instance.claim(&data_dir)?;
-    options.remember_game_address(&addresses.game())?;
+    // The folder is locked first, or the database could be migrated under an older panel.
+    let _lock = instance.lock(&data_dir)?;
+    let (public_url, game_url) = (addresses.outside_url(), addresses.game().url);
+    let panel = Panel::open(Settings { public_url, game_url, ..settings }).await?;
+    if let Err(cause) = options.remember_game_address(&addresses.game()) {
+        tracing::warn!("Cannot note the game's address for the panel in the data folder: {cause}.");
+    }
+    panel.start().await?;
     let admin = panel.ensure_admin(environment::admin_login()?).await?;
     if let Err(problem) = panel.connect_shells(&url).await {
         tracing::warn!("{problem}");
     }
 
     let stop = CancellationToken::new();
-    let app = App::new(panel.clone(), addresses, options.max_tool_output, stop.clone());
-    tokio::spawn(stop.clone().run_until_cancelled_owned(panel.clone().keep_history()));
-    tokio::spawn(stop.clone().run_until_cancelled_owned(panel.clone().watch_players()));
-    tokio::spawn(stop.clone().run_until_cancelled_owned(panel.clone().keep_arena()));
-    tokio::spawn(stop.clone().run_until_cancelled_owned(panel.clone().keep_settling()));
+    let mcp = mcp::routes(&mcp::HttpSettings {
+        panel: panel.clone(),
+        origins: addresses.own_origins(),
+        max_tool_output: options.max_tool_output,
+        stop: stop.clone(),
+    });
+    let app = App::new(panel.clone(), addresses, stop.clone());
     let mut servers = JoinSet::new();
-    servers.spawn(serve(listener, web::router(&app), stop.clone()));
+    servers.spawn(serve(listener, web::router(&app, mcp), stop.clone()));
     println!("Blockdeck {} is listening on {url}", env!("CARGO_PKG_VERSION"));
-    report_login(admin, &options.spell("password"));
+    report_login(admin, &options.command_line("password"));
     if let Some((bridge, address)) = bridge.zip(bridge_address) {
         servers.spawn(serve(bridge, web::bridge_router(&app), stop.clone()));
         println!("  Bridge     http://{address}");
     }
     println!("  Data       {}", data_dir.display());
-    report_status(&panel.run(&Caller::operator(), GetStatus).await?);
+    panel.wait_for_game().await;
+    report_status(&panel.run(&Caller::operator(), GetStatus {}).await?);
     start.announce(&url);
 
     tokio::select! {
         _ = terminate.recv() => {}
         _ = interrupt.recv() => {}
     }
+    tracing::info!("The panel is stopping.");
     stop.cancel();
-    _ = tokio::join!(panel.leave_game(), tokio::time::timeout(STOP_GRACE, servers.join_all()));
+    _ = tokio::join!(panel.stop(), tokio::time::timeout(STOP_GRACE, servers.join_all()));
     panel.close().await;
     Ok(())
 }
@@ -146,12 +154,14 @@ fn report_login(FirstAdmin { login, differs }: FirstAdmin, reset: &str) {
 }
 
 fn report_status(status: &Status) {
-    let line = |name: &str, Part { path, problem }: &Part, prefix: &str| match problem {
+    let line = |name: &str, PathStatus { path, problem }: &PathStatus, prefix: &str| match problem {
         None => println!("  {name:<10} {prefix}{}", path.as_deref().unwrap_or_default()),
         Some(problem) => println!("  {name:<10} {problem}"),
     };
-    let link =
-        Part { path: status.minecraft.address.clone(), problem: status.minecraft.problem.clone() };
+    let link = PathStatus {
+        path: status.minecraft.address.clone(),
+        problem: status.minecraft.problem.clone(),
+    };
     line("Minecraft", &link, "RCON at ");
     // Without a server, these two would only say so again.
     if link.problem.is_none_or(|problem| problem.code != model::ErrorCode::NoServer)
@@ -159,6 +169,9 @@ fn report_status(status: &Status) {
     {
         line("World", &status.world, "");
         line("Log", &status.log, "");
+    }
+    for world in &status.held_worlds {
+        println!("  Held       {}", world.explanation());
     }
     let user = status.session_user.as_deref().unwrap_or_default();
     line(LAST_LINE_LABEL, &status.terminals, &format!("as the user {user}, on the tmux socket "));

@@ -1,7 +1,8 @@
 use anyhow::Result;
 use clap::Subcommand;
-use model::{AgentRole, BlockPos, Bounds, CreateToken, Label, ResourceId, TokenId};
-use panel::{ListTokens, RevokeToken};
+use model::{
+    AgentRole, BlockPos, Bounds, CreateToken, Label, ListTokens, ResourceId, RevokeToken, TokenId,
+};
 
 use super::{Options, run_alone};
 
@@ -52,18 +53,18 @@ impl TokenCommand {
                 println!("{}", issued.token);
             }
             Self::List => {
-                let tokens = run_alone(settings, ListTokens).await?;
+                let tokens = run_alone(settings, ListTokens {}).await?;
                 println!("{:>4}  {:<10}  {:<15}  NAME", "ID", "ROLE", "MADE");
                 for token in tokens {
                     let made = token.created_at.ago(panel::now());
                     println!(
                         "{:>4}  {:<10}  {made:<15}  {}{}",
-                        token.id.0, token.role, token.name, token.leave
+                        token.id.0, token.role, token.name, token.limits
                     );
                 }
             }
             Self::Revoke { id } => {
-                run_alone(settings, RevokeToken(TokenId(id))).await?;
+                run_alone(settings, RevokeToken { id: TokenId(id) }).await?;
                 println!("Revoked token {id}.");
             }
         }

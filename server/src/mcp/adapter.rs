@@ -9,19 +9,19 @@ use rmcp::ErrorData;
 use rmcp::model::{CallToolRequestParams, CallToolResponse};
 
 use super::link::PanelLink;
-use super::server::{Calls, Context, Server, failure};
-use super::tools::MENU;
+use super::server::{Context, Server, ToolHandler, failure};
+use super::tools::TOOL_LIST;
 
-/// Longer than a whole series on a server that is slow to save.
+/// This is longer than a whole series on a server that is slow to save.
 const CALL_TIMEOUT: Duration = Duration::from_secs(300);
 
 pub async fn run() -> anyhow::Result<()> {
-    Server { menu: &MENU, calls: Adapter(PanelLink::from_environment()?) }.over_stdio().await
+    Server { list: &TOOL_LIST, handler: Adapter(PanelLink::from_environment()?) }.over_stdio().await
 }
 
 struct Adapter(PanelLink);
 
-impl Calls for Adapter {
+impl ToolHandler for Adapter {
     async fn call(
         &self,
         request: CallToolRequestParams,

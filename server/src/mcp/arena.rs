@@ -2,44 +2,43 @@
 
 mod adapter;
 mod harness;
-mod menu;
-mod results;
-pub mod tools;
+mod tool_list;
 
 use axum::Router;
 use axum::middleware::from_fn;
+use model::arena::CallArenaTool;
 use model::{ErrorBody, Result};
+use panel::Panel;
 use rmcp::ErrorData;
 use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock};
 use serde_json::{Value, json};
 
 pub use self::adapter::run as run_adapter;
-use self::tools::ToolCall;
-use super::server::{Calls, Context, Server, caller, failure};
-use crate::web::App;
+use super::HttpSettings;
+use super::server::{Context, Server, ToolHandler, caller, failure};
 
-pub fn routes(app: &App) -> Router<App> {
-    let server = Server { menu: &menu::OVER_HTTP, calls: Tools(app.clone()) };
+pub fn routes(settings: &HttpSettings) -> Router {
+    let server = Server { list: &tool_list::OVER_HTTP, handler: Tools(settings.panel.clone()) };
     Router::new()
-        .route_service("/mcp/arena", server.over_http(app))
-        .route_layer(from_fn(harness::have_name_echoed))
+        .route_service("/mcp/arena", server.over_http(settings))
+        .route_layer(from_fn(harness::echo_client_name))
 }
 
-struct Tools(App);
+struct Tools(Panel);
 
-impl Calls for Tools {
+impl ToolHandler for Tools {
     async fn call(
         &self,
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let call = ToolCall {
+        let call = CallArenaTool {
             tool: request.name.into_owned(),
             arguments: request.arguments.unwrap_or_default(),
             harness: harness::over_http(&context),
             controller: None,
         };
-        Ok(json_text(async { call.run(&self.0, &caller(&context)?).await }.await))
+        Ok(json_text(async { self.0.run(&caller(&context)?, call).await }.await))
     }
 }
 

@@ -12,7 +12,7 @@ use rmcp::{ErrorData, ServiceError, ServiceExt};
 use tokio::time::timeout;
 use url::Url;
 
-use crate::cli::environment::variable;
+use crate::environment::variable;
 
 const DEFAULT_URL: &str = "http://127.0.0.1:3000";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);

@@ -1,16 +1,18 @@
 //! Describes a tool's arguments by their type, in the flat subset of JSON Schema that all clients take.
 
+use model::action::SchemaFn;
 use rmcp::model::{JsonObject, object};
+use schemars::Schema;
 use schemars::generate::SchemaSettings;
-use schemars::transform::RecursiveTransform;
-use schemars::{JsonSchema, Schema};
+use schemars::transform::{RecursiveTransform, Transform};
 use serde_json::{Value, json};
 
-/// The schema of `T`, with its doc comments as descriptions.
-pub fn flat<T: JsonSchema>() -> JsonObject {
+/// The schema of some arguments, with its doc comments as descriptions.
+pub fn flat(arguments: SchemaFn) -> JsonObject {
     let settings = SchemaSettings::draft2020_12().with(|it| it.inline_subschemas = true);
-    let generator = settings.with_transform(RecursiveTransform(flatten)).into_generator();
-    let mut schema = object(generator.into_root_schema_for::<T>().to_value());
+    let mut schema = arguments(&mut settings.into_generator());
+    RecursiveTransform(flatten).transform(&mut schema);
+    let mut schema = object(schema.to_value());
     schema.retain(|key, _| !matches!(key.as_str(), "$schema" | "title" | "description"));
     schema.entry("properties").or_insert(json!({}));
     schema

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use axum::http::request::Parts;
-use model::Door;
+use model::Transport;
 use panel::{Caller, OrInternal};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
@@ -14,19 +14,20 @@ use rmcp::transport::streamable_http_server::session::never::NeverSessionManager
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
-use crate::web::{App, MAX_EDIT_BODY_BYTES};
+use super::HttpSettings;
+use crate::MAX_EDIT_BODY_BYTES;
 
 pub type Context = RequestContext<RoleServer>;
 
 /// What a server tells its clients. An adapter has the same, so it lists tools with the panel down.
-pub struct Menu {
+pub struct ToolList {
     pub name: &'static str,
     pub instructions: &'static str,
     pub tools: Vec<Tool>,
 }
 
-/// Answers the calls of the tools on a [`Menu`].
-pub trait Calls: Send + Sync + 'static {
+/// Answers the calls of the tools on a [`ToolList`].
+pub trait ToolHandler: Send + Sync + 'static {
     fn call(
         &self,
         request: CallToolRequestParams,
@@ -35,11 +36,11 @@ pub trait Calls: Send + Sync + 'static {
 }
 
 pub struct Server<C> {
-    pub menu: &'static Menu,
-    pub calls: C,
+    pub list: &'static ToolList,
+    pub handler: C,
 }
 
-impl<C: Calls> Server<C> {
+impl<C: ToolHandler> Server<C> {
     /// Serves on standard input and output, until the client leaves.
     pub async fn over_stdio(self) -> anyhow::Result<()> {
         self.serve(rmcp::transport::stdio()).await?.waiting().await?;
@@ -47,24 +48,27 @@ impl<C: Calls> Server<C> {
     }
 
     /// Keeps no sessions: every request is authenticated by itself, and a restart loses nothing.
-    pub fn over_http(self, app: &App) -> StreamableHttpService<Arc<Self>, NeverSessionManager> {
+    pub fn over_http(
+        self,
+        settings: &HttpSettings,
+    ) -> StreamableHttpService<Arc<Self>, NeverSessionManager> {
         let config = StreamableHttpServerConfig::default()
             .with_legacy_session_mode(false)
             // The panel's own guard has checked Host, and knows the addresses of other interfaces.
             .disable_allowed_hosts()
-            .with_allowed_origins(app.addresses.own_origins())
+            .with_allowed_origins(settings.origins.clone())
             .with_max_request_body_bytes(MAX_EDIT_BODY_BYTES)
-            .with_cancellation_token(app.stop.child_token());
+            .with_cancellation_token(settings.stop.child_token());
         let server = Arc::new(self);
         StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), config)
     }
 }
 
-impl<C: Calls> ServerHandler for Server<C> {
+impl<C: ToolHandler> ServerHandler for Server<C> {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new(self.menu.name, env!("CARGO_PKG_VERSION")))
-            .with_instructions(self.menu.instructions)
+            .with_server_info(Implementation::new(self.list.name, env!("CARGO_PKG_VERSION")))
+            .with_instructions(self.list.instructions)
     }
 
     async fn list_tools(
@@ -72,7 +76,7 @@ impl<C: Calls> ServerHandler for Server<C> {
         _: Option<PaginatedRequestParams>,
         _: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.menu.tools.clone()))
+        Ok(ListToolsResult::with_all_items(self.list.tools.clone()))
     }
 
     async fn call_tool(
@@ -80,13 +84,13 @@ impl<C: Calls> ServerHandler for Server<C> {
         request: CallToolRequestParams,
         context: Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        if !self.menu.tools.iter().any(|tool| tool.name == request.name) {
+        if !self.list.tools.iter().any(|tool| tool.name == request.name) {
             let unknown = format!("There is no tool {}.", model::quoted(&request.name));
             return Err(ErrorData::invalid_params(unknown, None));
         }
         // Dropping a call is how the panel learns that its caller has left.
         let cancelled = context.ct.clone();
-        let answer = cancelled.run_until_cancelled(self.calls.call(request, context)).await;
+        let answer = cancelled.run_until_cancelled(self.handler.call(request, context)).await;
         answer.unwrap_or_else(|| Ok(failure("The call was cancelled. It may have taken effect.")))
     }
 }
@@ -94,7 +98,11 @@ impl<C: Calls> ServerHandler for Server<C> {
 /// Who made a call that came over HTTP.
 pub fn caller(context: &Context) -> model::Result<Caller> {
     let caller = context.extensions.get::<Parts>().and_then(|http| http.extensions.get::<Caller>());
-    Ok(caller.cloned().ok_or("MCP is outside authentication").or_internal()?.through(Door::Mcp))
+    Ok(caller
+        .cloned()
+        .ok_or("MCP is outside authentication")
+        .or_internal("identify the caller")?
+        .over(Transport::Mcp))
 }
 
 /// A failure that the model gets to read, so that it can put its call right.

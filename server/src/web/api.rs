@@ -1,117 +1,108 @@
-//! The JSON API, as one table that gives both the routes and their description.
+//! The JSON API: every action in the registry that declares a route.
 
-mod arena;
+mod blocks;
 mod body;
-mod handlers;
-mod openapi;
-mod world;
+mod console_stream;
+pub mod openapi;
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
-use axum::extract::{Path, Query};
-use axum::http::Method;
-use axum::{Json, Router, routing};
-use model::{
-    BanIp, CompleteCommand, CreateAccount, GetHistory, ListAudit, ListPlayers, PairComputer,
-    PardonIp, Permission, RunCommand, SearchItems,
+use axum::Router;
+use axum::extract::{FromRequest, Path, Query, Request};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{AppendHeaders, IntoResponse, Response};
+use axum::routing::{MethodFilter, MethodRouter, get, on, post};
+use model::FetchSetup;
+use model::action::{
+    Action, ApiRequest, ApiResponse, Fields, Method, Returns, RouteInfo, invalid_input,
 };
 use panel::{
-    CancelGift, CommandTurtle, CreatePairingCode, GetProfile, GetStatus, ListAccounts,
-    ListComputers, ListGifts, ListIpBans, ListTerminals, RemoveAccount, RevokeComputer, SetGrants,
-    SetPassword, SetRole,
+    FollowConsole, FollowEvents, OpenScreen, OpenSession, RouteEndpoint, ServeAsProbe,
+    ServeAsTurtle, Spectate, StreamBlocks, StreamConsole,
 };
 
-pub use self::body::{Body, from_json, in_path, invalid};
-use self::handlers::*;
-use self::openapi::Table;
-use super::App;
+use self::body::JsonBody;
 use super::auth::Session;
 use super::error::ApiResult;
+use super::{App, guard, sockets};
 
-const GET: Method = Method::GET;
-const POST: Method = Method::POST;
-const PUT: Method = Method::PUT;
-const DELETE: Method = Method::DELETE;
+type PathParameters = Path<BTreeMap<String, String>>;
 
-pub fn routes() -> Router<App> {
-    let table = Arc::new(arena::routes(world::routes(for_people(for_computers()))));
-    let router = table.router.clone();
-    let describe = async move |session: Session| -> ApiResult<_> {
-        session.caller.require(Permission::View)?;
-        Ok(Json(table.document()))
+pub fn routes(is_served: fn(&RouteInfo) -> bool) -> Router<App> {
+    let mut router = Router::new();
+    for action in panel::actions() {
+        let Some(route) = action.route.as_ref().filter(|route| is_served(&route.info)) else {
+            continue;
+        };
+        let handler = match route.info.is_custom {
+            true => custom_handler(action.name),
+            false => on(method_filter(route.info.method), move |session, path, request| {
+                handle(route, session, path, request)
+            }),
+        };
+        router = router.route(route.info.path, handler);
+    }
+    router
+}
+
+/// The handlers of the routes that need more of HTTP than a request and a response.
+fn custom_handler(action: &str) -> MethodRouter<App> {
+    match action {
+        FetchSetup::NAME => get(setup),
+        StreamBlocks::NAME => post(blocks::stream),
+        StreamConsole::NAME => get(console_stream::stream),
+        FollowConsole::NAME => get(sockets::console::open),
+        FollowEvents::NAME => get(sockets::events::open),
+        OpenScreen::NAME => get(sockets::screen::open),
+        OpenSession::NAME => get(sockets::ttyd::open),
+        ServeAsProbe::NAME => get(sockets::probe::open),
+        ServeAsTurtle::NAME => get(sockets::turtle::open),
+        Spectate::NAME => get(sockets::arena::open),
+        _ => panic!("{action} declares a custom route, and needs a handler here"),
+    }
+}
+
+fn method_filter(method: Method) -> MethodFilter {
+    match method {
+        Method::Get => MethodFilter::GET,
+        Method::Post => MethodFilter::POST,
+        Method::Put => MethodFilter::PUT,
+        Method::Delete => MethodFilter::DELETE,
+    }
+}
+
+async fn handle(
+    route: &RouteEndpoint,
+    session: Session,
+    Path(path): PathParameters,
+    request: Request,
+) -> ApiResult<Response> {
+    let (mut fields, mut body) = (Fields::default(), None);
+    if route.info.method.has_body() {
+        body = Some(JsonBody::from_request(request, &session.app).await?.0);
+    } else {
+        Query(fields.0) =
+            Query::try_from_uri(request.uri()).map_err(|cause| invalid_input(&cause))?;
+    }
+    fields.0.extend(path);
+    let caller = session.caller.over(route.info.transport);
+    let response = session.app.panel.call(&caller, route, ApiRequest { fields, body }).await?;
+    Ok(respond(route.info.output, response))
+}
+
+fn respond(kind: Returns, ApiResponse { body, headers }: ApiResponse) -> Response {
+    let (media_type, body) = match kind {
+        Returns::Nothing | Returns::Socket => return StatusCode::NO_CONTENT.into_response(),
+        Returns::Json(_) => ("application/json", body),
+        Returns::List(key, _) => {
+            ("application/json", [format!("{{\"{key}\":").as_bytes(), &body, b"}"].concat())
+        }
+        Returns::Media(media_type) => (media_type, body),
     };
-    router.route("/api/openapi.json", routing::get(describe))
+    ([(header::CONTENT_TYPE, media_type)], AppendHeaders(headers), body).into_response()
 }
 
-pub fn computer_routes() -> Router<App> {
-    for_computers().router
-}
-
-#[rustfmt::skip]
-fn for_computers() -> Table {
-    Table::default()
-        .route("/api/setup", GET, "The Lua program; `?code=` can stand in for a login", setup)
-        .route("/api/pair", POST, "Trade the pairing code that is the password for a token",
-            from_body::<PairComputer>)
-        .route("/api/sessions", GET, "The terminals that the caller may open",
-            |session| list::<Sessions, _>(session, ListTerminals))
-}
-
-#[rustfmt::skip]
-fn for_people(table: Table) -> Table {
-    table
-        .route("/api/status", GET, "What the panel is attached to",
-            |session| answer(session, GetStatus))
-        .route("/api/history", GET, "Tick time and player count",
-            |session, Query::<GetHistory>(which)| list::<History, _>(session, which))
-        .route("/api/server/{action}", POST, "save, time, weather, difficulty or broadcast",
-            server_action)
-        .route("/api/command", POST, "Run a console command", from_body::<RunCommand>)
-        .route("/api/console/stream", GET, "The console, as server-sent events", console_stream)
-        .route("/api/console/search", GET, "The last lines that pass a filter", search_console)
-        .route("/api/console/completions", GET, "Complete a command", from_query::<CompleteCommand>)
-
-        .route("/api/players", GET, "Everyone whom the server knows", players)
-        .route("/api/roster", GET, "The same, also while the game is down",
-            from_query::<ListPlayers>)
-        .route("/api/players/{name}", GET, "One player, by name or UUID",
-            |session, Path(name)| answer(session, GetProfile(name)))
-        .route("/api/players/{name}/{action}", POST, "Act on a player", player_action)
-        .route("/api/gifts", GET, "The gives that wait for their player",
-            |session| list::<Gifts, _>(session, ListGifts))
-        .route("/api/gifts/{id}", DELETE, "Cancel a stored give",
-            |session, Path(id)| confirm(session, CancelGift(id)))
-        .route("/api/ip-bans", GET, "The banned addresses",
-            |session| list::<IpBans, _>(session, ListIpBans))
-        .route("/api/ip-bans", POST, "Ban an address", from_body::<BanIp>)
-        .route("/api/ip-bans/{ip}", DELETE, "Pardon an address",
-            |session, Path(ip)| answer(session, PardonIp(ip)))
-
-        .route("/api/items", GET, "Search the catalog", from_query::<SearchItems>)
-        .route("/api/icons/{*id}", GET, "An item's icon, as a PNG", icon)
-
-        .route("/api/accounts", GET, "The accounts that the caller may manage",
-            |session| list::<Accounts, _>(session, ListAccounts))
-        .route("/api/accounts", POST, "Add an account", from_body::<CreateAccount>)
-        .route("/api/accounts/{id}", DELETE, "Remove an account",
-            |session, Path(id)| confirm(session, RemoveAccount(id)))
-        .route("/api/accounts/{id}/role", PUT, "Change an account's role",
-            |session, Path(id), Body(role)| confirm(session, SetRole(id, role)))
-        .route("/api/accounts/{id}/password", POST, "Change an account's password",
-            |session, Path(id), Body(new)| answer(session, SetPassword(id, new)))
-        .route("/api/audit", GET, "A page of the audit log",
-            |session, Query::<ListAudit>(page)| list::<AuditPage, _>(session, page))
-
-        .route("/api/pairing-codes", POST, "Make a pairing code with these grants",
-            |session, Body(grants)| answer(session, CreatePairingCode(grants)))
-        .route("/api/computers", GET, "The paired computers",
-            |session| list::<Computers, _>(session, ListComputers))
-        .route("/api/computers/{id}", DELETE, "Revoke a computer",
-            |session, Path(id)| confirm(session, RevokeComputer(id)))
-        .route("/api/computers/{id}/grants", PUT, "Replace a computer's grants",
-            |session, Path(id), Body(grants)| confirm(session, SetGrants(id, grants)))
-        .route("/api/computers/{id}/turtle", POST, "Give a turtle an order",
-            |session, Path(id), Body(order)| answer(session, CommandTurtle(id, order)))
-        .route("/api/sessions/{name}/restart", POST, "Restart a terminal", restart_terminal)
-        .route("/api/datapack", GET, "The datapack, as a zip file", datapack)
+async fn setup(session: Session, headers: HeaderMap) -> ApiResult<String> {
+    let url = session.app.addresses.url_for_computer(guard::host(&headers).as_ref());
+    Ok(session.run(FetchSetup { url }).await?)
 }

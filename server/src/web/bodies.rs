@@ -12,12 +12,9 @@ use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
 use super::error::ApiResult;
+use crate::{MAX_BODY_BYTES, MAX_EDIT_BODY_BYTES};
 
-/// The longest usual body is a sequence of 1,000 arena actions.
-pub const MAX_BODY_BYTES: usize = 64 * 1024;
-
-/// An edit lists its blocks, at about 50 bytes each.
-pub const MAX_EDIT_BODY_BYTES: usize = 4 * 1024 * 1024;
+/// The paths that take the larger limit.
 const EDIT_PATHS: [&str; 2] = ["/mcp", "/api/blocks/set"];
 
 /// Parsed, a body takes some twenty times its length.
@@ -30,10 +27,7 @@ pub async fn read_whole(request: Request, next: Next) -> ApiResult<Response> {
         return Ok(next.run(request).await);
     }
     let (parts, body) = request.into_parts();
-    let may_edit = parts
-        .extensions
-        .get::<Caller>()
-        .is_some_and(|it| it.require(Permission::EditWorld).is_ok());
+    let may_edit = parts.extensions.get::<Caller>().is_some_and(|it| it.may(Permission::EditWorld));
     let limit = if may_edit && EDIT_PATHS.contains(&parts.uri.path()) {
         MAX_EDIT_BODY_BYTES
     } else {
@@ -46,11 +40,15 @@ pub async fn read_whole(request: Request, next: Next) -> ApiResult<Response> {
         return Err(too_long().into());
     }
     let read = async {
-        let turn =
+        let permit =
             if length > MAX_BODY_BYTES as u64 { LONG_BODIES.acquire().await.ok() } else { None };
-        to_bytes(body, limit).await.map(|bytes| (bytes, turn)).map_err(|_| too_long())
+        to_bytes(body, limit).await.map(|bytes| (bytes, permit)).map_err(|_| too_long())
     };
-    let slow = |_| Error::invalid("The body did not arrive, or get its turn, within 30 s.");
-    let (bytes, _turn) = timeout(BODY_TIMEOUT, read).await.map_err(slow)??;
+    let slow = |_| {
+        Error::invalid(
+            "The body did not arrive within 30 s, or had to wait that long for other large ones.",
+        )
+    };
+    let (bytes, _permit) = timeout(BODY_TIMEOUT, read).await.map_err(slow)??;
     Ok(next.run(Request::from_parts(parts, bytes.into())).await)
 }

@@ -2,12 +2,11 @@
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
-use jiff::tz::TimeZone;
 use model::{Error, Result, UnixTime, quoted};
 
 pub fn show(time: UnixTime) -> String {
     let local =
-        Timestamp::from_second(time.0).unwrap_or_default().to_zoned_datetime(TimeZone::system());
+        Timestamp::from_second(time.0).unwrap_or_default().to_zoned_datetime(panel::time_zone());
     local.strftime("%Y-%m-%d %H:%M:%S").to_string()
 }
 
@@ -17,7 +16,7 @@ pub fn read(text: &str) -> Result<Option<UnixTime>> {
         return Ok(None);
     }
     let local =
-        text.trim().parse::<DateTime>().and_then(|time| time.to_zoned_datetime(TimeZone::system()));
+        text.trim().parse::<DateTime>().and_then(|time| time.to_zoned_datetime(panel::time_zone()));
     let unreadable = |_| {
         Error::invalid(format!("{} is not a time. Write it like 2026-03-31 18:00.", quoted(text)))
     };

@@ -8,7 +8,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use model::{Error, ErrorBody, ErrorCode};
 
-use super::MAX_BODY_BYTES;
+use crate::MAX_BODY_BYTES;
 
 pub type ApiResult<T> = Result<T, ApiError>;
 
@@ -34,9 +34,12 @@ pub fn status_of(code: ErrorCode) -> StatusCode {
         UnknownChunks => StatusCode::UNPROCESSABLE_ENTITY,
         Busy => StatusCode::TOO_MANY_REQUESTS,
         Internal => StatusCode::INTERNAL_SERVER_ERROR,
+        DiskFull => StatusCode::INSUFFICIENT_STORAGE,
         UnexpectedReply => StatusCode::BAD_GATEWAY,
         NoServer | BadServerProperties | RconDisabled | RconUnreachable | RconPassword
-        | NotRcon | OutcomeUnknown | TerminalUnavailable => StatusCode::SERVICE_UNAVAILABLE,
+        | NotRcon | GameNotAnswering | OutcomeUnknown | TerminalUnavailable => {
+            StatusCode::SERVICE_UNAVAILABLE
+        }
     }
 }
 

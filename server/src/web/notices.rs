@@ -5,18 +5,18 @@
 
 use std::collections::VecDeque;
 
-use app::pages::Notice;
+use model::Notice;
 use parking_lot::Mutex;
 
-/// Each is fetched a moment after it is left, so only abandoned ones ever drop out.
+/// Each is fetched a moment after it is stored, so only abandoned ones ever drop out.
 const MAX_WAITING: usize = 64;
 
 #[derive(Default)]
 pub struct Notices(Mutex<VecDeque<(u64, String, Notice)>>);
 
 impl Notices {
-    /// Leaves a notice for `user`, and gives the number to fetch it by.
-    pub fn leave(&self, user: &str, notice: Notice) -> u64 {
+    /// Keeps a notice for `user`, and gives the number to fetch it by.
+    pub fn put(&self, user: &str, notice: Notice) -> u64 {
         let (mut waiting, id) = (self.0.lock(), rand::random());
         waiting.truncate(MAX_WAITING - 1);
         waiting.push_front((id, user.to_owned(), notice));

@@ -1,10 +1,11 @@
-//! Gathers what each page shows.
+//! Gathers what each page shows. No page waits for the game.
 
 mod arena;
 
 use std::sync::LazyLock;
+use std::time::Duration;
 
-use app::pages::{self, AuditQuery, Notice, Theme, Visit, WorldQuery};
+use app::pages::{self, AuditQuery, Page, PageContext, Theme, WorldQuery};
 use axum::Router;
 use axum::extract::{FromRequestParts, Path, Query, Request, State};
 use axum::http::StatusCode;
@@ -12,18 +13,18 @@ use axum::http::request::Parts;
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
 use headers::{Cookie, HeaderMapExt};
+use model::action::{Action, path_word};
 use model::{
-    ComputerId, ConsoleFilter, ConsoleLine, Door, ErrorCode, GetHistory, LineId, ListAudit,
-    ListPlayers, Permission, PlayerList, Result, Role, SearchItems, TurtleOrder, TurtleVerb,
+    CommandTurtle, ComputerId, ConsoleFilter, ErrorCode, GetAgentActivity, GetHistory, GetProfile,
+    GetStatus, ListAccounts, ListAudit, ListComputers, ListGifts, ListIpBans, ListOnline,
+    ListPlayers, ListTerminals, ListTokens, Notice, Result, SearchConsole, SearchItems,
+    TurtleReport, TurtleVerb, ViewSnapshot,
 };
-use panel::{
-    CommandTurtle, GetAgentActivity, GetProfile, GetStatus, ListAccounts, ListComputers, ListGifts,
-    ListIpBans, ListOnline, ListTerminals, ListTokens, SearchConsole, ViewSnapshot,
-};
+use panel::OpenScreen;
 use serde::Deserialize;
+use tokio::time::timeout;
 
-use super::api::in_path;
-use super::auth::Session;
+use super::auth::{Person, Session};
 use super::error::{ApiError, ApiResult, status_of};
 use super::{App, assets, clock};
 
@@ -37,11 +38,15 @@ static PROGRAM: LazyLock<String> = LazyLock::new(|| {
 /// A search finds the rest.
 const PLAYERS_SHOWN: usize = 200;
 
+/// An idle turtle reports within a few ticks.
+const TURTLE_TIMEOUT: Duration = Duration::from_millis(800);
+
 pub fn routes() -> Router<App> {
+    LazyLock::force(&PROGRAM);
     Router::new()
         .route("/", get(overview))
-        .route("/console", get(|page, filter| console(page, filter, pages::console)))
-        .route("/console/frame", get(|page, filter| console(page, filter, pages::console_frame)))
+        .route("/console", get(console))
+        .route("/console/frame", get(console_frame))
         .route("/players", get(players))
         .route("/players/{name}", get(profile))
         .route("/items", get(items))
@@ -55,36 +60,15 @@ pub fn routes() -> Router<App> {
         .merge(arena::routes())
 }
 
-/// A person at the dashboard.
-pub struct Person {
-    pub session: Session,
-    pub name: String,
-    pub role: Role,
-    pub form_token: String,
-}
-
-impl FromRequestParts<App> for Person {
-    type Rejection = ApiError;
-
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> ApiResult<Self> {
-        let session = Session::from_request_parts(parts, app).await?.through(Door::Page);
-        let account = session.caller.account().zip(session.caller.account_secret());
-        let refusal =
-            || ErrorCode::Forbidden.because("The dashboard takes an account, not a token.");
-        let ((name, role), form_token) = account.ok_or_else(refusal)?;
-        Ok(Self { name: name.to_owned(), role, form_token, session })
-    }
-}
-
 /// A request for a page.
-struct Page {
+struct PageRequest {
     session: Session,
-    visit: Visit,
+    context: PageContext,
     /// The `player` in the query: the one who was last given something.
     player: Option<String>,
 }
 
-impl FromRequestParts<App> for Page {
+impl FromRequestParts<App> for PageRequest {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> ApiResult<Self> {
@@ -100,7 +84,7 @@ impl FromRequestParts<App> for Page {
             Query::try_from_uri(&parts.uri).map(|it| it.0).unwrap_or_default();
         let cookies = parts.headers.typed_get::<Cookie>();
         let chosen = cookies.as_ref().and_then(|cookies| cookies.get(THEME_COOKIE));
-        let visit = Visit {
+        let context = PageContext {
             notice: notice.and_then(|id| app.notices.take(&name, id)),
             user: name,
             role,
@@ -110,101 +94,94 @@ impl FromRequestParts<App> for Page {
                 .into_iter()
                 .find(|it| Some(it.as_str()) == chosen)
                 .unwrap_or_default(),
-            status: session.run(GetStatus).await?,
+            status: session.run(GetStatus {}).await?,
             now: panel::now(),
             local_time: clock::show,
             assets: assets::PATH,
             program: &PROGRAM,
             has_islands: cfg!(has_islands),
         };
-        Ok(Self { session, visit, player })
+        Ok(Self { session, context, player })
     }
 }
 
-impl Page {
-    /// The page, or one that says why there is none.
-    fn show(&self, html: Result<String>) -> Response {
-        match html {
-            Ok(html) => Html(html).into_response(),
-            Err(error) => {
-                (status_of(error.code), Html(pages::error(&self.visit, &error))).into_response()
-            }
-        }
+impl PageRequest {
+    async fn run<A: Action>(&self, action: A) -> Result<A::Output> {
+        self.session.run(action).await
     }
 
-    /// Who is online, if the game can say.
-    async fn online(&self) -> Option<PlayerList> {
-        self.session.run(ListOnline).await.ok()
+    /// The page, or one that says why there is none.
+    fn show(&self, page: Result<Page>) -> Response {
+        let status = page.as_ref().map_or_else(|error| status_of(error.code), |_| StatusCode::OK);
+        (status, Html(pages::render(self.context.clone(), page.unwrap_or_else(Page::Error))))
+            .into_response()
     }
 
     async fn online_names(&self) -> Vec<String> {
-        self.online().await.unwrap_or_default().players.into_iter().map(|it| it.name).collect()
+        let online = self.run(ListOnline).await.unwrap_or_default();
+        online.players.into_iter().map(|it| it.name).collect()
     }
 }
 
 /// A page for a person, and a bare 404 for a program.
 pub async fn not_found(State(app): State<App>, request: Request) -> Response {
     let (mut parts, _) = request.into_parts();
-    match Page::from_request_parts(&mut parts, &app).await {
-        Ok(page) if !parts.uri.path().starts_with("/api/") => {
-            page.show(Err(ErrorCode::NotFound.because("There is no such page.")))
+    match PageRequest::from_request_parts(&mut parts, &app).await {
+        Ok(request) if !parts.uri.path().starts_with("/api/") => {
+            request.show(Err(ErrorCode::NotFound.because("There is no such page.")))
         }
         _ => StatusCode::NOT_FOUND.into_response(),
     }
 }
 
-async fn overview(page: Page, Query(which): Query<GetHistory>) -> Response {
-    let (players, history) = (page.online().await, page.session.run(which).await);
-    page.show(
-        history
-            .map(|history| pages::overview(&page.visit, players.as_ref(), which.period, &history)),
-    )
+async fn overview(request: PageRequest, Query(which): Query<GetHistory>) -> Response {
+    let (players, history) = (request.run(ListOnline).await.ok(), request.run(which).await);
+    request.show(history.map(|history| Page::Overview { players, period: which.period, history }))
 }
 
-async fn console(
-    page: Page,
-    Query(filter): Query<ConsoleFilter>,
-    render: fn(&Visit, ConsoleFilter, Vec<ConsoleLine>, LineId) -> String,
-) -> Response {
-    let found = page.session.run(SearchConsole(filter.clone())).await;
-    page.show(found.map(|(lines, seen)| render(&page.visit, filter, lines, seen)))
+async fn console(request: PageRequest, Query(filter): Query<ConsoleFilter>) -> Response {
+    let found = request.run(SearchConsole(filter.clone())).await;
+    request.show(found.map(|found| Page::Console { filter, found }))
 }
 
-async fn players(page: Page, Query(search): Query<ListPlayers>) -> Response {
+async fn console_frame(request: PageRequest, Query(filter): Query<ConsoleFilter>) -> Response {
+    let found = request.run(SearchConsole(filter.clone())).await;
+    request.show(found.map(|found| Page::ConsoleFrame { filter, found }))
+}
+
+async fn players(request: PageRequest, Query(search): Query<ListPlayers>) -> Response {
     let search = ListPlayers { limit: Some(PLAYERS_SHOWN), ..search };
-    let html = async {
-        let (list, gifts) =
-            (page.session.run(search.clone()).await?, page.session.run(ListGifts).await?);
-        Ok(pages::players(&page.visit, search, list, &gifts, &page.session.run(ListIpBans).await))
+    let page = async {
+        Ok(Page::Players {
+            list: request.run(search.clone()).await?,
+            gifts: request.run(ListGifts {}).await?,
+            ip_bans: request.run(ListIpBans {}).await,
+            search,
+        })
     };
-    page.show(html.await)
+    request.show(page.await)
 }
 
-async fn profile(page: Page, Path(name): Path<String>) -> Response {
-    page.show(
-        page.session
-            .run(GetProfile(name))
-            .await
-            .map(|profile| pages::profile(&page.visit, &profile)),
-    )
+async fn profile(request: PageRequest, Path(name): Path<String>) -> Response {
+    request.show(request.run(GetProfile { name }).await.map(Page::Profile))
 }
 
-async fn items(page: Page, Query(search): Query<SearchItems>) -> Response {
+async fn items(request: PageRequest, Query(search): Query<SearchItems>) -> Response {
     let search = SearchItems { limit: None, ..search };
-    let online = page.online_names().await;
-    let found = page.session.run(search.clone()).await;
-    page.show(
-        found.map(|found| pages::items(&page.visit, search, found, page.player.clone(), online)),
-    )
+    let (player, online) = (request.player.clone(), request.online_names().await);
+    let found = request.run(search.clone()).await;
+    request.show(found.map(|found| Page::Items { search, found, player, online }))
 }
 
-async fn terminals(page: Page) -> Response {
-    let html = async {
-        let computers = page.session.run(ListComputers).await?;
-        let roster = page.session.run(ListTerminals).await;
-        Ok(pages::terminals(&page.visit, &roster, &computers, &page.session.app.addresses.game()))
+async fn terminals(request: PageRequest) -> Response {
+    let page = async {
+        Ok(Page::Terminals {
+            computers: request.run(ListComputers {}).await?,
+            terminals: request.run(ListTerminals {}).await,
+            address: request.session.app.addresses.game(),
+        })
     };
-    page.show(html.await)
+    request.show(page.await)
 }
 
 #[derive(Deserialize)]
@@ -214,52 +191,56 @@ struct TerminalView {
 }
 
 async fn terminal(
-    page: Page,
+    request: PageRequest,
     Path(name): Path<String>,
     Query(view): Query<TerminalView>,
 ) -> Response {
-    let name = page.session.caller.require(Permission::UseTerminals).and_then(|()| in_path(&name));
-    page.show(name.map(|name| pages::terminal(&page.visit, name, view.game)))
+    let name =
+        request.session.caller.require(OpenScreen::PERMISSION).and_then(|()| path_word(&name));
+    request.show(name.map(|name| Page::Terminal { name, as_in_game: view.game }))
 }
 
-async fn turtle(page: Page, Path(id): Path<ComputerId>) -> Response {
-    let html = async {
-        let turtle = page.session.run(ListComputers).await?.into_iter().find(|it| it.id == id);
+async fn turtle(request: PageRequest, Path(id): Path<ComputerId>) -> Response {
+    let page = async {
+        let turtle = request.run(ListComputers {}).await?.into_iter().find(|it| it.id == id);
         let turtle =
             turtle.ok_or_else(|| ErrorCode::NotFound.because("That turtle is not paired."))?;
-        let report = match &page.visit.notice {
-            Some(Notice::Turtle(report)) => Ok(report.clone()),
-            _ => {
-                page.session
-                    .run(CommandTurtle(id, TurtleOrder { action: TurtleVerb::Status, slot: None }))
-                    .await
-            }
-        };
-        Ok(pages::turtle(&page.visit, &turtle, &report))
+        Ok(Page::Turtle { turtle, report: turtle_report(&request, id).await })
     };
-    page.show(html.await)
+    request.show(page.await)
 }
 
-async fn world(page: Page, Query(query): Query<WorldQuery>) -> Response {
+async fn turtle_report(request: &PageRequest, id: ComputerId) -> Result<TurtleReport> {
+    if let Some(Notice::Turtle(report)) = &request.context.notice {
+        return Ok(report.clone());
+    }
+    let report = request.run(CommandTurtle { id, action: TurtleVerb::Status, slot: None });
+    let late = "The turtle has not reported yet. It may be busy, or the game may be lagging. Reload the page to ask again.";
+    timeout(TURTLE_TIMEOUT, report).await.unwrap_or_else(|_| Err(ErrorCode::Busy.because(late)))
+}
+
+async fn world(request: PageRequest, Query(query): Query<WorldQuery>) -> Response {
     let chosen = query.at.as_deref().and_then(|at| at.parse().ok());
     let view = match query.view {
-        Some(id) => Some(page.session.run(ViewSnapshot { id, y: query.y, chosen }).await),
+        Some(id) => Some(request.run(ViewSnapshot { id, y: query.y, chosen }).await),
         None => None,
     };
-    page.show(Ok(pages::world(&page.visit, query, view, page.online_names().await)))
+    request.show(Ok(Page::World { query, view, online: request.online_names().await }))
 }
 
-async fn agents(page: Page) -> Response {
-    let html = async {
-        let (activity, tokens) =
-            (page.session.run(GetAgentActivity).await?, page.session.run(ListTokens).await?);
-        Ok(pages::agents(&page.visit, activity, &tokens, &page.session.app.addresses.outside_url()))
+async fn agents(request: PageRequest) -> Response {
+    let page = async {
+        Ok(Page::Agents {
+            activity: request.run(GetAgentActivity {}).await?,
+            tokens: request.run(ListTokens {}).await?,
+            url: request.session.app.addresses.outside_url(),
+        })
     };
-    page.show(html.await)
+    request.show(page.await)
 }
 
-async fn audit(page: Page, Query(query): Query<AuditQuery>) -> Response {
-    let html = async {
+async fn audit(request: PageRequest, Query(query): Query<AuditQuery>) -> Response {
+    let page = async {
         let AuditQuery { actor, action, from, to, before } = query.clone();
         let which = ListAudit {
             actor,
@@ -268,16 +249,11 @@ async fn audit(page: Page, Query(query): Query<AuditQuery>) -> Response {
             until: clock::read(&to)?,
             before,
         };
-        Ok(pages::audit(&page.visit, &query, &page.session.run(which).await?))
+        Ok(Page::Audit { entries: request.run(which).await?, query })
     };
-    page.show(html.await)
+    request.show(page.await)
 }
 
-async fn settings(page: Page) -> Response {
-    page.show(
-        page.session
-            .run(ListAccounts)
-            .await
-            .map(|accounts| pages::settings(&page.visit, &accounts)),
-    )
+async fn settings(request: PageRequest) -> Response {
+    request.show(request.run(ListAccounts {}).await.map(|accounts| Page::Settings { accounts }))
 }

@@ -1,42 +1,39 @@
-//! WebSockets, and what they have in common: limits, eviction and close codes.
+//! WebSockets, and what they have in common: limits and close codes.
 
-mod arena;
-mod console;
-mod probe;
-mod screen;
-mod ttyd;
-mod turtle;
+pub mod arena;
+pub mod console;
+pub mod events;
+pub mod probe;
+pub mod screen;
+pub mod ttyd;
+pub mod turtle;
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use axum::Router;
 use axum::extract::WebSocketUpgrade;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, close_code};
 use axum::response::Response;
-use axum::routing::get;
 use futures_util::future::BoxFuture;
 use futures_util::{Stream, StreamExt};
+use model::action::invalid_input;
 use model::{Error, ErrorCode, Result};
+use panel::OrInternal;
 use parking_lot::Mutex;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 
-use super::App;
-use super::api::invalid;
 use super::auth::Session;
 
 /// Sockets and event streams together, for each account or computer.
 const MAX_OPEN_PER_CALLER: usize = 256;
 
-/// Room for a large paste.
+/// This leaves room for a large paste.
 const MAX_MESSAGE_BYTES: usize = 1024 * 1024;
 
 /// A terminal's socket that has not said its size by then is closed.
 const OPENING_TIMEOUT: Duration = Duration::from_secs(30);
-
-/// Proxies close a socket that is silent for a minute.
-const PING_INTERVAL: Duration = Duration::from_secs(20);
 
 /// Lua cannot see pings, so it gets an empty order to show that the panel is there.
 const LUA_HEARTBEAT_INTERVAL: Duration = Duration::from_secs(5);
@@ -44,27 +41,15 @@ const LUA_HEARTBEAT_INTERVAL: Duration = Duration::from_secs(5);
 const CLOSE_RIGHTS_CHANGED: u16 = 4001;
 const CLOSE_ERROR: u16 = 4002;
 
-pub fn dashboard_routes() -> Router<App> {
-    Router::new().route("/api/console/socket", get(console::open)).merge(arena::routes())
-}
-
-pub fn computer_routes() -> Router<App> {
-    Router::new()
-        .route("/session/{name}", get(ttyd::open))
-        .route("/screen/{name}", get(screen::open))
-        .route("/api/turtle", get(turtle::open))
-        .route("/api/probe", get(probe::open))
-}
-
 /// How many each caller has open.
 #[derive(Default)]
 pub struct OpenSockets(Mutex<HashMap<String, usize>>);
 
-/// Leave for a caller to keep one connection open.
-pub struct Seat(Session);
+/// One of the connections that a caller may keep open.
+pub struct SocketSlot(Session);
 
 impl Session {
-    pub fn take_seat(&self) -> Result<Seat> {
+    pub fn take_socket_slot(&self) -> Result<SocketSlot> {
         let mut open = self.app.sockets.0.lock();
         let count = open.entry(self.caller.to_string()).or_default();
         if *count == MAX_OPEN_PER_CALLER {
@@ -72,11 +57,11 @@ impl Session {
             return Err(ErrorCode::Busy.because(full));
         }
         *count += 1;
-        Ok(Seat(self.clone()))
+        Ok(SocketSlot(self.clone()))
     }
 }
 
-impl Drop for Seat {
+impl Drop for SocketSlot {
     fn drop(&mut self) {
         if let Some(count) = self.0.app.sockets.0.lock().get_mut(&self.0.caller.to_string()) {
             *count -= 1;
@@ -84,9 +69,9 @@ impl Drop for Seat {
     }
 }
 
-impl Seat {
+impl SocketSlot {
     /// Resolves when the connection has to close, with the code and the reason.
-    pub async fn evicted(&self) -> (u16, &'static str) {
+    pub async fn must_close(&self) -> (u16, &'static str) {
         let Session { app, caller } = &self.0;
         tokio::select! {
             () = app.panel.rights_changed(caller) => (CLOSE_RIGHTS_CHANGED, "Your access has changed."),
@@ -106,7 +91,7 @@ impl Seat {
         upgrade.read_buffer_size(4096).on_upgrade(async move |mut socket| {
             let (code, mut reason) = tokio::select! {
                 biased;
-                (code, reason) = self.evicted() => (code, reason.to_owned()),
+                (code, reason) = self.must_close() => (code, reason.to_owned()),
                 ended = relay(&mut socket, state) => match ended {
                     Ok(code) => (code, String::new()),
                     Err(error) => (CLOSE_ERROR, error.message),
@@ -133,8 +118,17 @@ async fn receive(
     }
 }
 
+/// Proxies close a socket that is silent for a minute, and a page cannot see pings.
+fn heartbeat() -> Message {
+    Message::text("null")
+}
+
+fn json_message(value: &impl Serialize) -> Result<Message> {
+    serde_json::to_string(value).map(Message::text).or_internal("encode a socket's message")
+}
+
 fn parse<T: DeserializeOwned>(message: &[u8]) -> Result<T> {
-    serde_json::from_slice(message).map_err(|cause| invalid(&cause))
+    serde_json::from_slice(message).map_err(|cause| invalid_input(&cause))
 }
 
 fn no_opening() -> Error {

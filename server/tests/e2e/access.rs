@@ -1,5 +1,7 @@
 //! Who gets in, and what they may do there.
 
+mod registry;
+
 use std::fs;
 use std::path::Path;
 
@@ -12,7 +14,7 @@ use crate::support::game::Game;
 use crate::support::http::{Answer, Client};
 use crate::support::panel::{Launch, Panel, after};
 
-/// Every path in the router's source, so that a new route is tested without anyone remembering to.
+/// The paths that the server's source routes by hand, such as the pages.
 fn routes(dir: &Path) -> Vec<String> {
     let mut found = Vec::new();
     for path in fs::read_dir(dir).unwrap().map(|entry| entry.unwrap().path()) {
@@ -36,6 +38,19 @@ pub async fn form_token(person: &Client) -> String {
     after(&page, "name=\"csrf\" value=\"").unwrap().split('"').next().unwrap().to_owned()
 }
 
+async fn every_kind_of_caller(panel: &Panel) -> [(&'static str, Client); 8] {
+    [
+        ("admin", panel.admin()),
+        ("moderator", panel.account("moderator").await),
+        ("viewer", panel.account("viewer").await),
+        ("observer", panel.anonymous().basic("any", &panel.token("observer").await)),
+        ("builder", panel.anonymous().bearer(&panel.token("builder").await)),
+        ("contestant", panel.anonymous().bearer(&panel.token("contestant").await)),
+        ("computer", panel.pair(json!({ "watch": ["dev1"], "probe": true })).await.1),
+        ("code", panel.anonymous().basic("admin", &panel.pairing_code(json!({})).await)),
+    ]
+}
+
 #[tokio::test]
 async fn every_route_and_an_unknown_one_refuses_a_caller_without_credentials() {
     let panel = Launch::new().flag("--bridge-bind", "127.0.0.1:0").start().await;
@@ -44,6 +59,11 @@ async fn every_route_and_an_unknown_one_refuses_a_caller_without_credentials() {
     assert_eq!(panel.admin().get(style).await.status, 200);
 
     let mut paths = routes(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"));
+    for action in panel::actions() {
+        let (route, form) = (action.route.as_ref(), action.form.as_ref());
+        let declared = route.map(|it| it.info.path).into_iter().chain(form.map(|it| it.info.path));
+        paths.extend(declared.map(|path| registry::example(path, "kick")));
+    }
     assert!(
         ["/", "/mcp", "/session/dev1", "/api/setup"]
             .iter()
@@ -70,16 +90,7 @@ async fn every_route_and_an_unknown_one_refuses_a_caller_without_credentials() {
 async fn each_kind_of_caller_reaches_exactly_its_own_routes() {
     let game = Game::on_flat_world().await;
     let panel = Panel::beside(&game).await;
-    let callers = [
-        ("admin", panel.admin()),
-        ("moderator", panel.account("moderator").await),
-        ("viewer", panel.account("viewer").await),
-        ("observer", panel.anonymous().basic("any", &panel.token("observer").await)),
-        ("builder", panel.anonymous().bearer(&panel.token("builder").await)),
-        ("contestant", panel.anonymous().bearer(&panel.token("contestant").await)),
-        ("computer", panel.pair(json!({})).await.1),
-        ("code", panel.anonymous().basic("admin", &panel.pairing_code(json!({})).await)),
-    ];
+    let callers = every_kind_of_caller(&panel).await;
     let (people, staff) = ("admin moderator viewer", "admin moderator");
     let corner = json!([0, 0, 0]);
     for (request, body, allowed) in [

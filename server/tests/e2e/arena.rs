@@ -64,7 +64,3 @@ async fn lease_end(panel: &Panel) -> i64 {
     let query = sqlx::query_scalar("SELECT lease_expires_ms FROM arena_runs WHERE id = 1");
     query.fetch_one(&panel.database().await).await.unwrap()
 }
-
-async fn alter(panel: &Panel, statement: &'static str) {
-    sqlx::query(statement).execute(&panel.database().await).await.unwrap();
-}

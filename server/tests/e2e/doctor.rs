@@ -24,7 +24,7 @@ async fn fix(launch: &Launch, part: &str) -> String {
 
 #[tokio::test]
 #[cfg_attr(not(has_programs), ignore = "needs vim, htop and lynx; use scripts/test")]
-async fn a_sound_set_up_passes_with_a_word_on_shells_and_no_command_sent() {
+async fn a_sound_set_up_passes_with_a_word_on_shells_and_nothing_changed() {
     let game = Game::start().await;
     save_cube(&game.dir().join("world"), "stone", 0);
     write_rules(&game, "config", &[OURS, PRIVATE]);
@@ -32,7 +32,7 @@ async fn a_sound_set_up_passes_with_a_word_on_shells_and_no_command_sent() {
     assert!(printed.succeeded, "{printed:?}");
     assert_eq!(printed.stdout.lines().filter(|line| line.starts_with("ok ")).count(), 6);
     assert_contains(printed.stdout, "reaches all ten");
-    assert_eq!(game.state().commands, [""; 0]);
+    assert_eq!(game.commands(), [""; 0]);
 }
 
 #[tokio::test]

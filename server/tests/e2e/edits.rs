@@ -247,7 +247,7 @@ async fn what_a_builder_may_not_do_or_could_not_undo_is_refused_before_any_chang
         (json!(["air", [1, 1, 1]]), "cannot replace the minecraft:spawner"),
         (json!(["air", [2, 1, 1]]), "could not be undone"),
         (json!(["stone", [100, 1, 1]]), "has never been saved"),
-        (json!(["sand", [5, 200, 1]]), "would fall out of reach"),
+        (json!(["sand", [5, 200, 1]]), "would fall too far to be recorded"),
         (json!(["stonee", [5, 1, 1]]), "Unknown block type 'minecraft:stonee'."),
         (json!(["stone{a:b}", [5, 1, 1]]), "is not a game id"),
         (with_data("chest", json!({ "LootTable": "a" })), "not allowed"),

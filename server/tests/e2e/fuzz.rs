@@ -12,7 +12,7 @@ use proptest::sample::{Index, select};
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::json;
-use world::edit::{Block, Claim, Plan};
+use world::edit::{Block, Plan, UndoScope};
 use world::{Dimension, Extras, Pattern, Sample};
 
 use crate::support::panel::Panel;
@@ -96,7 +96,7 @@ proptest! {
     #[test]
     fn any_reply_is_read_or_not(text in mutated(REPLIES)) {
         _ = (reply::outcome(&text), reply::count(&text), reply::game_time(&text), reply::banned_or_pardoned(&text));
-        _ = (reply::written(&text), reply::syntax_error(&text), reply::pace(&text), reply::position(&text));
+        _ = (reply::written(&text), reply::syntax_error(&text), reply::tick_state(&text), reply::position(&text));
         prop_assert!(reply::tick_time(&text).is_none_or(f64::is_finite));
         OnlinePlayers::parse(&text).iter_mut().for_each(|online| online.add_names(&text));
     }
@@ -148,7 +148,7 @@ fn any_damage_to_a_real_chunk_can_be_read_drawn_and_planned_over() {
         let air = Block::from(std::sync::Arc::new(BlockState::air()));
         if let Ok(plan) = Plan::new(&sample, [(chest, air)], 3837) {
             let record = world::edit::Record::from_bytes(&plan.record.to_bytes().unwrap()).unwrap();
-            prop_assert!(record.undo(&sample, Claim::Untouched, 3837).unwrap().changes.is_empty());
+            prop_assert!(record.undo(&sample, UndoScope::Untouched, 3837).unwrap().changes.is_empty());
         }
     });
 }

@@ -7,14 +7,19 @@
 
 mod access;
 mod arena;
+mod audit;
+mod bans;
 mod blocks;
 mod browser;
 mod computer;
 mod console;
 mod doctor;
 mod edits;
+mod full_disk;
 mod fuzz;
+mod hung_game;
 mod items;
+mod logs;
 mod mcp;
 mod openapi;
 mod overview;
@@ -34,3 +39,4 @@ mod trust;
 mod ttyd;
 mod turtle;
 mod world_pages;
+mod worlds;

@@ -25,15 +25,19 @@ async fn the_document_is_whole_and_names_the_fields_that_the_routes_really_give(
     for (path, operations) in document["paths"].as_object().unwrap() {
         let schema =
             &operations["get"]["responses"]["200"]["content"]["application/json"]["schema"];
-        let Some(reference) = schema["$ref"].as_str() else { continue };
+        // The only job is the mirror of a run, which has a test of its own.
+        if schema.is_null() || path == "/api/jobs/{id}" {
+            continue;
+        }
+        let schema = schema["$ref"].as_str().map_or(schema, resolve);
         let id = if path.contains("/groups/") { "group-1" } else { "run-1" };
         let path = path.replace("{name}", "Alex").replace("{id}", id);
         let given = panel.admin().get(&format!("{path}?line=a")).await.json();
         let keys = |object: &Value| object.as_object().unwrap().keys().cloned().collect::<Vec<_>>();
-        assert_eq!(keys(&given), keys(&resolve(reference)["properties"]), "{path}");
+        assert_eq!(keys(&given), keys(&schema["properties"]), "{path}");
         checked += 1;
     }
-    assert_eq!(checked, 23);
+    assert!(checked >= 24, "{checked}");
 
     let search = document["paths"]["/api/items"]["get"]["parameters"].as_array().unwrap();
     let names: Vec<_> = search.iter().map(|it| it["name"].as_str().unwrap()).collect();

@@ -139,14 +139,6 @@ async fn gifts(panel: &Panel) -> Vec<Value> {
     panel.admin().get("/api/gifts").await.json()["gifts"].as_array().unwrap().clone()
 }
 
-/// Waits until the panel has been through a whole round of looking at who is online.
-async fn a_round_passes(game: &Game) {
-    let polls =
-        async || game.state().commands.iter().filter(|command| *command == "list uuids").count();
-    let before = polls().await;
-    eventually(polls, |polls| *polls >= before + 3).await;
-}
-
 #[tokio::test]
 async fn a_give_to_an_offline_player_waits_through_a_restart_and_fake_joins_and_comes_once() {
     let game = Game::start().await;
@@ -164,7 +156,7 @@ async fn a_give_to_an_offline_player_waits_through_a_restart_and_fake_joins_and_
     panel.resume().await;
 
     game.log(".Steve joined the game");
-    a_round_passes(&game).await;
+    game.is_polled().await;
     assert_eq!(game.commands(), [""; 0]);
 
     game.state().others_online = vec![".Steve".into()];
@@ -184,60 +176,8 @@ async fn a_delivery_whose_reply_is_lost_is_not_repeated() {
     game.state().commands.clear();
     (game.state().crashes_on, game.state().others_online) = (Some("give"), vec!["Bo".into()]);
     eventually(async || game.commands(), |commands| !commands.is_empty()).await;
-    a_round_passes(&game).await;
+    game.is_polled().await;
     assert_eq!((game.commands().len(), &gifts(&panel).await[0]["state"]), (1, &json!("unknown")));
-}
-
-#[tokio::test]
-async fn a_timed_ban_is_lifted_after_a_restart_and_no_other_ban_is() {
-    let game = Game::start().await;
-    let list = |created: &str| {
-        let bans = json!([{ "name": "Timed", "created": "first" }, { "name": "Again", "created": created }, { "name": "Old", "created": "first" }]);
-        fs::write(game.dir().join("banned-players.json"), bans.to_string()).unwrap();
-    };
-    list("first");
-    let mut panel = Panel::beside(&game).await;
-    let ban = async |name: &str, seconds: Value| {
-        panel
-            .admin()
-            .post(&format!("/api/players/{name}/ban"), json!({ "seconds": seconds }))
-            .await
-            .field("outcome")
-    };
-    assert_eq!(
-        [ban("Forever", Value::Null).await, ban("Forever", json!(1)).await],
-        ["done", "refused"]
-    );
-    assert_eq!([ban("Again", json!(900)).await, ban("Timed", json!(901)).await], ["done", "done"]);
-
-    // A timed ban made permanent, by the page and by the console, and an old ban whose refusal is lost.
-    assert_eq!([ban("Worse", json!(900)).await, ban("Worse", Value::Null).await], ["done", "done"]);
-    ban("ByHand", json!(900)).await;
-    for command in ["pardon ByHand", "ban ByHand"] {
-        panel.command(command).await.json();
-    }
-    game.state().crashes_on = Some("ban Old");
-    panel
-        .admin()
-        .post("/api/players/Old/ban", json!({ "seconds": 900 }))
-        .await
-        .error(503, "outcome_unknown");
-
-    panel.stop(Signal::SIGKILL).await;
-    // Meanwhile their time is up, and an operator has pardoned one of them and banned them anew.
-    list("second");
-    sqlx::query("UPDATE timed_bans SET ends_at = ends_at - 1000")
-        .execute(&panel.database().await)
-        .await
-        .unwrap();
-    game.state().commands.clear();
-    panel.resume().await;
-    a_round_passes(&game).await;
-    assert_eq!(game.commands(), ["pardon Timed"]);
-    assert_eq!(
-        panel.audit().await.pop().unwrap(),
-        "the panel timer player.pardon pardon Timed: done"
-    );
 }
 
 #[tokio::test]

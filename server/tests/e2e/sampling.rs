@@ -178,6 +178,7 @@ async fn the_game_is_unfrozen_when_the_caller_leaves_or_the_panel_is_stopped_or_
         is_frozen(false).await;
         assert!(game.state().world.tick < began + 1000, "{ending:?} did not end the step");
     }
+    panel.logs("Sent `tick unfreeze`, to reverse what an earlier run").await;
     let began = game.state().world.tick;
     tokio::select! {
         _ = builder.get_blocks(long) => panic!("the series has ended"),

@@ -2,9 +2,12 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
 
 use nix::sys::signal::Signal;
 use serde_json::json;
+use sqlx::migrate::Migrator;
+use sqlx_sqlite::{SqliteConnectOptions, SqlitePool};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
 
@@ -105,6 +108,39 @@ async fn a_backup_of_a_running_panel_serves_as_its_database() {
     restored.anonymous().bearer(&token).get("/api/status").await.error(403, "forbidden");
 }
 
+async fn migrations() -> Migrator {
+    Migrator::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("../migrations")).await.unwrap()
+}
+
+#[tokio::test]
+async fn no_command_migrates_the_database_under_an_older_panel() {
+    let launch = Launch::new();
+    let data = launch.dir.path().join("data");
+    fs::create_dir(&data).unwrap();
+    let file =
+        SqliteConnectOptions::new().filename(data.join("blockdeck.db")).create_if_missing(true);
+    let database = SqlitePool::connect_with(file).await.unwrap();
+    migrations().await.run_to(5, &database).await.unwrap();
+    // The released panel holds this lock for as long as it runs.
+    let lock = fs::File::create(data.join("panel.lock")).unwrap();
+    lock.lock().unwrap();
+
+    for command in [&["doctor"][..], &["token", "list"], &["token", "create", "x"], &["password"]] {
+        let printed = launch.run(command).await;
+        assert!(!printed.succeeded, "{command:?}");
+        assert_contains(printed.stderr, "An older release of Blockdeck is running");
+    }
+    let version = async || {
+        let query = sqlx::query_scalar::<_, i64>("SELECT max(version) FROM _sqlx_migrations");
+        query.fetch_one(&database).await.unwrap()
+    };
+    assert_eq!(version().await, 5);
+
+    lock.unlock().unwrap();
+    assert!(launch.run(&["token", "list"]).await.succeeded);
+    assert!(version().await > 5);
+}
+
 #[tokio::test]
 async fn a_database_from_a_newer_release_is_refused_and_one_from_the_first_opens_whole() {
     let mut panel = Panel::alone().await;
@@ -113,7 +149,7 @@ async fn a_database_from_a_newer_release_is_refused_and_one_from_the_first_opens
     fs::remove_dir_all(&data).and_then(|()| fs::create_dir(&data)).unwrap();
     fs::write(data.join("blockdeck.db"), "").unwrap();
     let database = panel.database().await;
-    sqlx::migrate!("../migrations").run_to(3, &database).await.unwrap();
+    migrations().await.run_to(3, &database).await.unwrap();
     let old = "INSERT INTO tokens (name, role, secret_hash) VALUES ('old', 'builder', x'00')";
     sqlx::query(old).execute(&database).await.unwrap();
     database.close().await;
@@ -150,7 +186,7 @@ async fn completions_name_the_commands_and_a_closed_pipe_is_no_crash() {
 }
 
 #[tokio::test]
-async fn connections_headers_bodies_and_nesting_past_their_limits_are_refused() {
+async fn headers_bodies_and_nesting_past_their_limits_are_refused() {
     let panel = Panel::alone().await;
     let observer = panel.anonymous().bearer(&panel.token("observer").await);
     let connect = async || TcpStream::connect(&panel.url["http://".len()..]).await.unwrap();
@@ -177,23 +213,15 @@ async fn connections_headers_bodies_and_nesting_past_their_limits_are_refused() 
         .header("content-type", "application/json");
     let nested = crate::support::http::Answer::to(nested.body("[".repeat(60_000))).await;
     assert_contains(nested.error(400, "invalid"), "recursion limit");
+}
 
+#[tokio::test]
+async fn connections_without_a_login_cannot_lock_an_admin_out() {
+    let panel = Panel::alone().await;
     let mut idle = Vec::new();
-    for _ in 0..512 {
-        idle.push(connect().await);
+    for _ in 0..520 {
+        idle.push(TcpStream::connect(&panel.url["http://".len()..]).await.unwrap());
     }
-    assert_eq!(status_after(String::new()).await, "429");
-    drop(idle);
-    eventually(
-        async || {
-            panel
-                .admin()
-                .request(reqwest::Method::GET, "/")
-                .send()
-                .await
-                .is_ok_and(|it| it.status() == 200)
-        },
-        |&ok| ok,
-    )
-    .await;
+    assert_eq!(panel.admin().get("/").await.status, 200);
+    assert_contains(panel.logs("512 connections are open").await, "that have no login");
 }

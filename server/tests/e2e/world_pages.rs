@@ -32,7 +32,7 @@ async fn an_admin_looks_around_a_player_and_follows_a_signal() {
         browser.fill(corner, typed).await;
     }
     browser.press("Read").await;
-    browser.sees("#layers", "of 0 to 1").await;
+    browser.sees("#layers", "from 0 to 1").await;
     browser.find("[name=source]").await.select_by_value("stepping").await.unwrap();
     browser.find("[name=ticks]").await.clear().await.unwrap();
     browser.fill("[name=ticks]", "8").await;

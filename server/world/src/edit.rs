@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use model::{BlockPos, BlockState, Error, ErrorCode, Result};
 
-pub use self::record::{Claim, Record, Undo};
+pub use self::record::{Record, Undo, UndoScope};
 pub use self::steps::{Script, Step, merge_into_boxes};
 use crate::{BlockData, ChunkPos, Sample, Unknown, table};
 

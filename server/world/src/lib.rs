@@ -25,7 +25,7 @@ mod tests;
 pub use block_data::{BlockData, is_destructive, is_privileged};
 pub use chunk::{ChunkPos, Unknown};
 pub use dimension::Dimension;
-pub use level::version;
+pub use level::Level;
 pub use pattern::Pattern;
 pub use player::PlayerFiles;
 pub use sample::{Extras, Sample};

@@ -61,7 +61,7 @@ impl Pattern {
     /// Counts the matches in `sample`, and lists the first `limit`.
     pub fn find(&self, sample: &Sample, limit: usize) -> Found {
         let mut found = Found::default();
-        for (state, count) in sample.tally().filter(|(state, _)| self.matches(state)) {
+        for (state, count) in sample.count_states().filter(|(state, _)| self.matches(state)) {
             *found.counts.entry(state.id.clone()).or_default() += count;
             found.total += count;
         }

@@ -105,7 +105,7 @@ impl Sample {
     }
 
     /// How many blocks there are of each state, air included. A state can come more than once.
-    pub fn tally(&self) -> impl Iterator<Item = (&BlockState, usize)> {
+    pub fn count_states(&self) -> impl Iterator<Item = (&BlockState, usize)> {
         // The last count is for air, and the one before it for unknown blocks.
         let mut counts = vec![0; self.palette.len() + 2];
         let slot =

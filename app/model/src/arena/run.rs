@@ -1,4 +1,4 @@
-//! Runs, the groups that they form, and what an admin asks of them.
+//! Runs, and the groups that they form.
 
 use std::fmt;
 use std::str::FromStr;
@@ -173,33 +173,6 @@ pub struct Group {
     pub runs: Vec<Run>,
 }
 
-/// Asks for seats that agents can claim.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct CreateRuns {
-    /// By default, `single`.
-    pub mode: Option<Mode>,
-    /// 2 to 8 for a group, by default 2.
-    pub seats: Option<u32>,
-    /// Each run's budget: 1 to 100,000, by default 256.
-    pub max_actions: Option<u32>,
-    /// How long each run may last from its start: 1 second to 7 days, by default for ever.
-    pub time_limit_seconds: Option<u32>,
-    /// What the world is generated from, by default a random number.
-    pub seed: Option<u64>,
-}
-
-impl CreateRuns {
-    /// The budget, unless one is given.
-    pub const DEFAULT_ACTIONS: u32 = 256;
-    /// The largest budget.
-    pub const MAX_ACTIONS: u32 = 100_000;
-    /// The largest group.
-    pub const MAX_SEATS: u32 = 8;
-    /// The longest time limit.
-    pub const MAX_SECONDS: u32 = 7 * 24 * 60 * 60;
-}
-
 /// The seats that were made.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct CreatedRuns {
@@ -209,7 +182,7 @@ pub struct CreatedRuns {
     pub group_id: Option<GroupId>,
 }
 
-/// An agent's wish to take a run over.
+/// An agent's request to take a run over.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct ResumeRequest {
     /// Its id.
@@ -229,7 +202,8 @@ pub struct ResumeRequest {
 /// What an adapter's heartbeat learns.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "status", rename_all = "snake_case")]
-pub enum Pulse {
+#[schemars(rename = "Pulse")]
+pub enum LeaseState {
     /// It controls a run, and its lease is renewed.
     Attached,
     /// Its request to resume one has no answer yet.

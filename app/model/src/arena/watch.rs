@@ -1,22 +1,10 @@
-//! What spectators ask for, and what they get.
+//! What spectators get.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Discovery, Run, RunId, Step, World};
-use crate::{BlockPos, EditId, ResourceId};
-
-/// Asks for the newest runs.
-#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
-pub struct ListRuns {
-    /// Only runs older than this one.
-    pub before: Option<RunId>,
-}
-
-impl ListRuns {
-    /// The most runs in one list.
-    pub const PAGE_SIZE: u32 = 200;
-}
+use super::{Discovery, Run, Step, World};
+use crate::{EditId, JobId};
 
 /// Runs, newest first.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -25,21 +13,6 @@ pub struct RunList {
     pub unofficial: bool,
     /// At most 200.
     pub runs: Vec<Run>,
-}
-
-/// A stretch of a run's actions.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
-pub struct StepRange {
-    /// It begins after the action with this number.
-    #[serde(default)]
-    pub after: u32,
-    /// Its length: by default and at most 1,000.
-    pub limit: Option<u32>,
-}
-
-impl StepRange {
-    /// The longest stretch, and the most that a browser holds.
-    pub const MAX_STEPS: u32 = 1000;
 }
 
 /// Recorded actions, in order.
@@ -96,22 +69,13 @@ pub struct Standing {
     pub best: Run,
 }
 
-/// Where a run's room is to be mirrored in Minecraft.
-#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct MirrorSpot {
-    /// The north-west corner of its floor. It reaches 8 blocks east and south, and 2 up.
-    pub pos: BlockPos,
-    /// By default, the overworld.
-    #[serde(default = "ResourceId::overworld")]
-    pub dimension: ResourceId,
-}
-
 /// A run's mirror.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 pub struct Mirror {
     /// The edit whose undo removes it.
     pub edit_id: EditId,
-    /// False once the run has ended, or the panel has restarted.
+    /// False once the run has ended, the job is cancelled, or the panel has restarted.
     pub is_following: bool,
+    /// The job that follows the run, for as long as it does.
+    pub job_id: Option<JobId>,
 }

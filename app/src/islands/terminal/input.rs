@@ -13,7 +13,7 @@ pub fn has_selection() -> bool {
     window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed())
 }
 
-/// The message for a key, unless the key is the browser's.
+/// The message for a key, unless the browser should handle that key.
 pub fn key(event: &ev::KeyboardEvent) -> Option<FromViewer> {
     let key = event.key();
     // AltGr types a character, although Windows reports it as Ctrl and Alt.

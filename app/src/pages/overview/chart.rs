@@ -5,22 +5,27 @@ use std::fmt::Write;
 use leptos::prelude::*;
 use model::{Period, UnixTime};
 
+use crate::context::page_context;
+
 /// The drawing's own units. It is stretched to fit its card.
 const WIDTH: f64 = 1000.0;
 const HEIGHT: f64 = 100.0;
 
-/// The values at their times, over the `period` up to `now`. The scale goes up to `least_top` at least.
-pub fn chart(
-    values: &[(UnixTime, f64)],
-    unit: &str,
-    least_top: f64,
+/// The values at their times, over the `period` up to now.
+#[component]
+pub fn Chart(
+    values: Vec<(UnixTime, f64)>,
+    unit: &'static str,
+    /// The top of the scale is a multiple of this.
+    scale_step: f64,
     period: Period,
-    now: UnixTime,
 ) -> AnyView {
     let Some(highest) = values.iter().map(|&(_, value)| value).max_by(f64::total_cmp) else {
-        return view! { <p class="chart empty muted">"Nothing has been recorded in this time."</p> }.into_any();
+        let text = "Nothing has been recorded in this time.";
+        return view! { <p class="chart empty muted">{text}</p> }.into_any();
     };
-    let top = (highest / least_top).ceil().max(1.0) * least_top;
+    let now = page_context().now;
+    let top = (highest / scale_step).ceil().max(1.0) * scale_step;
     let (length, step) = period.seconds();
     let x = |at: i64| (WIDTH * (at - now.0 + length) as f64 / length as f64).min(WIDTH);
     let (mut line, mut area) = (String::new(), String::new());
@@ -50,11 +55,7 @@ pub fn chart(
                 <path d=line />
             </svg>
         </div>
-        <p class="row apart muted">
-            <span>{summary}</span>
-            " "
-            <span>"now"</span>
-        </p>
+        <p class="row apart muted"><span>{summary}</span> " " <span>"now"</span></p>
     }
     .into_any()
 }

@@ -1,11 +1,13 @@
 //! The forms that act on one player.
 
 use leptos::prelude::*;
-use model::{GameMode, MAX_GIVE_COUNT, MAX_REASON_LENGTH, Player, PlayerVerb};
+use model::action::FormTarget;
+use model::{GameMode, MAX_GIVE_COUNT, MAX_REASON_LENGTH, PlayerAction, PlayerVerb};
 
-use crate::pages::Visit;
-use crate::pages::parts::card;
+use crate::components::{ActionForm, Card, ConfirmedForm};
+use crate::context::page_context;
 
+/// Each choice's seconds, and its label.
 const BAN_LENGTHS: [(&str, &str); 5] = [
     ("3600", "For an hour"),
     ("86400", "For a day"),
@@ -14,34 +16,67 @@ const BAN_LENGTHS: [(&str, &str); 5] = [
     ("", "For good"),
 ];
 
-struct Actions<'a> {
-    visit: &'a Visit,
-    player: &'a Player,
+/// One form of the card.
+struct PlayerForm {
+    verb: PlayerVerb,
+    label: &'static str,
+    /// What happens to the player, for a form that asks first. It follows their name.
+    effect: Option<&'static str>,
+    fields: Option<AnyView>,
 }
 
-/// The card with all that the visitor may do, if there is anything.
-pub fn actions(visit: &Visit, player: &Player) -> Option<AnyView> {
-    let actions = Actions { visit, player };
+/// Everything that the user may do to `player`, if there is anything.
+#[component]
+pub fn ManagePlayerCard(player: String) -> Option<AnyView> {
+    let context = page_context();
     let groups = [
-        ("Moderation", "row top", actions.moderation()),
-        ("Rights", "row top", actions.rights()),
-        ("Items", "", actions.items()),
-        ("In the game", "", actions.in_the_game()),
+        ("Moderation", "row top", moderation_forms()),
+        ("Rights", "row top", rights_forms()),
+        ("Items", "", item_forms()),
+        ("In the game", "", in_game_forms()),
     ];
-    let group = |(title, class, forms): (&'static str, &'static str, Vec<Option<AnyView>>)| {
-        let forms: Vec<_> = forms.into_iter().flatten().collect();
-        (!forms.is_empty()).then(|| {
-            view! {
-                <h3>{title}</h3>
-                <div class=class>{forms}</div>
-            }
-        })
+    let group = |(title, class, forms): (&'static str, &'static str, Vec<PlayerForm>)| {
+        let allowed = forms.into_iter().filter(|form| context.allows(form.verb.permission()));
+        let forms: Vec<_> = allowed.map(|form| form.view(player.clone())).collect();
+        (!forms.is_empty()).then(|| view! { <h3>{title}</h3> <div class=class>{forms}</div> })
     };
     let groups: Vec<_> = groups.into_iter().filter_map(group).collect();
-    (!groups.is_empty()).then(|| card("Manage", groups))
+    (!groups.is_empty()).then(|| view! { <Card title="Manage">{groups}</Card> }.into_any())
 }
 
-fn field(name: &'static str, label: &'static str, required: bool) -> AnyView {
+impl PlayerForm {
+    fn new(verb: PlayerVerb, label: &'static str) -> Self {
+        Self { verb, label, effect: None, fields: None }
+    }
+
+    fn confirmed(self, effect: &'static str) -> Self {
+        Self { effect: Some(effect), ..self }
+    }
+
+    fn with_fields(self, fields: AnyView) -> Self {
+        Self { fields: Some(fields), ..self }
+    }
+
+    fn view(self, player: String) -> AnyView {
+        let Self { verb, label, effect, fields } = self;
+        let target = FormTarget::with::<PlayerAction>(verb);
+        let warning = effect.map(|effect| format!("{player} {effect}"));
+        let fields = view! { <input type="hidden" name="player" value=player /> {fields} };
+        match warning {
+            Some(warning) => {
+                view! { <ConfirmedForm target label warning>{fields}</ConfirmedForm> }.into_any()
+            }
+            None => view! {
+                <ActionForm target class="row action">
+                    {fields} " " <button type="submit">{label}</button>
+                </ActionForm>
+            }
+            .into_any(),
+        }
+    }
+}
+
+fn text_field(name: &'static str, label: &'static str, required: bool) -> AnyView {
     view! {
         <input
             class="grow"
@@ -56,145 +91,97 @@ fn field(name: &'static str, label: &'static str, required: bool) -> AnyView {
     .into_any()
 }
 
-impl Actions<'_> {
-    fn moderation(&self) -> Vec<Option<AnyView>> {
-        let reason = || field("reason", "Reason (optional)", false);
-        let lengths = BAN_LENGTHS.map(|(seconds, label)| {
-            view! {
-                <option value=seconds selected=seconds.is_empty()>
-                    {label}
-                </option>
-            }
-        });
-        let term = view! {
-            {reason()}
-            <select name="seconds" aria-label="How long">
-                {lengths}
-            </select>
-        };
-        vec![
-            self.asking(PlayerVerb::Kick, "Kick", "is disconnected, and can come back.", reason()),
-            self.asking(PlayerVerb::Ban, "Ban", "is disconnected and kept out.", term.into_any()),
-            self.asking(
-                PlayerVerb::BanIp,
-                "Ban address",
-                "and everyone else at their address is kept out.",
-                reason(),
-            ),
-            self.form(PlayerVerb::Pardon, "Pardon", ()),
-        ]
-    }
+fn moderation_forms() -> Vec<PlayerForm> {
+    let reason = || text_field("reason", "Reason (optional)", false);
+    let lengths = BAN_LENGTHS.map(|(seconds, label)| {
+        view! { <option value=seconds selected=seconds.is_empty()>{label}</option> }
+    });
+    let reason_and_length = view! {
+        {reason()}
+        <select name="seconds" aria-label="How long">{lengths}</select>
+    };
+    vec![
+        PlayerForm::new(PlayerVerb::Kick, "Kick")
+            .confirmed("is disconnected, and can come back.")
+            .with_fields(reason()),
+        PlayerForm::new(PlayerVerb::Ban, "Ban")
+            .confirmed("is disconnected and kept out.")
+            .with_fields(reason_and_length.into_any()),
+        PlayerForm::new(PlayerVerb::BanIp, "Ban address")
+            .confirmed("and everyone else at their address are kept out.")
+            .with_fields(reason()),
+        PlayerForm::new(PlayerVerb::Pardon, "Pardon"),
+    ]
+}
 
-    fn rights(&self) -> Vec<Option<AnyView>> {
-        vec![
-            self.form(PlayerVerb::Whitelist, "Add to whitelist", ()),
-            self.form(PlayerVerb::Unwhitelist, "Remove from whitelist", ()),
-            self.asking(PlayerVerb::Op, "Op", "can then run any command.", ().into_any()),
-            self.form(PlayerVerb::Deop, "Deop", ()),
-        ]
-    }
+fn rights_forms() -> Vec<PlayerForm> {
+    vec![
+        PlayerForm::new(PlayerVerb::Whitelist, "Add to whitelist"),
+        PlayerForm::new(PlayerVerb::Unwhitelist, "Remove from whitelist"),
+        PlayerForm::new(PlayerVerb::Op, "Op").confirmed("can then run any command."),
+        PlayerForm::new(PlayerVerb::Deop, "Deop"),
+    ]
+}
 
-    fn items(&self) -> Vec<Option<AnyView>> {
-        let stack = view! {
-            <div class="stack-fields">
-                {field("item", "Item id, such as diamond_sword", true)}
-                <input
-                    name="count"
-                    type="number"
-                    value="1"
-                    min="1"
-                    max=MAX_GIVE_COUNT
-                    size="4"
-                    aria-label="Count"
-                /> {field("enchantments", "Enchantments: sharpness 5, mending", false)}
-                {field("name", "Name", false)}
-            </div>
-        };
-        let only = field("item", "Only this item id (optional)", false);
-        vec![
-            self.form(PlayerVerb::Give, "Give", stack),
-            self.asking(
-                PlayerVerb::Clear,
-                "Clear items",
-                "loses these items for good: all of them, unless you name one.",
-                only,
-            ),
-        ]
-    }
+fn item_forms() -> Vec<PlayerForm> {
+    let stack = view! {
+        <div class="stack-fields">
+            {text_field("item", "Item id, such as diamond_sword", true)}
+            <input
+                name="count"
+                type="number"
+                value="1"
+                min="1"
+                max=MAX_GIVE_COUNT
+                size="4"
+                aria-label="Count"
+            />
+            {text_field("enchantments", "Enchantments: sharpness 5, mending", false)}
+            {text_field("name", "Name", false)}
+        </div>
+    };
+    vec![
+        PlayerForm::new(PlayerVerb::Give, "Give").with_fields(stack.into_any()),
+        PlayerForm::new(PlayerVerb::Clear, "Clear items")
+            .confirmed("permanently loses all their items, or only the kind that you name.")
+            .with_fields(text_field("item", "Only this item id (optional)", false)),
+    ]
+}
 
-    fn in_the_game(&self) -> Vec<Option<AnyView>> {
-        let modes = GameMode::ALL.iter().map(|mode| view! { <option>{mode.as_str()}</option> });
-        let modes = view! {
-            <select class="grow" name="mode" aria-label="Game mode">
-                {modes.collect_view()}
-            </select>
-        };
-        let axis = |name: &'static str| {
-            view! {
-                <input
-                    class="grow"
-                    name=name
-                    type="number"
-                    step="any"
-                    size="6"
-                    aria-label=name
-                    placeholder=name
-                    required
-                />
-                " "
-            }
-        };
-        let place = view! {
-            {["x", "y", "z"].map(axis)}
-            <select name="dimension" aria-label="Dimension">
-                <option value="overworld">"Overworld"</option>
-                <option value="the_nether">"Nether"</option>
-                <option value="the_end">"End"</option>
-            </select>
-        };
-        vec![
-            self.form(PlayerVerb::Message, "Send", field("text", "A private message", true)),
-            self.form(PlayerVerb::GameMode, "Set mode", modes),
-            self.form(PlayerVerb::Teleport, "Teleport", field("target", "To a player", true)),
-            self.form(PlayerVerb::Teleport, "Teleport", place),
-        ]
-    }
-
-    fn with_player(&self, fields: impl IntoView) -> AnyView {
+fn in_game_forms() -> Vec<PlayerForm> {
+    let modes = GameMode::ALL.iter().map(|mode| view! { <option>{mode.as_str()}</option> });
+    let mode = view! {
+        <select class="grow" name="mode" aria-label="Game mode">{modes.collect_view()}</select>
+    };
+    let axis = |name: &'static str| {
         view! {
-            <input type="hidden" name="player" value=self.player.name.clone() />
-            {fields}
-        }
-        .into_any()
-    }
-
-    fn form(
-        &self,
-        verb: PlayerVerb,
-        label: &'static str,
-        fields: impl IntoView,
-    ) -> Option<AnyView> {
-        let fields = self.with_player(view! {
-            {fields}
+            <input
+                class="grow"
+                name=name
+                type="number"
+                step="any"
+                size="6"
+                aria-label=name
+                placeholder=name
+                required
+            />
             " "
-            <button type="submit">{label}</button>
-        });
-        self.visit
-            .may(verb.permission())
-            .then(|| self.visit.form(&format!("players/{verb}"), "row action", fields))
-    }
-
-    fn asking(
-        &self,
-        verb: PlayerVerb,
-        label: &'static str,
-        effect: &str,
-        fields: AnyView,
-    ) -> Option<AnyView> {
-        let (action, question) =
-            (format!("players/{verb}"), format!("{} {effect}", self.player.name));
-        self.visit
-            .may(verb.permission())
-            .then(|| self.visit.confirmed_with(&action, label, question, self.with_player(fields)))
-    }
+        }
+    };
+    let position = view! {
+        {["x", "y", "z"].map(axis)}
+        <select name="dimension" aria-label="Dimension">
+            <option value="overworld">"Overworld"</option>
+            <option value="the_nether">"Nether"</option>
+            <option value="the_end">"End"</option>
+        </select>
+    };
+    let message = text_field("text", "A private message", true);
+    let other_player = text_field("target", "To a player", true);
+    vec![
+        PlayerForm::new(PlayerVerb::Message, "Send").with_fields(message),
+        PlayerForm::new(PlayerVerb::GameMode, "Set mode").with_fields(mode.into_any()),
+        PlayerForm::new(PlayerVerb::Teleport, "Teleport").with_fields(other_player),
+        PlayerForm::new(PlayerVerb::Teleport, "Teleport").with_fields(position.into_any()),
+    ]
 }

@@ -1,37 +1,43 @@
+//! The remote control of one turtle.
+
 use leptos::prelude::*;
-use model::{Computer, Result, TURTLE_SLOTS, TurtleReport, TurtleVerb};
+use model::action::FormTarget;
+use model::{CommandTurtle, Computer, Result, TURTLE_SLOTS, TurtleReport, TurtleVerb};
 
-use crate::pages::Visit;
-use crate::pages::parts::{card, problem};
-use crate::widgets::{self, Tone};
+use crate::components::{ActionForm, Card, Layout, Message, Problem, Tone};
 
-/// The remote control of one turtle, with its latest report.
-pub fn turtle(visit: &Visit, turtle: &Computer, report: &Result<TurtleReport>) -> String {
-    let action = format!("turtles/{}", turtle.id.0);
-    visit.page(&turtle.label, "Remote control.", || {
-        let report = match report {
-            Ok(report) => report,
-            Err(error) => return problem(error),
-        };
-        let tone = if report.ok { Tone::Plain } else { Tone::Warning };
-        let said = report.reason.as_ref().or(report.block.as_ref());
-        let fuel = report.fuel.map_or("unlimited".to_owned(), |fuel| fuel.to_string());
-        view! {
-            <div class="columns">
-                {card(
-                    "Drive",
-                    (
-                        visit.form(&action, "", controls()),
-                        said.map(|said| widgets::message(tone, "Turtle:", said)),
-                    ),
-                )} {card(format!("Fuel: {fuel}"), visit.form(&action, "slots", slots(report)))}
-            </div>
+#[component]
+pub fn TurtlePage(turtle: Computer, report: Result<TurtleReport>) -> AnyView {
+    let (title, subtitle) = (turtle.label, "Control this turtle from here.");
+    let report = match report {
+        Ok(report) => report,
+        Err(error) => {
+            return view! { <Layout title subtitle><Problem error /></Layout> }.into_any();
         }
-        .into_any()
-    })
+    };
+    let target = move || FormTarget::with::<CommandTurtle>(turtle.id);
+    let tone = if report.ok { Tone::Plain } else { Tone::Warning };
+    let text = report.reason.as_ref().or(report.block.as_ref()).cloned();
+    let message = text.map(|text| view! { <Message tone heading="Turtle:" text /> });
+    let fuel = report.fuel.map_or("unlimited".to_owned(), |fuel| fuel.to_string());
+    view! {
+        <Layout title subtitle>
+            <div class="columns">
+                <Card title="Drive">
+                    <ActionForm target=target()><CommandButtons /></ActionForm>
+                    {message}
+                </Card>
+                <Card title=format!("Fuel: {fuel}")>
+                    <ActionForm target=target() class="slots"><SlotButtons report /></ActionForm>
+                </Card>
+            </div>
+        </Layout>
+    }
+    .into_any()
 }
 
-fn controls() -> AnyView {
+#[component]
+fn CommandButtons() -> AnyView {
     use TurtleVerb::*;
     let groups: [(&str, &[(TurtleVerb, &str)]); 6] = [
         ("Move", &[(Forward, "Forward"), (Back, "Back"), (Up, "Up"), (Down, "Down")]),
@@ -42,26 +48,20 @@ fn controls() -> AnyView {
         ("Fuel", &[(Refuel, "Burn the selected slot")]),
     ];
     let button = |&(verb, label): &(TurtleVerb, &'static str)| {
-        view! {
-            <button type="submit" name="action" value=verb.as_str()>
-                {label}
-            </button>
-            " "
-        }
+        view! { <button type="submit" name="action" value=verb.as_str()>{label}</button> " " }
     };
     let group = |(title, verbs): (&'static str, &[_])| {
         view! {
             <div class="row controls" role="group" aria-label=title>
-                <b>{title}</b>
-                " "
-                {verbs.iter().map(button).collect_view()}
+                <b>{title}</b> " " {verbs.iter().map(button).collect_view()}
             </div>
         }
     };
     groups.map(group).into_any()
 }
 
-fn slots(report: &TurtleReport) -> AnyView {
+#[component]
+fn SlotButtons(report: TurtleReport) -> AnyView {
     let slot = |slot: u8| {
         let stack = report.inventory.iter().find(|stack| stack.slot == slot);
         let name = stack.map(|it| it.name.rsplit(':').next().unwrap_or_default().replace('_', " "));

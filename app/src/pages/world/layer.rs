@@ -4,40 +4,38 @@ use leptos::prelude::*;
 use model::{BlockBox, BlockState, Tile, WorldView};
 
 use super::WorldQuery;
-use crate::pages::parts;
+use crate::components::Card;
 
 /// The side of a block, in the picture's own units.
 const CELL: i32 = 20;
 
-/// Room for the coordinates.
+/// The space to the left of the map, for the coordinates.
 const MARGIN: i32 = 44;
 
-pub fn card(query: &WorldQuery, view: &WorldView) -> AnyView {
+#[component]
+pub fn LayerCard<'a>(query: &'a WorldQuery, view: &'a WorldView) -> AnyView {
     let BlockBox { min, max } = view.area;
     let step = |label: &'static str, y: i32| {
-        let link = WorldQuery { y: Some(y), ..query.clone() }.link("layers");
+        let link = WorldQuery { y: Some(y), ..query.clone() }.link();
         let is_inside = (min.y..=max.y).contains(&y);
-        view! {
-            <a class="button" href=is_inside.then_some(link)>
-                {label}
-            </a>
-            " "
-        }
+        view! { <a class="button" href=is_inside.then_some(link)>{label}</a> " " }
     };
-    let controls = view! {
-        <div class="row">
-            {step("Down", view.y - 1)} {step("Up", view.y + 1)}
-            <span class="muted">
-                {format!("of {} to {}. North is up, and x runs to the right.", min.y, max.y)}
-            </span>
-        </div>
-    };
-    parts::card(format!("Layer y = {}", view.y), (controls, map(query, view)))
+    let (down, up) = (step("Down", view.y - 1), step("Up", view.y + 1));
+    let legend =
+        format!("The layers go from {} to {}. North is up, and x runs to the right.", min.y, max.y);
+    let map = map(query, view);
+    view! {
+        <Card title=format!("Layer y = {}", view.y)>
+            <div class="row">{down} {up} <span class="muted">{legend}</span></div>
+            {map}
+        </Card>
+    }
+    .into_any()
 }
 
 fn map(query: &WorldQuery, view: &WorldView) -> AnyView {
     let (min, [columns, _, rows]) = (view.area.min, view.area.size().map(|it| it as i32));
-    // A small box is not blown up, and a large one keeps its coordinates legible.
+    // A small box is not enlarged, and a large one keeps its coordinates legible.
     let span = columns.max(rows).max(14);
     let (margin, font, every) =
         (MARGIN * span.max(20) / 20, 11 * span.max(20) / 20, (span as usize).div_ceil(8));
@@ -83,7 +81,7 @@ fn tile(query: &WorldQuery, view: &WorldView, Tile { pos, state, colour }: &Tile
     });
     view! {
         <a
-            href=query.inspecting(*pos)
+            href=query.link_to_block(*pos)
             aria-label=label.clone()
             aria-current=is_chosen.then_some("true")
         >

@@ -5,7 +5,9 @@ use model::{Timeline, Trace};
 
 use super::WorldQuery;
 
-pub fn chart(query: &WorldQuery, Timeline { ticks, traces, omitted }: &Timeline) -> AnyView {
+#[component]
+pub fn TimelineChart<'a>(query: &'a WorldQuery, timeline: &'a Timeline) -> AnyView {
+    let Timeline { ticks, traces, omitted } = timeline;
     if traces.is_empty() {
         return view! { <p class="muted">"There are no redstone parts in this box."</p> }
             .into_any();
@@ -19,10 +21,9 @@ pub fn chart(query: &WorldQuery, Timeline { ticks, traces, omitted }: &Timeline)
             .map(|(tick, level)| format!("H{tick}V{}", 15 - level.min(&15)));
         let line = format!("M0 15{}H{end}", steps.collect::<String>());
         view! {
-            <a href=query
-                .inspecting(
-                    *pos,
-                )>{name.clone()} " " <span class="muted">{pos.to_string()}</span></a>
+            <a href=query.link_to_block(*pos)>
+                {name.clone()} " " <span class="muted">{pos.to_string()}</span>
+            </a>
             <svg
                 viewBox=format!("0 0 {end} 15")
                 preserveAspectRatio="none"
@@ -53,14 +54,15 @@ pub fn chart(query: &WorldQuery, Timeline { ticks, traces, omitted }: &Timeline)
             {traces.iter().map(row).collect_view()}
         </div>
         <p class="muted">
-            "Each row goes from 0 to 15. A thin line is a sample; between two, the level is not known."
+            "Each row goes from 0 to 15. Each thin line is a sample, and the level between two \
+             samples is not known."
             {rest}
         </p>
     }
     .into_any()
 }
 
-/// Such as `0 at tick 0, 15 at tick 2`.
+/// Describes a signal for screen readers, such as `0 at tick 0, 15 at tick 2`.
 fn in_words(ticks: &[u64], levels: &[u8]) -> String {
     let mut points: Vec<_> = ticks.iter().zip(levels).collect();
     points.dedup_by_key(|(_, level)| *level);

@@ -30,7 +30,8 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub async fn open(target: &Target) -> Result<Self> {
+    /// `is_known` says that the game has been at this address, so that silence means a hang.
+    pub async fn open(target: &Target, is_known: bool) -> Result<Self> {
         let address = target.address();
         let (stream, socket) =
             within(OPEN_TIMEOUT, connect_twice(target)).await.map_err(|cause| {
@@ -53,7 +54,16 @@ impl Connection {
                  it is set, with rcon.password in server.properties, and restart the Minecraft \
                  server if that has changed."
             ))),
-            Ok(Err(_)) | Err(_) => Err(ErrorCode::NotRcon.because(format!(
+            Err(_) if is_known => {
+                Err(ErrorCode::GameNotAnswering.because("The game does not answer a login."))
+            }
+            Err(_) => Err(ErrorCode::NotRcon.because(format!(
+                "Something accepts connections at {address}, but has not answered a login for {} \
+                 seconds. Either the game is hung, or this does not speak RCON. Check that this is \
+                 the server's rcon.port (usually 25575), and not the port that players join.",
+                OPEN_TIMEOUT.as_secs()
+            ))),
+            Ok(Err(_)) => Err(ErrorCode::NotRcon.because(format!(
                 "Something answers at {address}, but it does not speak RCON. Use the server's \
                  rcon.port (usually 25575), not the port that players join."
             ))),
@@ -66,7 +76,7 @@ impl Connection {
     }
 
     pub async fn execute(&mut self, command: &Command) -> io::Result<String> {
-        within(command.patience(), async {
+        within(command.timeout(), async {
             let mut reply = self.client.cmd(command.as_str()).await.map_err(io::Error::other)?;
             if reply.encode_utf16().count() >= UNITS_PER_PACKET {
                 self.read_rest(&mut reply).await?;
@@ -104,6 +114,8 @@ async fn connect_twice(target: &Target) -> io::Result<(CheckedStream, CheckedStr
 }
 
 async fn within<T>(limit: Duration, work: impl Future<Output = io::Result<T>>) -> io::Result<T> {
-    let late = |_| io::Error::other(format!("timed out after {} s", limit.as_secs()));
+    let late = |_| {
+        io::Error::new(io::ErrorKind::TimedOut, format!("timed out after {} s", limit.as_secs()))
+    };
     timeout(limit, work).await.map_err(late)?
 }

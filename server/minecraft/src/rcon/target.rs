@@ -19,6 +19,13 @@ pub struct RconOverrides {
     pub password: Option<String>,
 }
 
+impl RconOverrides {
+    /// The address that these settings lead to by themselves, if they are enough to log in.
+    pub fn address(&self) -> Option<String> {
+        Target::merge(None, self).ok().map(|target| target.address())
+    }
+}
+
 /// Where RCON should be, and how to log in.
 pub(super) struct Target {
     pub host: String,
@@ -29,6 +36,7 @@ pub(super) struct Target {
 }
 
 impl Target {
+    /// Blocks, since it reads `server.properties`.
     pub fn find(dir: Option<&ServerDir>, overrides: &RconOverrides) -> Result<Self> {
         let properties = dir.map(ServerDir::properties).transpose()?.flatten();
         if properties.is_none() && overrides.password.is_none() {

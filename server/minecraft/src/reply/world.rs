@@ -1,7 +1,7 @@
 //! Reads the replies to commands about blocks, chunks and time.
 
 use model::formatting::plain;
-use model::{BlockPos, Pace, ResourceId};
+use model::{BlockPos, ResourceId, TickState};
 
 /// What came of a `setblock`, a `fill` or a `data` command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,12 +75,15 @@ pub fn is_forceloaded(reply: &str) -> Option<bool> {
 
 /// The state that a reply to `tick query`, `tick freeze` or `tick unfreeze` names. A game that is
 /// paused calls itself running.
-pub fn pace(reply: &str) -> Option<Pace> {
+pub fn tick_state(reply: &str) -> Option<TickState> {
     let reply = plain(reply);
     let state = reply.strip_prefix("The game is ")?;
-    let states =
-        [("frozen", Pace::Frozen), ("sprinting", Pace::Sprinting), ("running", Pace::Running)];
-    states.into_iter().find_map(|(word, pace)| state.starts_with(word).then_some(pace))
+    let states = [
+        ("frozen", TickState::Frozen),
+        ("sprinting", TickState::Sprinting),
+        ("running", TickState::Running),
+    ];
+    states.into_iter().find_map(|(word, tick_state)| state.starts_with(word).then_some(tick_state))
 }
 
 /// Whether the game has begun a `tick step`.

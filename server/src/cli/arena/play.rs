@@ -20,7 +20,7 @@ const COMMANDS: &str = "Type up, down, left, right, undo, reset, quit,\n\
 pub fn run(place: &Place, typed: bool) -> Result<()> {
     let world = arena::generate(place.seed);
     let game = Game::begin(&world, place.level)?;
-    let mut session = Session { world, game, news: "Collect the gems.".to_owned() };
+    let mut session = Session { world, game, last_result: "Collect the gems.".to_owned() };
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
     if typed || !input.is_terminal() || !output.is_terminal() {
         writeln!(output, "{COMMANDS}\n")?;
@@ -37,7 +37,7 @@ struct Session {
     world: World,
     game: Game,
     /// What came of the last action.
-    news: String,
+    last_result: String,
 }
 
 impl Session {
@@ -45,7 +45,7 @@ impl Session {
         while !self.game.is_won(&self.world) {
             write!(output, "{}\n> ", self.screen()?)?;
             output.flush()?;
-            if !self.obey_line(input)? {
+            if !self.play_line(input)? {
                 break;
             }
         }
@@ -65,7 +65,7 @@ impl Session {
                     drop(keyboard.take());
                     write!(output, "\r\x1b[K: ")?;
                     output.flush()?;
-                    if !self.obey_line(input)? {
+                    if !self.play_line(input)? {
                         break;
                     }
                     keyboard = Some(Keyboard::take()?);
@@ -78,11 +78,11 @@ impl Session {
     }
 
     fn screen(&self) -> Result<String> {
-        Ok(format!("{}\n{}", describe(&self.game.observe(&self.world)?), self.news))
+        Ok(format!("{}\n{}", describe(&self.game.observe(&self.world)?), self.last_result))
     }
 
     /// Reads a line and does its actions. Gives false if the player has left.
-    fn obey_line(&mut self, input: &mut impl BufRead) -> Result<bool> {
+    fn play_line(&mut self, input: &mut impl BufRead) -> Result<bool> {
         let mut line = Vec::new();
         let has_ended = input.take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0;
         let line = String::from_utf8_lossy(&line).replace("go_to_level ", "go_to_level:");
@@ -91,7 +91,7 @@ impl Session {
                 _ if matches!(word, "q" | "quit" | "exit") => return Ok(false),
                 Ok(action) if self.act(action) => continue,
                 Ok(_) => {}
-                Err(error) => self.news = error.message,
+                Err(error) => self.last_result = error.message,
             }
             break;
         }
@@ -101,7 +101,7 @@ impl Session {
     /// Does `action`, and says whether another may follow at once.
     fn act(&mut self, action: GameAction) -> bool {
         let effect = self.game.act(&self.world, action);
-        self.news = match &effect {
+        self.last_result = match &effect {
             Ok(Effect::Died) => "You fell into a hole. Undo, or reset.".to_owned(),
             Ok(effect) => format!("{}. {action}: {effect}", self.game.actions()),
             Err(refusal) => refusal.message.clone(),

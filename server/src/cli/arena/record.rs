@@ -1,4 +1,4 @@
-//! Exports a run's record, checks it and films it.
+//! Exports a run's record, checks it and makes a video of it.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Write};
@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use arena::Record;
 use model::arena::{CreateRuns, RunId};
-use panel::arena::ReadRecord;
+use panel::ReadRecord;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -58,7 +58,7 @@ pub async fn export(options: &Options, id: RunId, folder: Option<PathBuf>) -> Re
     Ok(())
 }
 
-pub async fn replay(options: &Options, run: &str, film: Option<&Path>) -> Result<()> {
+pub async fn replay(options: &Options, run: &str, video: Option<&Path>) -> Result<()> {
     // An export is named for its run, which a folder of that name must not stand in for.
     let record = match run.parse() {
         Ok(id) => run_alone(options.data_only()?, ReadRecord(id)).await?,
@@ -76,16 +76,16 @@ pub async fn replay(options: &Options, run: &str, film: Option<&Path>) -> Result
         record.world.rooms.len(),
         record.run.end_reason.map_or("not ended", |reason| reason.explanation())
     );
-    let Some(film) = film else { return Ok(()) };
-    let frames = match film.extension().is_some_and(|it| it.eq_ignore_ascii_case("gif")) {
-        true => File::create(film)
+    let Some(video) = video else { return Ok(()) };
+    let frames = match video.extension().is_some_and(|it| it.eq_ignore_ascii_case("gif")) {
+        true => File::create(video)
             .and_then(|it| arena::write_gif(&record, BufWriter::new(it)))
             .map_err(Into::into),
-        false => write_video(&record, film),
+        false => write_video(&record, video),
     };
-    let frames = frames.with_context(|| format!("Cannot write {}", film.display()))?;
+    let frames = frames.with_context(|| format!("Cannot write {}", video.display()))?;
     let skipped = if frames > record.steps.len() { "" } else { ", spread evenly over the run" };
-    println!("Wrote {frames} frames{skipped} to {}.", film.display());
+    println!("Wrote {frames} frames{skipped} to {}.", video.display());
     Ok(())
 }
 
@@ -113,12 +113,12 @@ fn read_all<T: DeserializeOwned>(folder: &Path, name: &str) -> Result<Vec<T>> {
     read().with_context(|| format!("Cannot read {}", path.display()))
 }
 
-fn write_video(record: &Record, film: &Path) -> Result<usize> {
+fn write_video(record: &Record, video: &Path) -> Result<usize> {
     let mut ffmpeg = Command::new("ffmpeg")
         .args(["-y", "-loglevel", "error", "-f", "gif", "-i", "pipe:0", "-pix_fmt", "yuv420p"])
         .args(["-vf", "scale=iw*2:ih*2:flags=neighbor,fps=20"])
         // A path that begins with a slash is neither an option nor a URL.
-        .arg(std::path::absolute(film)?)
+        .arg(std::path::absolute(video)?)
         .stdin(Stdio::piped())
         .spawn()
         .context("a video takes ffmpeg. Install that, or name a .gif file")?;

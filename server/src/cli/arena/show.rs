@@ -35,7 +35,7 @@ impl Show {
         let (room, scene) = (world.room(self.place.level)?, game.scene());
         let observation = game.observe(&world)?;
         let solution = self.omniscient.then(|| {
-            let way = arena::route(room, scene.board, room.gem).unwrap_or_default();
+            let way = arena::shortest_path(room, scene.board, room.gem).unwrap_or_default();
             way.into_iter().map(|it| scene.camera.direction(it).as_str()).collect::<Vec<_>>()
         });
 

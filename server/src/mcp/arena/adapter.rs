@@ -6,7 +6,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use model::arena::Pulse;
+use model::action::{Action, route_path};
+use model::arena::{CallArenaTool, Heartbeat, LeaseState};
 use model::{Error, ErrorBody, ErrorCode, Result};
 use reqwest::Method;
 use rmcp::ErrorData;
@@ -17,10 +18,9 @@ use serde_json::Value;
 use tokio::sync::{Mutex, Notify};
 use tokio::time::{Instant, timeout_at};
 
-use super::tools::{Beat, ToolCall};
-use super::{harness, json_text, menu};
+use super::{harness, json_text, tool_list};
 use crate::mcp::link::PanelLink;
-use crate::mcp::server::{Calls, Context, Server};
+use crate::mcp::server::{Context, Server, ToolHandler};
 
 const REQUEST_DEADLINE: Duration = Duration::from_secs(20);
 const HEARTBEAT_DEADLINE: Duration = Duration::from_secs(8);
@@ -29,10 +29,10 @@ const APPROVAL_POLL_INTERVAL: Duration = Duration::from_secs(2);
 
 pub async fn run() -> anyhow::Result<()> {
     let link = PanelLink::from_environment()?;
-    let (secret, turn, may_have_run) = (random_id(), Mutex::new(()), Notify::new());
-    let adapter = Arc::new(Adapter { link, secret, turn, may_have_run });
+    let (secret, in_order, may_have_run) = (random_id(), Mutex::new(()), Notify::new());
+    let adapter = Arc::new(Adapter { link, secret, in_order, may_have_run });
     tokio::spawn(adapter.clone().keep_lease());
-    Server { menu: &menu::OVER_STDIO, calls: adapter }.over_stdio().await
+    Server { list: &tool_list::OVER_STDIO, handler: adapter }.over_stdio().await
 }
 
 fn random_id() -> String {
@@ -43,12 +43,12 @@ struct Adapter {
     link: PanelLink,
     secret: String,
     /// Clients send the calls of one reply at once, and moves only make sense in their order.
-    turn: Mutex<()>,
+    in_order: Mutex<()>,
     /// Notified after each call that can win a lease, or ask for one.
     may_have_run: Notify,
 }
 
-impl Calls for Arc<Adapter> {
+impl ToolHandler for Arc<Adapter> {
     async fn call(
         &self,
         request: CallToolRequestParams,
@@ -65,17 +65,17 @@ impl Calls for Arc<Adapter> {
             _ => format!("It may have taken effect. Call again with operation_id {operation_id}."),
         };
         let (harness, controller) = (harness::over_stdio(&context), Some(self.secret.clone()));
-        let call = ToolCall { tool, arguments, harness, controller };
+        let call = CallArenaTool { tool, arguments, harness, controller };
 
         let deadline = Instant::now() + REQUEST_DEADLINE;
-        let Ok(_turn) = timeout_at(deadline, self.turn.lock()).await else {
+        let Ok(_in_order) = timeout_at(deadline, self.in_order.lock()).await else {
             let late = "Nothing was done, since an earlier call got no answer in time. Call again.";
             return Ok(json_text(Err(ErrorCode::Busy.because(late))));
         };
-        let mut result = self.post("/api/arena/calls", &call, deadline).await;
+        let mut result = self.post(&call, deadline).await;
         if matches!(result, Err(Failure::NoAnswer)) && Instant::now() < deadline {
             // Whatever stops the second try, the first may have arrived.
-            result = self.post("/api/arena/calls", &call, deadline).await.map_err(|it| match it {
+            result = self.post(&call, deadline).await.map_err(|it| match it {
                 Failure::Unreachable => Failure::NoAnswer,
                 other => other,
             });
@@ -112,14 +112,17 @@ impl Failure {
 }
 
 impl Adapter {
-    async fn post<T: DeserializeOwned>(
-        &self,
-        path: &str,
-        body: &impl Serialize,
-        deadline: Instant,
-    ) -> Result<T, Failure> {
+    async fn post<A>(&self, action: &A, deadline: Instant) -> Result<A::Output, Failure>
+    where
+        A: Action<Output: DeserializeOwned> + Serialize,
+    {
         let exchange = async {
-            let response = self.link.request(Method::POST, path).json(body).send().await?;
+            let response = self
+                .link
+                .request(Method::POST, &route_path::<A, 0>([]))
+                .json(action)
+                .send()
+                .await?;
             Ok::<_, reqwest::Error>(match response.status().is_success() {
                 true => Ok(response.json().await?),
                 false => Err(Failure::Refused(response.json::<ErrorBody>().await?.error)),
@@ -135,16 +138,16 @@ impl Adapter {
     /// Beats while there is a lease to renew or an approval to wait for. Being one loop, it never
     /// has two beats under way.
     async fn keep_lease(self: Arc<Self>) {
-        let beat = Beat { controller: self.secret.clone() };
+        let beat = Heartbeat { controller: self.secret.clone() };
         loop {
             self.may_have_run.notified().await;
             let mut interval = APPROVAL_POLL_INTERVAL;
             loop {
                 let began = Instant::now();
-                match self.post("/api/arena/heartbeats", &beat, began + HEARTBEAT_DEADLINE).await {
-                    Ok(Pulse::Attached) => interval = HEARTBEAT_INTERVAL,
-                    Ok(Pulse::PendingApproval) => interval = APPROVAL_POLL_INTERVAL,
-                    Ok(Pulse::Detached) => break,
+                match self.post(&beat, began + HEARTBEAT_DEADLINE).await {
+                    Ok(LeaseState::Attached) => interval = HEARTBEAT_INTERVAL,
+                    Ok(LeaseState::PendingApproval) => interval = APPROVAL_POLL_INTERVAL,
+                    Ok(LeaseState::Detached) => break,
                     Err(Failure::Refused(error)) if is_final(&error) => break,
                     // The lease outlasts two missed beats.
                     Err(_) => {}

@@ -11,14 +11,14 @@ use model::{ErrorBody, ErrorCode, Label};
 use serde_json::Value;
 use url::form_urlencoded;
 
+use crate::MAX_BODY_BYTES;
 use crate::mcp::server::Context;
-use crate::web::MAX_BODY_BYTES;
 
 const SESSION_HEADER: &str = "mcp-session-id";
 
 /// Before 2026-07-28, a client names itself only in `initialize`, and the panel keeps no sessions.
 /// So the name goes back as the session id, which the client sends along with every later request.
-pub async fn have_name_echoed(request: Request, next: Next) -> Response {
+pub async fn echo_client_name(request: Request, next: Next) -> Response {
     let (parts, body) = request.into_parts();
     let Ok(body) = to_bytes(body, MAX_BODY_BYTES).await else {
         let refusal = format!("A call can be at most {MAX_BODY_BYTES} bytes long.");

@@ -1,171 +1,104 @@
-//! Describes routes by the types of their handlers, as OpenAPI 3.1.
+//! Describes the routes in the registry, as OpenAPI 3.1.
 
-use axum::extract::{Path, Query};
-use axum::handler::Handler;
-use axum::http::{HeaderMap, Method, StatusCode};
-use axum::response::Response;
-use axum::routing::{MethodFilter, on};
+use axum::routing::get;
 use axum::{Json, Router};
-use model::ErrorBody;
+use model::action::{Returns, RouteInfo, path_parameters};
+use model::{ErrorBody, Permission};
+use schemars::SchemaGenerator;
 use schemars::generate::SchemaSettings;
-use schemars::{JsonSchema, SchemaGenerator};
 use serde_json::{Value, json};
 
-use super::Body;
 use crate::web::App;
 use crate::web::auth::Session;
 use crate::web::error::ApiResult;
 
-/// Routes, and the description of each.
-#[derive(Default)]
-pub struct Table {
-    pub router: Router<App>,
-    operations: Vec<Operation>,
+pub fn routes() -> Router<App> {
+    let describe = async |session: Session| -> ApiResult<_> {
+        session.caller.require(Permission::View)?;
+        Ok(Json(document()))
+    };
+    Router::new().route("/api/openapi.json", get(describe))
 }
 
-struct Operation {
-    path: &'static str,
-    method: Method,
-    summary: &'static str,
-    describe: fn(&mut Value, &mut SchemaGenerator),
-}
-
-impl Table {
-    pub fn route<H, T: 'static, Arguments>(
-        mut self,
-        path: &'static str,
-        method: Method,
-        summary: &'static str,
-        handler: H,
-    ) -> Self
-    where
-        H: Handler<T, App> + Described<Arguments>,
-    {
-        self.operations.push(Operation {
-            path,
-            method: method.clone(),
-            summary,
-            describe: H::describe,
-        });
-        let method = MethodFilter::try_from(method).expect("the table has only the usual methods");
-        Self { router: self.router.route(path, on(method, handler)), ..self }
+/// The document is large and seldom asked for, so it is not kept.
+fn document() -> Value {
+    let mut schemas = SchemaSettings::draft2020_12()
+        .with(|it| it.definitions_path = "/components/schemas".into())
+        .into_generator();
+    let mut paths = json!({});
+    let routes = panel::actions().iter().filter_map(|action| Some(action.route.as_ref()?.info));
+    for route in routes.filter(|route| !matches!(route.output, Returns::Socket)) {
+        paths[route.path.replace('*', "")][route.method.as_str().to_lowercase()] =
+            operation(&route, &mut schemas);
     }
-
-    /// The OpenAPI document. It is large and seldom asked for, so it is not kept.
-    pub fn document(&self) -> Value {
-        let mut schemas = SchemaSettings::draft2020_12()
-            .with(|it| it.definitions_path = "/components/schemas".into())
-            .into_generator();
-        let mut paths = json!({});
-        for Operation { path, method, summary, describe } in &self.operations {
-            let template = path.replace('*', "");
-            let names =
-                template.split('/').filter_map(|part| part.strip_prefix('{')?.strip_suffix('}'));
-            let in_path = |name| json!({ "name": name, "in": "path", "required": true, "schema": { "type": "string" } });
-            let mut operation = json!({
-                "summary": summary,
-                "parameters": names.map(in_path).collect::<Vec<_>>(),
-                "responses": { "default": json_content::<ErrorBody>("An error", &mut schemas) },
-            });
-            describe(&mut operation, &mut schemas);
-            paths[template][method.as_str().to_lowercase()] = operation;
-        }
-        json!({
-            "openapi": "3.1.0",
-            "info": { "title": "Blockdeck", "version": env!("CARGO_PKG_VERSION") },
-            "security": [{ "basic": [] }, { "bearer": [] }],
-            "paths": paths,
-            "components": {
-                "schemas": schemas.take_definitions(true),
-                "securitySchemes": {
-                    "basic": { "type": "http", "scheme": "basic" },
-                    "bearer": { "type": "http", "scheme": "bearer" },
-                },
+    json!({
+        "openapi": "3.1.0",
+        "info": { "title": "Blockdeck", "version": env!("CARGO_PKG_VERSION") },
+        "security": [{ "basic": [] }, { "bearer": [] }],
+        "paths": paths,
+        "components": {
+            "schemas": schemas.take_definitions(true),
+            "securitySchemes": {
+                "basic": { "type": "http", "scheme": "basic" },
+                "bearer": { "type": "http", "scheme": "bearer" },
             },
-        })
-    }
+        },
+    })
 }
 
-fn json_content<T: JsonSchema>(description: &str, schemas: &mut SchemaGenerator) -> Value {
-    json!({ "description": description, "content": { "application/json": { "schema": schemas.subschema_for::<T>() } } })
-}
+fn operation(route: &RouteInfo, schemas: &mut SchemaGenerator) -> Value {
+    let in_path = |name| json!({ "name": name, "in": "path", "required": true, "schema": { "type": "string" } });
+    let mut parameters: Vec<_> = path_parameters(route.path).map(in_path).collect();
+    let error = schemas.subschema_for::<ErrorBody>().to_value();
+    let mut operation = json!({ "summary": route.summary, "responses": { "default": json_content("An error", error) } });
 
-/// An argument or a result of a handler, which adds its part to the description of the route.
-pub trait Part {
-    fn describe(_operation: &mut Value, _: &mut SchemaGenerator) {}
-}
-
-impl Part for Session {}
-impl Part for HeaderMap {}
-impl<T> Part for Path<T> {}
-
-impl<T: JsonSchema> Part for Query<T> {
-    fn describe(operation: &mut Value, schemas: &mut SchemaGenerator) {
-        let fields = T::json_schema(schemas).to_value();
-        let is_required = |name: &str| {
-            fields["required"].as_array().is_some_and(|all| all.contains(&name.into()))
-        };
-        let parameters = fields["properties"].as_object().into_iter().flatten().map(|(name, schema)| {
+    let input = input_outside_path(route, schemas);
+    if route.method.has_body() {
+        operation["requestBody"] = json_content("An empty body counts as {}", input);
+    } else {
+        let is_required =
+            |name: &str| input["required"].as_array().is_some_and(|all| all.contains(&name.into()));
+        parameters.extend(input["properties"].as_object().into_iter().flatten().map(|(name, schema)| {
             json!({ "name": name, "in": "query", "required": is_required(name), "schema": schema })
-        });
-        if let Some(known) = operation["parameters"].as_array_mut() {
-            known.extend(parameters);
+        }));
+    }
+    operation["parameters"] = parameters.into();
+
+    let (status, success) = match route.output {
+        Returns::Nothing | Returns::Socket => ("204", json!({ "description": "Done" })),
+        Returns::Json(schema) => ("200", json_content("The result", schema(schemas).to_value())),
+        Returns::List(key, schema) => {
+            let list = json!({ "type": "object", "properties": { key: schema(schemas) }, "required": [key] });
+            ("200", json_content("The result", list))
         }
-    }
-}
-
-impl<T: JsonSchema> Part for Body<T> {
-    fn describe(operation: &mut Value, schemas: &mut SchemaGenerator) {
-        operation["requestBody"] = json_content::<T>("An empty body counts as {}", schemas);
-    }
-}
-
-impl<T: JsonSchema> Part for Json<T> {
-    fn describe(operation: &mut Value, schemas: &mut SchemaGenerator) {
-        operation["responses"]["200"] = json_content::<T>("The result", schemas);
-    }
-}
-
-impl Part for StatusCode {
-    fn describe(operation: &mut Value, _: &mut SchemaGenerator) {
-        operation["responses"]["204"] = json!({ "description": "Done" });
-    }
-}
-
-impl Part for String {
-    fn describe(operation: &mut Value, _: &mut SchemaGenerator) {
-        operation["responses"]["200"] =
-            json!({ "description": "The text", "content": { "text/plain": {} } });
-    }
-}
-
-impl Part for Response {
-    fn describe(operation: &mut Value, _: &mut SchemaGenerator) {
-        operation["responses"]["200"] =
-            json!({ "description": operation["summary"], "content": { "*/*": {} } });
-    }
-}
-
-/// A handler whose arguments and result can all be described.
-pub trait Described<Arguments> {
-    fn describe(operation: &mut Value, schemas: &mut SchemaGenerator);
-}
-
-macro_rules! described {
-    ($($argument:ident),+) => {
-        impl<F, Answer, Output: Part, $($argument: Part),+> Described<($($argument,)+)> for F
-        where
-            F: FnOnce($($argument),+) -> Answer,
-            Answer: Future<Output = ApiResult<Output>>,
-        {
-            fn describe(operation: &mut Value, schemas: &mut SchemaGenerator) {
-                $($argument::describe(operation, schemas);)+
-                Output::describe(operation, schemas);
-            }
+        Returns::Media(media_type) => {
+            ("200", json!({ "description": route.summary, "content": { media_type: {} } }))
         }
     };
+    operation["responses"][status] = success;
+    operation
 }
 
-described!(A);
-described!(A, B);
-described!(A, B, C);
+/// The schema of the action's fields, without those that the path gives.
+fn input_outside_path(route: &RouteInfo, schemas: &mut SchemaGenerator) -> Value {
+    let mut input = route.input.map_or(json!(true), |schema| schema(schemas).to_value());
+    // An action that only wraps another type is described by a reference to that.
+    let wrapped =
+        input["$ref"].as_str().and_then(|it| schemas.definitions().get(it.rsplit('/').next()?));
+    if let Some(wrapped) = wrapped {
+        input = wrapped.clone();
+    }
+    for name in path_parameters(route.path) {
+        if let Some(Value::Object(fields)) = input.get_mut("properties") {
+            fields.remove(name);
+        }
+        if let Some(Value::Array(required)) = input.get_mut("required") {
+            required.retain(|it| it != name);
+        }
+    }
+    input
+}
+
+fn json_content(description: &str, schema: Value) -> Value {
+    json!({ "description": description, "content": { "application/json": { "schema": schema } } })
+}

@@ -1,85 +1,90 @@
 //! Gathers what the arena's pages show.
 
-use app::pages::arena::{self, Lobby, Seat};
+use app::pages::{Page, RunView};
 use axum::Router;
 use axum::extract::{Path, Query};
 use axum::response::Response;
 use axum::routing::get;
-use model::arena::{GroupId, ListRuns, Run, RunId};
-use model::{ErrorCode, Permission};
-use panel::arena::{FindMirror, GetGroup, GetLeaderboard, GetMoment, GetRun, ListRequests};
+use model::ErrorCode;
+use model::action::{Action, path_word};
+use model::arena::{
+    DrawRoom, FindMirror, GetGroup, GetLeaderboard, GetRun, ListResumeRequests, ListRuns, Run,
+};
 use serde::Deserialize;
 
-use super::Page;
+use super::PageRequest;
 use crate::web::App;
-use crate::web::api::in_path;
 
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/arena", get(lobby))
         .route("/arena/runs/{id}", get(run))
         .route("/arena/groups/{id}", get(group))
-        .route("/arena/requests/{id}", get(request))
+        .route("/arena/requests/{id}", get(resume_request))
 }
 
-async fn lobby(page: Page, Query(which): Query<ListRuns>) -> Response {
-    let html = async {
-        let is_admin = page.session.caller.require(Permission::Administer).is_ok();
-        let lobby = Lobby {
-            runs: page.session.run(which).await?.runs,
-            leaderboard: page.session.run(GetLeaderboard).await?,
-            requests: if is_admin { page.session.run(ListRequests).await? } else { Vec::new() },
-            url: page.session.app.addresses.outside_url(),
-        };
-        Ok(arena::lobby(&page.visit, &lobby))
+async fn lobby(request: PageRequest, Query(which): Query<ListRuns>) -> Response {
+    let page = async {
+        let may_answer = request.session.caller.may(ListResumeRequests::PERMISSION);
+        Ok(Page::Arena {
+            runs: request.run(which).await?.runs,
+            leaderboard: request.run(GetLeaderboard {}).await?,
+            requests: if may_answer {
+                request.run(ListResumeRequests {}).await?
+            } else {
+                Vec::new()
+            },
+            url: request.session.app.addresses.outside_url(),
+        })
     };
-    page.show(html.await)
+    request.show(page.await)
 }
 
-/// Where a page without scripts stands in the replay.
+/// After how many actions a page without scripts shows the room.
 #[derive(Deserialize)]
-struct Moment {
+struct Position {
     at: Option<u32>,
 }
 
-async fn seat(page: &Page, run: Run, at: Option<u32>) -> Seat {
+async fn view(request: &PageRequest, run: Run, at: Option<u32>) -> RunView {
     let at = at.unwrap_or(u32::MAX).min(run.actions);
     // A damaged run still needs its page, on which it can be deleted.
-    let picture = page.session.run(GetMoment(run.run_id, at)).await;
-    Seat { run, at, picture }
+    let picture = request.run(DrawRoom { id: run.run_id, actions: at }).await;
+    RunView { run, at, picture }
 }
 
-async fn run(page: Page, Path(id): Path<String>, Query(moment): Query<Moment>) -> Response {
-    let html = async {
-        let run = page.session.run(GetRun(in_path::<RunId>(&id)?)).await?;
+async fn run(
+    request: PageRequest,
+    Path(id): Path<String>,
+    Query(position): Query<Position>,
+) -> Response {
+    let page = async {
+        let run = request.run(GetRun { id: path_word(&id)? }).await?;
         // Only an admin is told.
-        let mirror = page.session.run(FindMirror(run.run_id)).await.ok().flatten();
-        Ok(arena::run(&page.visit, &seat(&page, run, moment.at).await, mirror))
+        let mirror = request.run(FindMirror { id: run.run_id }).await.ok().flatten();
+        Ok(Page::ArenaRun { run: view(&request, run, position.at).await, mirror })
     };
-    page.show(html.await)
+    request.show(page.await)
 }
 
-async fn group(page: Page, Path(id): Path<String>) -> Response {
-    let html = async {
-        let group = page.session.run(GetGroup(in_path::<GroupId>(&id)?)).await?;
-        let mut seats = Vec::new();
+async fn group(request: PageRequest, Path(id): Path<String>) -> Response {
+    let page = async {
+        let group = request.run(GetGroup { id: path_word(&id)? }).await?;
+        let mut runs = Vec::new();
         for run in &group.runs {
-            seats.push(seat(&page, run.clone(), None).await);
+            runs.push(view(&request, run.clone(), None).await);
         }
-        Ok(arena::group(&page.visit, &group, &seats))
+        Ok(Page::ArenaGroup { group, runs })
     };
-    page.show(html.await)
+    request.show(page.await)
 }
 
-async fn request(page: Page, Path(id): Path<String>) -> Response {
-    let html = async {
-        let (id, requests) = (in_path(&id)?, page.session.run(ListRequests).await?);
-        let request = requests.iter().find(|it| it.request_id == id).ok_or_else(|| {
-            ErrorCode::NotFound.because(
-                "That request has been answered, or has expired. The agent can call resume again.",
-            )
-        })?;
-        Ok(arena::request(&page.visit, request))
+async fn resume_request(request: PageRequest, Path(id): Path<String>) -> Response {
+    let page = async {
+        let (id, waiting) = (path_word(&id)?, request.run(ListResumeRequests {}).await?);
+        waiting.into_iter().find(|it| it.request_id == id).map(Page::ArenaRequest).ok_or_else(|| {
+            ErrorCode::NotFound.because("That request has been answered, or has expired. The agent can call resume again.")
+        })
     };
-    page.show(html.await)
+    request.show(page.await)
 }

@@ -1,32 +1,27 @@
 //! A run for its spectators.
 
-use axum::Router;
 use axum::extract::ws::{Message, WebSocket, close_code};
 use axum::extract::{Path, WebSocketUpgrade};
 use axum::response::Response;
-use axum::routing::get;
 use futures_util::FutureExt;
 use model::arena::{RunEvent, RunId};
-use model::{ErrorCode, Result};
-use panel::arena::{Spectate, Spectator};
+use model::{ErrorCode, Result, SOCKET_HEARTBEAT};
+use panel::{Spectate, Spectator};
 use tokio::time::sleep;
 
-use super::{PING_INTERVAL, receive};
-use crate::web::App;
+use super::{heartbeat, receive};
 use crate::web::auth::Session;
 use crate::web::error::ApiResult;
 
-pub fn routes() -> Router<App> {
-    Router::new().route("/api/arena/runs/{id}/socket", get(open))
-}
-
-async fn open(
+pub async fn open(
     session: Session,
     Path(run): Path<RunId>,
     upgrade: WebSocketUpgrade,
 ) -> ApiResult<Response> {
     let spectator = session.run(Spectate(run)).await?;
-    Ok(session.take_seat()?.serve(upgrade, spectator, |socket, it| relay(socket, it).boxed()))
+    Ok(session
+        .take_socket_slot()?
+        .serve(upgrade, spectator, |socket, it| relay(socket, it).boxed()))
 }
 
 async fn relay(socket: &mut WebSocket, spectator: Spectator) -> Result<u16> {
@@ -40,8 +35,7 @@ async fn forward(socket: &mut WebSocket, spectator: &Spectator) -> Result<u16> {
     loop {
         let message = tokio::select! {
             event = spectator.next() => Message::text(&*event?),
-            // A page cannot see pings.
-            () = sleep(PING_INTERVAL) => Message::text("null"),
+            () = sleep(SOCKET_HEARTBEAT) => heartbeat(),
             _ = receive(socket) => return Ok(close_code::NORMAL),
         };
         tokio::select! {

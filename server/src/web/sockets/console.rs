@@ -1,15 +1,15 @@
 //! The console for live pages. Six event streams would use up a browser's connections.
 
-use axum::extract::ws::{Message, WebSocket, close_code};
+use axum::extract::ws::{WebSocket, close_code};
 use axum::extract::{Query, WebSocketUpgrade};
 use axum::response::Response;
 use futures_util::FutureExt;
-use model::{ConsoleBatch, ConsoleFilter, LineId, Result};
-use panel::{ConsoleReader, OrInternal, ReadConsole};
+use model::{ConsoleBatch, ConsoleFilter, LineId, Result, SOCKET_HEARTBEAT};
+use panel::{ConsoleReader, FollowConsole};
 use serde::Deserialize;
 use tokio::time::sleep;
 
-use super::{PING_INTERVAL, receive};
+use super::{json_message, receive};
 use crate::web::auth::Session;
 use crate::web::error::ApiResult;
 
@@ -27,8 +27,10 @@ pub async fn open(
     Query(filter): Query<ConsoleFilter>,
     upgrade: WebSocketUpgrade,
 ) -> ApiResult<Response> {
-    let reader = session.run(ReadConsole { after: resume.after, filter }).await?;
-    Ok(session.take_seat()?.serve(upgrade, reader, |socket, reader| relay(socket, reader).boxed()))
+    let reader = session.run(FollowConsole { after: resume.after, filter }).await?;
+    Ok(session
+        .take_socket_slot()?
+        .serve(upgrade, reader, |socket, reader| relay(socket, reader).boxed()))
 }
 
 async fn relay(socket: &mut WebSocket, mut reader: ConsoleReader) -> Result<u16> {
@@ -36,11 +38,10 @@ async fn relay(socket: &mut WebSocket, mut reader: ConsoleReader) -> Result<u16>
         let batch = tokio::select! {
             Some(batch) = reader.next(MAX_BATCH_LINES) => batch,
             // A page cannot see pings.
-            () = sleep(PING_INTERVAL) => ConsoleBatch::default(),
+            () = sleep(SOCKET_HEARTBEAT) => ConsoleBatch::default(),
             _ = receive(socket) => return Ok(close_code::NORMAL),
         };
-        let message = Message::text(serde_json::to_string(&batch).or_internal()?);
-        if socket.send(message).await.is_err() {
+        if socket.send(json_message(&batch)?).await.is_err() {
             return Ok(close_code::AWAY);
         }
     }

@@ -14,7 +14,7 @@ use crate::web::error::ApiResult;
 
 pub async fn open(session: Session, upgrade: WebSocketUpgrade) -> ApiResult<Response> {
     let link = session.run(ServeAsProbe).await?;
-    Ok(session.take_seat()?.serve(upgrade, link, |socket, link| relay(socket, link).boxed()))
+    Ok(session.take_socket_slot()?.serve(upgrade, link, |socket, link| relay(socket, link).boxed()))
 }
 
 async fn relay(socket: &mut WebSocket, mut link: ProbeLink) -> Result<u16> {
@@ -22,7 +22,7 @@ async fn relay(socket: &mut WebSocket, mut link: ProbeLink) -> Result<u16> {
     loop {
         let outgoing = tokio::select! {
             order = link.orders.recv() => match order {
-                Some(order) => serde_json::to_vec(&order).or_internal()?,
+                Some(order) => serde_json::to_vec(&order).or_internal("encode an order")?,
                 None => return Ok(close_code::NORMAL),
             },
             _ = heartbeats.tick() => b"{}".to_vec(),

@@ -4,15 +4,15 @@ use axum::extract::ws::{Message, WebSocket, close_code};
 use axum::extract::{Path, WebSocketUpgrade};
 use axum::response::Response;
 use futures_util::{FutureExt, Sink, SinkExt, Stream, StreamExt};
+use model::action::path_word;
 use model::screen::Size;
-use model::{Result, TerminalName};
-use panel::{Client, OpenTerminal, StreamInput, TerminalPass};
+use model::{Result, SOCKET_HEARTBEAT, TerminalName};
+use panel::{Client, OpenSession, StreamInput, TerminalAccess};
 use serde::Deserialize;
 use tokio::sync::watch;
 use tokio::time::{interval, timeout};
 
-use super::{OPENING_TIMEOUT, PING_INTERVAL, no_opening, parse, receive};
-use crate::web::api::in_path;
+use super::{OPENING_TIMEOUT, no_opening, parse, receive};
 use crate::web::auth::Session;
 use crate::web::error::ApiResult;
 
@@ -33,20 +33,22 @@ pub async fn open(
     Path(name): Path<String>,
     upgrade: WebSocketUpgrade,
 ) -> ApiResult<Response> {
-    let pass = session.run(OpenTerminal(in_path(&name)?)).await?;
-    Ok(session
-        .take_seat()?
-        .serve(upgrade.protocols(["tty"]), pass, |socket, pass| relay(socket, pass).boxed()))
+    let terminal = session.run(OpenSession(path_word(&name)?)).await?;
+    Ok(session.take_socket_slot()?.serve(
+        upgrade.protocols(["tty"]),
+        terminal,
+        |socket, terminal| relay(socket, terminal).boxed(),
+    ))
 }
 
-async fn relay(socket: &mut WebSocket, pass: TerminalPass) -> Result<u16> {
+async fn relay(socket: &mut WebSocket, terminal: TerminalAccess) -> Result<u16> {
     let size = timeout(OPENING_TIMEOUT, opening(socket)).await.map_err(|_| no_opening())??;
-    let (client, input) = pass.attach(size).await?;
+    let (client, input) = terminal.attach(size).await?;
     let (to_peer, from_peer) = socket.split();
     let (pause, paused) = watch::channel(false);
-    // Side by side, so that Ctrl+C gets through while the peer is slow to read.
+    // These run side by side, so that Ctrl+C gets through while the peer is slow to read.
     tokio::select! {
-        _ = send_output(pass.name(), client, to_peer, paused) => Ok(close_code::NORMAL),
+        _ = send_output(terminal.name(), client, to_peer, paused) => Ok(close_code::NORMAL),
         taken = take_input(from_peer, input, pause) => taken.map(|()| close_code::NORMAL),
     }
 }
@@ -66,13 +68,13 @@ async fn opening(socket: &mut WebSocket) -> Result<Size> {
 /// As in ttyd, a size that is missing or zero is 80 by 24.
 fn size_in(json: &[u8]) -> Result<Size> {
     #[derive(Deserialize)]
-    struct Wish {
+    struct Requested {
         columns: Option<u16>,
         rows: Option<u16>,
     }
 
-    let Wish { columns, rows } = parse(json)?;
-    let or = |wish: Option<u16>, usual| wish.filter(|&cells| cells > 0).unwrap_or(usual);
+    let Requested { columns, rows } = parse(json)?;
+    let or = |cells: Option<u16>, usual| cells.filter(|&cells| cells > 0).unwrap_or(usual);
     Ok(Size { columns: or(columns, 80), rows: or(rows, 24) })
 }
 
@@ -86,13 +88,13 @@ async fn send_output(
     let message = |kind: u8, body: &[u8]| Message::binary([&[kind], body].concat());
     peer.send(message(TITLE, name.as_str().as_bytes())).await.ok()?;
     peer.send(message(PREFERENCES, b"{}")).await.ok()?;
-    let mut pings = interval(PING_INTERVAL);
+    let mut pings = interval(SOCKET_HEARTBEAT);
     pings.reset();
     loop {
         let is_paused = *paused.borrow_and_update();
         let output = async {
             match is_paused {
-                true => match client.keep_up().await {},
+                true => match client.drain().await {},
                 false => client.read().await,
             }
         };
@@ -105,7 +107,7 @@ async fn send_output(
         tokio::select! {
             biased;
             sent = peer.send(next) => sent.ok()?,
-            never = client.keep_up() => match never {},
+            never = client.drain() => match never {},
         }
     }
 }

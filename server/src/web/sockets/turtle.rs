@@ -22,7 +22,7 @@ const MAX_REPORT_BYTES: usize = 16 * 1024;
 
 pub async fn open(session: Session, upgrade: WebSocketUpgrade) -> ApiResult<Response> {
     let link = session.run(ServeAsTurtle).await?;
-    Ok(session.take_seat()?.serve(upgrade, link, |socket, link| relay(socket, link).boxed()))
+    Ok(session.take_socket_slot()?.serve(upgrade, link, |socket, link| relay(socket, link).boxed()))
 }
 
 async fn relay(socket: &mut WebSocket, mut link: TurtleLink) -> Result<u16> {
@@ -36,7 +36,9 @@ async fn relay(socket: &mut WebSocket, mut link: TurtleLink) -> Result<u16> {
             _ = receive(socket) => None,
         };
         let Some(PendingOrder { order, report }) = pending else { return Ok(close_code::NORMAL) };
-        _ = socket.send(Message::binary(serde_json::to_vec(&order).or_internal()?)).await;
+        _ = socket
+            .send(Message::binary(serde_json::to_vec(&order).or_internal("encode an order")?))
+            .await;
         let answer = timeout(REPORT_TIMEOUT, receive(socket)).await.ok().flatten();
         let answer = answer.filter(|answer| answer.len() <= MAX_REPORT_BYTES);
         _ = report.send(parse(&answer.ok_or_else(|| Error::invalid("No usable report came."))?)?);

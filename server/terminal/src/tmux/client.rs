@@ -60,7 +60,7 @@ impl Client {
     /// Keeps reading output while the caller cannot accept it, and never resolves. Safe to cancel.
     ///
     /// The tmux server queues without limit for a client that is not read.
-    pub async fn keep_up(&mut self) -> std::convert::Infallible {
+    pub async fn drain(&mut self) -> std::convert::Infallible {
         while self.read_pty().await.is_some() {}
         std::future::pending().await
     }

@@ -4,7 +4,7 @@ use rmcp::model::{CallToolRequestParams, ClientRequest, Request};
 use serde_json::{Value, json};
 
 use super::agent::Agent;
-use super::{TURN, alter, lease_end, panel_with, review, run};
+use super::{TURN, lease_end, panel_with, review, run};
 use crate::support::{assert_contains, eventually};
 
 #[tokio::test]
@@ -58,7 +58,7 @@ async fn a_handle_is_renewed_by_use_bound_to_its_token_and_needs_approval_once_e
     let lease = agent.start("m").await["lease"].clone();
     let seconds_left = async || lease_end(&panel).await / 1000 - panel::now().0;
 
-    alter(&panel, "UPDATE arena_runs SET lease_expires_ms = lease_expires_ms - 500000").await;
+    panel.alter("UPDATE arena_runs SET lease_expires_ms = lease_expires_ms - 500000").await;
     agent.call("observe", json!({})).await;
     assert!((550..=600).contains(&seconds_left().await));
 
@@ -66,7 +66,7 @@ async fn a_handle_is_renewed_by_use_bound_to_its_token_and_needs_approval_once_e
     *thief.lease.lock().unwrap() = lease.clone();
     assert_contains(thief.refusal("up", json!({})).await, "not known");
 
-    alter(&panel, "UPDATE arena_runs SET lease_expires_ms = lease_expires_ms - 600001").await;
+    panel.alter("UPDATE arena_runs SET lease_expires_ms = lease_expires_ms - 600001").await;
     assert_contains(agent.refusal("up", json!({})).await, "Call resume with run_id run-1");
     let pending = agent.resume("run-1").await;
     assert_eq!(review(&panel, &pending, "approve", json!({})).await, 204);

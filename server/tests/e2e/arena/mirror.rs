@@ -1,5 +1,6 @@
 //! A run's room in Minecraft.
 
+use nix::sys::signal::Signal;
 use serde_json::json;
 
 use super::{SOLUTION, TURN, call_as, create, run};
@@ -59,6 +60,44 @@ async fn a_mirror_follows_the_run_never_holds_it_up_and_is_undone_as_one_edit() 
         let top = if (x, z) == (4, 4) { "glass" } else { "air" };
         assert_eq!([0, 1, 2].map(|y| game.block([x, y, z])), ["stone", "air", top]);
     }
+}
+
+/// Starts a mirror, and gives the path of its job.
+async fn mirror_job(game: &Game, panel: &Panel) -> String {
+    create(panel, json!({})).await;
+    call_as(&panel.admin(), "c", "start", json!({ "model_name": "m" })).await;
+    let mirror =
+        panel.admin().post("/api/arena/runs/run-1/mirror", json!({ "pos": [2, 0, 3] })).await;
+    shows(game, [4, 4], PLAYER).await;
+    format!("/api/jobs/{}", mirror.json()["job_id"])
+}
+
+#[tokio::test]
+async fn a_mirror_is_a_job_that_only_its_owner_sees_and_can_cancel() {
+    let game = Game::on_flat_world().await;
+    let panel = Panel::beside(&game).await;
+    let (job, admin) = (mirror_job(&game, &panel).await, panel.admin());
+    assert_eq!(admin.get(&job).await.field("state"), "running");
+    assert_contains(panel.logs("The job has started").await, "arena.mirror");
+
+    let viewer = panel.account("viewer").await;
+    assert_eq!(viewer.get("/api/jobs").await.json()["jobs"], json!([]));
+    viewer.delete(&job).await.error(404, "not_found");
+
+    assert_eq!(admin.delete(&job).await.status, 204);
+    eventually(async || admin.get(&job).await.field("state"), |state| state == "cancelled").await;
+}
+
+#[tokio::test]
+async fn a_job_that_a_crash_has_ended_is_not_shown_as_running() {
+    let game = Game::on_flat_world().await;
+    let mut panel = Panel::beside(&game).await;
+    let job = mirror_job(&game, &panel).await;
+    panel.stop(Signal::SIGKILL).await;
+    panel.resume().await;
+    let job = panel.admin().get(&job).await.json();
+    assert_eq!(job["state"], "failed");
+    assert_eq!(job["result"]["error"]["code"], "outcome_unknown");
 }
 
 #[tokio::test]

@@ -3,7 +3,7 @@
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::{SOLUTION, TURN, alter, call_as, create, panel_with, run};
+use super::{SOLUTION, TURN, call_as, create, panel_with, run};
 use crate::support::http::Answer;
 use crate::support::panel::Panel;
 use crate::support::{assert_contains, eventually};
@@ -74,13 +74,13 @@ async fn a_run_ends_at_its_deadline_when_cancelled_and_when_damaged() {
     );
 
     play(&panel, "damaged", 1, 0).await;
-    alter(&panel, "UPDATE arena_runs SET game = 'rubbish' WHERE id = 2").await;
+    panel.alter("UPDATE arena_runs SET game = 'rubbish' WHERE id = 2").await;
     let call = json!({ "tool": "up", "harness": "api", "controller": "damaged" });
     assert_contains(admin.post("/api/arena/calls", call).await.error(409, "conflict"), "damaged");
     assert_eq!(run(&panel, "run-2").await["end_reason"], "error");
     assert_contains(admin.get("/arena/runs/run-2").await.text, "is damaged");
 
-    alter(&panel, "UPDATE arena_groups SET time_limit_seconds = 1").await;
+    panel.alter("UPDATE arena_groups SET time_limit_seconds = 1").await;
     call_as(&admin, "late", "start", json!({ "model_name": "late" })).await;
     let group = async || admin.get("/api/arena/groups/group-1").await.json();
     let settled = eventually(group, |group| group["settled_at"].is_number()).await;
@@ -108,7 +108,7 @@ async fn the_list_holds_200_rows_and_bad_requests_name_their_fix() {
 
     let copies = "WITH RECURSIVE n(i) AS (SELECT 2 UNION SELECT i + 1 FROM n WHERE i < 230)
         INSERT INTO arena_runs (group_id, seat, game) SELECT 1, i, '' FROM n";
-    alter(&panel, copies).await;
+    panel.alter(copies).await;
     let count = async |path| admin.get(path).await.json()["runs"].as_array().unwrap().len();
     assert_eq!(
         (count("/api/arena/runs").await, count("/api/arena/runs?before=run-31").await),

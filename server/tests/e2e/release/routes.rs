@@ -161,6 +161,14 @@ async fn every_player_and_server_action_is_still_served() {
 }
 
 #[tokio::test]
+async fn a_route_that_took_any_body_still_does() {
+    let panel = Panel::alone().await;
+    for body in [json!(null), json!({ "reason": "no" })] {
+        panel.admin().post("/api/arena/runs/run-99/cancel", body).await.error(404, "not_found");
+    }
+}
+
+#[tokio::test]
 async fn every_page_is_still_served() {
     let game = Game::on_flat_world().await;
     let panel = upgraded_panel(&game).await;

@@ -1,13 +1,13 @@
 //! A stand-in for a Minecraft 1.21.1 server: its folder, and an RCON port as strict as the game's.
 
+mod bans;
 mod level;
 mod snbt;
 mod world;
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -15,9 +15,10 @@ use parking_lot::Mutex;
 use tempfile::TempDir;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
 use tokio::task::{JoinHandle, JoinSet};
 
+use self::bans::Bans;
 use self::level::{Level, Pos};
 use self::world::World;
 
@@ -39,6 +40,7 @@ pub struct Game {
 pub struct Shared {
     pub state: Mutex<State>,
     released: Semaphore,
+    is_hung: watch::Sender<bool>,
     /// What computers have asked of the main thread, which runs at the start of each tick.
     pub tasks: Mutex<Option<Box<dyn Fn() + Send>>>,
 }
@@ -62,7 +64,9 @@ pub struct State {
     pub waits_on: Option<&'static str>,
     pub has_list_plugin: bool,
     pub world: World,
-    banned: HashSet<String>,
+    /// A command that starts so is refused and not run, as by a plugin.
+    pub refuses: Option<&'static str>,
+    pub bans: Bans,
 }
 
 impl Game {
@@ -71,6 +75,7 @@ impl Game {
         let shared = Arc::new(Shared {
             state: Mutex::default(),
             released: Semaphore::new(0),
+            is_hung: watch::Sender::new(false),
             tasks: Mutex::default(),
         });
         tokio::spawn(keep_time(Arc::downgrade(&shared)));
@@ -78,6 +83,7 @@ impl Game {
         let listener = tokio::spawn(accept(socket, shared.clone()));
         let game = Self { dir: tempfile::tempdir().unwrap(), port, shared, listener };
         fs::create_dir(game.dir().join("logs")).unwrap();
+        game.state().bans.file = game.ban_list();
         game.set_properties("");
         game.log("Done (1.234s)! For help, type \"help\"");
         game
@@ -122,6 +128,16 @@ impl Game {
         self.dir.path()
     }
 
+    pub fn ban_list(&self) -> PathBuf {
+        self.dir().join("banned-players.json")
+    }
+
+    /// Stalls the main thread, or lets it go on. RCON has threads of its own, so logins still work,
+    /// and commands wait and then run late.
+    pub fn set_hung(&self, is_hung: bool) {
+        self.shared.is_hung.send_replace(is_hung);
+    }
+
     /// Writes `server.properties` as the game does, with `changes` after the right values.
     pub fn set_properties(&self, changes: &str) {
         let password = PASSWORD.replace(':', "\\:").replace('=', "\\=");
@@ -164,6 +180,13 @@ impl Game {
         self.state().commands.iter().filter(|command| !is_query(command)).cloned().collect()
     }
 
+    /// Waits until the panel has been through a whole round of looking at who is online.
+    pub async fn is_polled(&self) {
+        let polls = async || self.state().commands.iter().filter(|it| *it == "list uuids").count();
+        let before = polls().await;
+        super::eventually(polls, |polls| *polls >= before + 3).await;
+    }
+
     /// Lets one `wait` command finish.
     pub fn release(&self) {
         self.shared.released.add_permits(1);
@@ -186,7 +209,7 @@ async fn keep_time(shared: Weak<Shared>) {
         let Some(shared) = shared.upgrade() else { return };
         let is_still = {
             let world = &shared.state.lock().world;
-            world.is_frozen || world.is_paused
+            world.is_frozen || world.is_paused || *shared.is_hung.borrow()
         };
         shared.tasks.lock().iter().filter(|_| !is_still).for_each(|run| run());
         shared.state.lock().world.advance();
@@ -226,6 +249,7 @@ async fn converse(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> 
             2 if !logged_in => (-1, 2, String::new()),
             2 => {
                 let command = body.strip_prefix('/').unwrap_or(&body);
+                shared.is_hung.subscribe().wait_for(|is_hung| !is_hung).await.unwrap();
                 let reply = shared.state.lock().run(command);
                 let crashes_on = shared.state.lock().crashes_on;
                 let waits = shared.state.lock().waits_on.is_some_and(|part| command.contains(part));
@@ -241,7 +265,7 @@ async fn converse(mut stream: TcpStream, shared: Arc<Shared>) -> io::Result<()> 
                 }
                 (int(4), 0, reply)
             }
-            unknown => (int(4), 0, format!("Unknown request {unknown:x}")),
+            other => (int(4), 0, format!("Unknown request {other:x}")),
         };
         // Cut by UTF-16 units, with no end marker, and one empty packet for an empty reply.
         let units: Vec<u16> = text.encode_utf16().collect();
@@ -276,6 +300,9 @@ impl State {
 
     fn run(&mut self, command: &str) -> String {
         self.commands.push(command.to_owned());
+        if self.refuses.is_some_and(|start| command.starts_with(start)) {
+            return unknown(command);
+        }
         if let Some(reply) = self.world.run(command) {
             return reply;
         }
@@ -300,11 +327,11 @@ impl State {
             ["pardon-ip", ip] => format!("Unbanned IP {ip}"),
             ["say", _, ..] | ["gamemode", "survival", "Alex"] => String::new(),
             ["kick", "Alex", ..] => format!("Kicked Alex: {}", reason("Kicked by an operator")),
-            ["ban", name, ..] if self.banned.insert(name.into()) => {
+            ["ban", name, ..] if self.bans.add(name, &reason("Banned by an operator.")) => {
                 format!("Banned {name}: {}", reason("Banned by an operator."))
             }
             ["ban", _, ..] => "Nothing changed. The player is already banned".into(),
-            ["pardon", name] if self.banned.remove(name) => format!("Unbanned {name}"),
+            ["pardon", name] if self.bans.remove(name) => format!("Unbanned {name}"),
             ["pardon", _] => "Nothing changed. The player isn't banned".into(),
             ["op", name] => format!("Made {name} a server operator"),
             ["deop", name] => format!("Made {name} no longer a server operator"),
@@ -335,7 +362,11 @@ impl State {
                 self.world.level.iter_mut().filter(|_| words.len() == 2).for_each(Level::save);
                 "Saving the game (this may take a moment!)Saved the game".into()
             }
-            _ => format!("Unknown or incomplete command, see below for error{command}<--[HERE]"),
+            _ => unknown(command),
         }
     }
+}
+
+fn unknown(command: &str) -> String {
+    format!("Unknown or incomplete command, see below for error{command}<--[HERE]")
 }

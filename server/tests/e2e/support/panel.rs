@@ -2,18 +2,20 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::sync::Arc;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 use tokio::time::timeout;
 
-use super::DEADLINE;
 use super::game::Game;
 use super::http::{Answer, Client};
+use super::{DEADLINE, eventually};
 
 pub const PASSWORD: &str = "correct horse: battery";
 
@@ -23,6 +25,8 @@ pub struct Launch {
     pub dir: TempDir,
     arguments: Vec<String>,
     variables: Vec<(&'static str, String)>,
+    /// What the panels that it has started have logged.
+    log: Arc<Mutex<String>>,
 }
 
 /// What a command printed.
@@ -36,7 +40,12 @@ pub struct Printed {
 impl Launch {
     pub fn new() -> Self {
         let variables = vec![("BLOCKDECK_PASSWORD", PASSWORD.to_owned())];
-        Self { dir: tempfile::tempdir().unwrap(), arguments: Vec::new(), variables }
+        Self {
+            dir: tempfile::tempdir().unwrap(),
+            arguments: Vec::new(),
+            variables,
+            log: Arc::default(),
+        }
     }
 
     pub fn flag(mut self, name: &str, value: impl AsRef<Path>) -> Self {
@@ -80,8 +89,17 @@ impl Launch {
     }
 
     async fn serve(&self, address: &str) -> (Child, String) {
-        let mut process =
-            self.command().args(["--bind", address]).stdout(Stdio::piped()).spawn().unwrap();
+        let mut command = self.command();
+        command.args(["--bind", address]).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut process = command.spawn().unwrap();
+        let (mut lines, log) =
+            (BufReader::new(process.stderr.take().unwrap()).lines(), self.log.clone());
+        tokio::spawn(async move {
+            while let Ok(Some(line)) = lines.next_line().await {
+                eprintln!("{line}");
+                log.lock().extend([&line, "\n"]);
+            }
+        });
         let mut output = BufReader::new(process.stdout.as_mut().unwrap());
         let mut banner = String::new();
         while !banner.contains("  Terminals ") {
@@ -126,6 +144,30 @@ impl Panel {
         (self.process, self.banner) = self.launch.serve(&self.url["http://".len()..]).await;
     }
 
+    /// Stops it, and starts it again on another Minecraft server's folder.
+    pub async fn switch_to(&mut self, server_dir: &Path) {
+        self.stop(Signal::SIGTERM).await;
+        let arguments = &mut self.launch.arguments;
+        let flag = arguments.iter().position(|it| it == "--server-dir").unwrap();
+        arguments[flag + 1] = server_dir.display().to_string();
+        self.resume().await;
+    }
+
+    /// Everything that it has logged, across restarts.
+    pub fn log(&self) -> String {
+        self.launch.log.lock().clone()
+    }
+
+    /// Waits for a line of the log that holds `wanted`, and gives it.
+    pub async fn logs(&self, wanted: &str) -> String {
+        let log = eventually(async || self.log(), |log| log.contains(wanted)).await;
+        log.lines().find(|line| line.contains(wanted)).unwrap().to_owned()
+    }
+
+    pub async fn status(&self) -> Value {
+        self.admin().get("/api/status").await.json()
+    }
+
     pub fn pid(&self) -> Pid {
         Pid::from_raw(self.process.id().unwrap() as i32)
     }
@@ -168,9 +210,16 @@ impl Panel {
     }
 
     /// The panel's database, for moving its times into the past.
-    pub async fn database(&self) -> sqlx::SqlitePool {
+    pub async fn database(&self) -> sqlx_sqlite::SqlitePool {
         let path = self.launch.dir.path().join("data/blockdeck.db");
-        sqlx::SqlitePool::connect(path.to_str().unwrap()).await.unwrap()
+        sqlx_sqlite::SqlitePool::connect(path.to_str().unwrap()).await.unwrap()
+    }
+
+    /// Runs SQL on that database.
+    pub async fn alter(&self, statements: &'static str) {
+        let database = self.database().await;
+        sqlx::raw_sql(statements).execute(&database).await.unwrap();
+        database.close().await;
     }
 
     /// The audit log, oldest first, as `actor door action detail: outcome`.

@@ -29,6 +29,17 @@ pub fn save_alex(world_dir: &Path) {
         .unwrap();
 }
 
+/// Saves the `level.dat` of a 1.21.1 world.
+pub fn save_level(world_dir: &Path, seed: i64) {
+    let level = nbt!({ "Data": {
+        "DataVersion": 3955, "Version": { "Id": 3955, "Name": "1.21.1" }, "WorldGenSettings": { "seed": seed },
+    }});
+    fs::create_dir_all(world_dir).unwrap();
+    GzEncoder::new(File::create(world_dir.join("level.dat")).unwrap(), Compression::fast())
+        .write_all(&fastnbt::to_bytes(&level).unwrap())
+        .unwrap();
+}
+
 /// Saves a dimension with one chunk, at the origin, that is solid `block` from y = 0 to 15.
 pub fn save_cube(dimension_dir: &Path, block: &str, seconds_ago: i64) {
     let chunk = nbt!({

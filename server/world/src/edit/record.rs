@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use model::{BlockBox, BlockPos, BlockState, Result};
 
-pub use self::undo::{Claim, Undo};
+pub use self::undo::{Undo, UndoScope};
 use super::side_effects::SideEffects;
 use super::{Block, Change, Changes, Script, not_undoable, support};
 use crate::sample::AIR;
@@ -81,7 +81,7 @@ impl Record {
 
     /// Extends the record to all of `area`, in which the edit may later place any of
     /// `extra_states`.
-    pub fn allow_paints(&mut self, area: BlockBox, extra_states: Vec<Arc<BlockState>>) {
+    pub fn allow_extra_states(&mut self, area: BlockBox, extra_states: Vec<Arc<BlockState>>) {
         let air = Block::from(AIR.clone());
         for pos in area.positions() {
             let entry = || Entry {
@@ -115,7 +115,7 @@ impl Record {
     }
 
     /// Records that the block at `pos` was still there after the edit.
-    pub fn mark_standing(&mut self, pos: BlockPos) {
+    pub fn mark_survived(&mut self, pos: BlockPos) {
         if let Some(entry) = self.entries.get_mut(&pos) {
             entry.role = Role::Stays;
         }

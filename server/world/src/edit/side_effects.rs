@@ -70,7 +70,7 @@ impl SideEffects {
             };
             let mut end = start;
             while is_open(end.plus(DOWN))
-                .ok_or_else(|| not_undoable(start, "the block would fall out of reach"))?
+                .ok_or_else(|| not_undoable(start, "the block would fall too far to be recorded"))?
             {
                 end = end.plus(DOWN);
             }
@@ -117,7 +117,7 @@ pub(super) fn warnings(world: &Sample, changes: &Changes) -> Vec<String> {
     let is_piston = |state: &BlockState| state.name().ends_with("piston");
     let placed = || changes.values().map(|it| &*it.after.state);
     if placed().any(|it| it.signal() > Some(0))
-        && placed().chain(world.tally().map(|(it, _)| it)).any(is_piston)
+        && placed().chain(world.count_states().map(|(it, _)| it)).any(is_piston)
     {
         warnings.push("Blocks that a piston pushes are not moved back by an undo.".to_owned());
     }

@@ -62,7 +62,7 @@ impl Sample {
         }
         sample.palette = palette.states;
         if !palette.without_defaults.is_empty() {
-            let present = sample.tally().map(|(state, _)| &state.id);
+            let present = sample.count_states().map(|(state, _)| &state.id);
             sample.unknown_properties =
                 present.filter(|id| palette.without_defaults.contains(*id)).cloned().collect();
         }

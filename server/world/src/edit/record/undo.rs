@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use model::{BlockPos, BlockState, Exceptions, Result};
+use model::{BlockPos, BlockProblems, BlockState, Result};
 
 use super::{Entry, Record, Role};
 use crate::edit::{Block, Change, Changes, Script, side_effects, support};
@@ -30,11 +30,11 @@ const PLAYER_SET_PROPERTIES: [&str; 15] = [
 
 /// Which of the recorded blocks an undo restores.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Claim {
+pub enum UndoScope {
     /// Only blocks that are still as the edit left them.
     Untouched,
     /// Also blocks that are partly written, because the edit or an earlier undo was interrupted.
-    HalfMade,
+    PartlyWritten,
     /// Also blocks that someone has changed since the edit.
     All,
 }
@@ -47,9 +47,9 @@ pub struct Undo {
     /// The commands that put them back.
     pub script: Script,
     /// The blocks that someone has changed since.
-    pub left_alone: Exceptions,
+    pub left_alone: BlockProblems,
     /// Blocks that were later placed on the edit's blocks, and that drop when those are removed.
-    pub dropped: Exceptions,
+    pub dropped: BlockProblems,
     /// The record, without the blocks that are already as they were before the edit.
     record: Record,
 }
@@ -57,7 +57,7 @@ pub struct Undo {
 impl Undo {
     /// The record for a later undo: the blocks that were left alone, and those that `failed` to be
     /// restored.
-    pub fn into_rest(mut self, failed: &BTreeSet<BlockPos>) -> Record {
+    pub fn into_remaining(mut self, failed: &BTreeSet<BlockPos>) -> Record {
         self.record
             .entries
             .retain(|pos, _| failed.contains(pos) || !self.changes.contains_key(pos));
@@ -67,13 +67,13 @@ impl Undo {
 
 impl Record {
     /// Plans the undo. `world` must have been read with block data.
-    pub fn undo(mut self, world: &Sample, claim: Claim, data_version: i32) -> Result<Undo> {
-        let (mut changes, mut left_alone) = (Changes::new(), Exceptions::default());
+    pub fn undo(mut self, world: &Sample, scope: UndoScope, data_version: i32) -> Result<Undo> {
+        let (mut changes, mut left_alone) = (Changes::new(), BlockProblems::default());
         for (pos, entry) in std::mem::take(&mut self.entries) {
             let now = world.block_with_data(pos)?;
-            match entry.undo_decision(&now, &self.extra_states, claim) {
+            match entry.undo_decision(&now, &self.extra_states, scope) {
                 UndoDecision::AsBefore => continue,
-                UndoDecision::Changed if claim != Claim::All => {
+                UndoDecision::Changed if scope != UndoScope::All => {
                     let what = if is_same_block(&now.state, &entry.after.state) {
                         "has other contents:"
                     } else {
@@ -85,7 +85,7 @@ impl Record {
             }
             self.entries.insert(pos, entry);
         }
-        let mut dropped = Exceptions::default();
+        let mut dropped = BlockProblems::default();
         let dependents = side_effects::predict(world, &changes).unwrap_or_default().dependents;
         for (pos, (block, _)) in
             dependents.into_iter().filter(|(_, (_, is_unsupported))| *is_unsupported)
@@ -115,7 +115,7 @@ impl Entry {
         &self,
         now: &Block,
         extra_states: &[Arc<BlockState>],
-        claim: Claim,
+        scope: UndoScope,
     ) -> UndoDecision {
         let Self { before, after, landing, role } = self;
         let [had, was_given, has] = [before, after, now].map(contents);
@@ -132,13 +132,13 @@ impl Entry {
             is_as_after && (has == was_given || had != was_given && has_part_of(&was_given));
 
         if now.state == before.state && has == had
-            || is_surviving_neighbour && claim != Claim::HalfMade
+            || is_surviving_neighbour && scope != UndoScope::PartlyWritten
         {
             UndoDecision::AsBefore
         } else if is_as_left
             || is_gone && *role != Role::Stays
             || landing.iter().chain(extra_states).any(|it| it.id == now.state.id)
-            || claim == Claim::HalfMade && is_half_made
+            || scope == UndoScope::PartlyWritten && is_half_made
         {
             UndoDecision::Restore
         } else if is_as_before && has == had || before == after && *role == Role::Stays {

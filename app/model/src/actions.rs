@@ -1,0 +1,29 @@
+//! The declarations of the actions, one file for each feature. `panel` has their handlers.
+//!
+//! An action whose result only the server can hold, such as an open terminal, is declared there.
+
+mod accounts;
+mod agents;
+mod blocks;
+mod computers;
+mod console;
+mod edits;
+mod items;
+mod players;
+mod sockets;
+mod status;
+mod tokens;
+mod world_page;
+
+pub use self::accounts::*;
+pub use self::agents::*;
+pub use self::blocks::*;
+pub use self::computers::*;
+pub use self::console::*;
+pub use self::edits::*;
+pub use self::items::*;
+pub use self::players::*;
+pub use self::sockets::*;
+pub use self::status::*;
+pub use self::tokens::*;
+pub use self::world_page::*;

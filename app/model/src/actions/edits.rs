@@ -1,0 +1,216 @@
+//! Edits of the world. A field's doc comment is what a model reads about that argument.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::action::Method::{Get, Post};
+use crate::action::{Action, Audit, Form, Route, Tool};
+use crate::{
+    BlockPos, BlockState, EditId, EditInfo, EditReport, EditState, Notice, OperationId, Outcome,
+    Permission, Placements, ResourceId, counted,
+};
+
+/// The arguments of `set_blocks`.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SetBlocks {
+    /// Each is [id, [x, y, z], properties], as get_blocks gives them. minecraft:air removes a block.
+    pub blocks: Placements,
+    /// Added to every position, as [dx, dy, dz]. This is how to copy what get_blocks gave.
+    pub offset: Option<BlockPos>,
+    /// Check and count, and change nothing.
+    #[serde(default)]
+    pub dry_run: bool,
+    /// Any text of your own. A repeated call with the same one only gives the first result again.
+    pub operation_id: Option<OperationId>,
+    /// Such as minecraft:the_nether.
+    #[serde(default = "ResourceId::overworld")]
+    pub dimension: ResourceId,
+}
+
+impl Action for SetBlocks {
+    type Output = EditReport;
+    const NAME: &str = "set_blocks";
+    const PERMISSION: Permission = Permission::EditWorld;
+    const ROUTE: Option<Route<Self>> =
+        Some(Route::new(Post, "/api/blocks/set", "Place a list of blocks").json());
+    const TOOL: Option<Tool<Self>> = Some(Tool::new(SET_BLOCKS).destructive());
+
+    fn audit(&self) -> Audit {
+        let first =
+            self.blocks.0.first().map(|it| it.pos.plus(self.offset.map_or([0; 3], Into::into)));
+        let from = first.map(|pos| format!(" from {pos}")).unwrap_or_default();
+        Audit::Change(format!(
+            "{}{from} in {}",
+            counted(self.blocks.0.len(), "block"),
+            self.dimension
+        ))
+    }
+
+    fn outcome(report: &EditReport) -> (Outcome, String) {
+        report.for_audit()
+    }
+}
+
+const SET_BLOCKS: &str = "Places a list of blocks, in the form that get_blocks gives: \
+        [[\"minecraft:stone\", [8, 69, 8], {}], [\"minecraft:repeater\", [8, 70, 8], {\"facing\": \
+        \"west\"}]]. Blocks that are not listed stay as they are, so clear a space with fill_blocks \
+        first. The order does not matter: supports are placed before what rests on them. Give both \
+        halves of a door or a bed. A repeater or a comparator faces its input: facing west, it sends \
+        its signal east.\n\n\
+        A fourth element gives contents: {\"Items\": [{\"Slot\": 0, \"id\": \"minecraft:stone\", \
+        \"count\": 3}]} or {\"front_text\": {\"messages\": [\"Hello\"]}}. No other data is allowed, and \
+        no command, structure, jigsaw or spawner block, TNT, lava or fire.\n\n\
+        Every block must be inside your bounds, which server_status gives. The result has the edit_id \
+        for undo_edit, and lists under \"failed\" what did not stay and under \"dropped\" the neighbours \
+        that lost their support. Give an operation_id, and a call that timed out is safe to repeat.";
+
+/// The arguments of `fill_blocks`.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct FillBlocks {
+    /// One corner of the box, as [x, y, z]. Included.
+    pub pos1: BlockPos,
+    /// The opposite corner. Included.
+    pub pos2: BlockPos,
+    /// An id, optionally with properties: "stone", "oak_log[axis=x]". "air" clears the box.
+    #[schemars(with = "String")]
+    pub block: BlockState,
+    /// Change only the blocks that match this pattern, as for find_blocks: "air", "*_leaves".
+    pub replace: Option<String>,
+    /// Check and count, and change nothing.
+    #[serde(default)]
+    pub dry_run: bool,
+    /// Any text of your own. A repeated call with the same one only gives the first result again.
+    pub operation_id: Option<OperationId>,
+    /// Such as minecraft:the_nether.
+    #[serde(default = "ResourceId::overworld")]
+    pub dimension: ResourceId,
+}
+
+impl Action for FillBlocks {
+    type Output = EditReport;
+    const NAME: &str = "fill_blocks";
+    const PERMISSION: Permission = Permission::EditWorld;
+    const ROUTE: Option<Route<Self>> =
+        Some(Route::new(Post, "/api/blocks/fill", "Fill a box").json());
+    const TOOL: Option<Tool<Self>> = Some(Tool::new(FILL_BLOCKS).destructive());
+
+    fn audit(&self) -> Audit {
+        let Self { pos1, pos2, block, dimension, .. } = self;
+        Audit::Change(format!("{block}, {pos1} to {pos2} in {dimension}"))
+    }
+
+    fn outcome(report: &EditReport) -> (Outcome, String) {
+        report.for_audit()
+    }
+}
+
+const FILL_BLOCKS: &str = "Fills a box of up to 131,072 blocks with one block, or clears it with \
+        \"air\". With \"replace\", only the blocks that match are changed. What is in the box is \
+        overwritten, so try dry_run first where people have built. Bounds, the result, undo_edit and \
+        operation_id are as for set_blocks.";
+
+/// The arguments of `undo_edit`.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UndoEdit {
+    /// The edit_id that set_blocks, fill_blocks or a trigger gave.
+    pub edit_id: EditId,
+    /// Say what would be restored and what left alone, and change nothing.
+    #[serde(default)]
+    pub dry_run: bool,
+    /// Also overwrite what someone has changed since. Only for admins.
+    #[serde(default)]
+    pub force: bool,
+}
+
+impl Action for UndoEdit {
+    type Output = EditReport;
+    const NAME: &str = "undo_edit";
+    const PERMISSION: Permission = Permission::EditWorld;
+    const ROUTE: Option<Route<Self>> =
+        Some(Route::new(Post, "/api/edits/{edit_id}/undo", "Undo an edit").json());
+    const FORM: Option<Form<Self>> =
+        Some(Form::new("/forms/edits/{edit_id}/undo", |report| Ok(Notice::Undone(report))));
+    const TOOL: Option<Tool<Self>> = Some(Tool::new(UNDO_EDIT).destructive());
+
+    fn permission(&self) -> Permission {
+        if self.force { Permission::Administer } else { Self::PERMISSION }
+    }
+
+    fn audit(&self) -> Audit {
+        Audit::Change(format!(
+            "edit {}{}",
+            self.edit_id,
+            if self.force { ", by force" } else { "" }
+        ))
+    }
+
+    fn outcome(report: &EditReport) -> (Outcome, String) {
+        report.for_audit()
+    }
+}
+
+const UNDO_EDIT: &str = "Puts back what one of your edits replaced, with the contents of chests and \
+        any neighbours that dropped. A block that someone has changed since is left alone, and listed \
+        under \"left_alone\"; a changed signal does not count. Undo overlapping edits newest first. \
+        Calling it again is safe, and retries what was left alone.";
+
+/// Undoes an edit, and also overwrites what someone has changed since.
+#[derive(Deserialize)]
+pub struct ForceUndoEdit {
+    /// The edit.
+    pub edit_id: EditId,
+}
+
+impl ForceUndoEdit {
+    /// The same undo, as the API and the tool ask for it.
+    pub fn as_undo(&self) -> UndoEdit {
+        UndoEdit { edit_id: self.edit_id, dry_run: false, force: true }
+    }
+}
+
+impl Action for ForceUndoEdit {
+    type Output = EditReport;
+    const NAME: &str = "undo_edit.force";
+    const PERMISSION: Permission = Permission::Administer;
+    const FORM: Option<Form<Self>> =
+        Some(Form::new("/forms/edits/{edit_id}/force-undo", |report| Ok(Notice::Undone(report))));
+
+    fn audit(&self) -> Audit {
+        self.as_undo().audit()
+    }
+
+    fn audit_name(&self) -> String {
+        UndoEdit::NAME.to_owned()
+    }
+
+    fn outcome(report: &EditReport) -> (Outcome, String) {
+        report.for_audit()
+    }
+}
+
+/// Lists the latest edits that the caller may undo, newest first.
+#[derive(Deserialize, JsonSchema)]
+pub struct ListEdits {}
+
+impl Action for ListEdits {
+    type Output = Vec<EditInfo>;
+    const NAME: &str = "edit.list";
+    const PERMISSION: Permission = Permission::EditWorld;
+    const ROUTE: Option<Route<Self>> = Some(
+        Route::new(Get, "/api/edits", "The latest edits that the caller may undo").list("edits"),
+    );
+}
+
+impl EditReport {
+    fn for_audit(&self) -> (Outcome, String) {
+        let outcome = match self.state {
+            EditState::Unfinished | EditState::Undoing => Outcome::Unknown,
+            _ if !self.failed.is_empty() => Outcome::Refused,
+            _ => Outcome::Done,
+        };
+        (outcome, self.summary())
+    }
+}

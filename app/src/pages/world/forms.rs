@@ -1,0 +1,81 @@
+//! The forms that take a snapshot of a box.
+
+use leptos::prelude::*;
+use model::action::FormTarget;
+use model::{BlockBox, Permission, ResourceId, TakeSnapshot, WorldView};
+
+use super::WorldQuery;
+use crate::components::{ActionForm, BoxFields};
+use crate::context::page_context;
+
+/// Reads a box between two corners, or around one of the `online` players.
+#[component]
+pub fn SnapshotForms<'a>(
+    query: &'a WorldQuery,
+    shown: Option<&'a WorldView>,
+    online: Vec<String>,
+) -> AnyView {
+    let initial = |typed: &Option<String>, of_shown: fn(&WorldView) -> String| {
+        typed.clone().or(shown.map(of_shown)).unwrap_or_default()
+    };
+    let pos1 = initial(&query.pos1, |it| it.area.min.spaced());
+    let pos2 = initial(&query.pos2, |it| it.area.max.spaced());
+    let dimension = initial(&query.dimension, |it| it.dimension.to_string());
+    let player_button = |name: String| {
+        view! { " " <button type="submit" name="player" value=name.clone()>{name.clone()}</button> }
+    };
+    let around_player = (!online.is_empty()).then(|| {
+        view! {
+            <ActionForm target={FormTarget::of::<TakeSnapshot>()} class="row">
+                <span class="muted">"Or around a player:"</span>
+                {online.into_iter().map(player_button).collect_view()}
+            </ActionForm>
+        }
+    });
+    let hint = shown.is_none().then(|| {
+        view! {
+            <p class="muted">
+                "A box can be up to 64 blocks along each side. F3 in the game shows your position."
+            </p>
+        }
+    });
+    view! {
+        <ActionForm target={FormTarget::of::<TakeSnapshot>()} class="filters">
+            <BoxFields pos1 pos2 dimension />
+            <button type="submit" class="primary">"Read"</button>
+        </ActionForm>
+        {around_player}
+        {hint}
+    }
+    .into_any()
+}
+
+/// Reads a box again, after following its signals for some ticks.
+#[component]
+pub fn WatchForm(area: BlockBox, dimension: ResourceId) -> AnyView {
+    let stepping = page_context().allows(Permission::Administer).then(|| {
+        view! { <option value="stepping">"Stepping: exact, and freezes everyone"</option> }
+    });
+    view! {
+        <ActionForm target={FormTarget::of::<TakeSnapshot>()} class="filters">
+            <input type="hidden" name="pos1" value=area.min.spaced() />
+            <input type="hidden" name="pos2" value=area.max.spaced() />
+            <input type="hidden" name="dimension" value=dimension.to_string() />
+            <label>
+                "Game ticks "
+                <input type="number" name="ticks" value="40" min="1" max="200" required />
+            </label>
+            " "
+            <label>
+                "Source "
+                <select name="source">
+                    <option value="auto">"A probe, or else 8 saves"</option>
+                    {stepping}
+                </select>
+            </label>
+            " "
+            <button type="submit">"Watch this box"</button>
+        </ActionForm>
+    }
+    .into_any()
+}

@@ -1,0 +1,15 @@
+//! Builds the parts of URLs that need encoding.
+
+use serde::Serialize;
+
+/// `path` with the fields of `query` as its query string.
+pub fn with_query(path: &str, query: &impl Serialize) -> String {
+    let query = serde_urlencoded::to_string(query).unwrap_or_default();
+    if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") }
+}
+
+/// The page of a player. In offline mode a name can hold any printable character.
+pub fn player_path(name: &str) -> String {
+    let encoded = serde_urlencoded::to_string([("", name)]).unwrap_or_default();
+    format!("/players/{}", encoded.trim_start_matches('='))
+}

@@ -1,0 +1,148 @@
+//! Commands that people send, and the console in which they read the game's log.
+
+mod completion;
+
+use std::sync::Arc;
+
+use minecraft::log::{self, LogEntry};
+use minecraft::{Command, ServerDir, reply};
+use model::action::{Action, Method, Returns, Route};
+use model::{
+    CONSOLE_SOCKET, ConsoleFilter, ConsoleLine, FoundLines, LineId, Outcome, Permission, Reply,
+    Result, RunCommand, SearchConsole, ServerAction, Show, shortened,
+};
+use schemars::JsonSchema;
+
+use crate::core::call::Call;
+use crate::core::registry::Handlers;
+use crate::features::items::Items;
+use crate::features::players::Players;
+use crate::game::GameServer;
+use crate::game::console::ConsoleReader;
+
+/// How many lines a search or a page starts with.
+const FIRST_LINES: usize = 200;
+
+/// Asks to follow the console over a socket.
+pub struct FollowConsole {
+    /// The last line that the reader has. Without one, it starts with the newest lines.
+    pub after: Option<LineId>,
+    /// Which lines it wants.
+    pub filter: ConsoleFilter,
+}
+
+impl Action for FollowConsole {
+    type Output = ConsoleReader;
+    const NAME: &str = "console.follow";
+    const PERMISSION: Permission = Permission::ReadConsole;
+    const ROUTE: Option<Route<Self>> = Some(Route::socket(CONSOLE_SOCKET));
+}
+
+/// The same, as server-sent events.
+pub struct StreamConsole(pub FollowConsole);
+
+impl Action for StreamConsole {
+    type Output = ConsoleReader;
+    const NAME: &str = "console.stream";
+    const PERMISSION: Permission = Permission::ReadConsole;
+    const ROUTE: Option<Route<Self>> = Some(
+        Route::custom(
+            Method::Get,
+            "/api/console/stream",
+            "The console, as server-sent events",
+            Returns::Media("text/event-stream"),
+        )
+        .taking(ConsoleFilter::json_schema),
+    );
+}
+
+pub struct ConsoleFeature {
+    game: Arc<GameServer>,
+    items: Arc<Items>,
+    players: Arc<Players>,
+    /// The game runs on the same machine, so searching takes one core at most.
+    searching: Arc<tokio::sync::Mutex<()>>,
+}
+
+impl ConsoleFeature {
+    pub fn new(game: Arc<GameServer>, items: Arc<Items>, players: Arc<Players>) -> Self {
+        Self { game, items, players, searching: Arc::default() }
+    }
+
+    pub fn register(handlers: &mut Handlers<'_, Self>) {
+        handlers.add(Self::run_command);
+        handlers.add(Self::run_server_action);
+        handlers.add(Self::follow);
+        handlers.add(Self::stream);
+        handlers.add(Self::search);
+        completion::register(handlers);
+    }
+
+    /// Sends a command as it was typed. Only for a call that has [`Permission::Administer`].
+    pub async fn send_typed(&self, call: &Call, command: &str) -> Result<Reply> {
+        call.caller.require(Permission::Administer)?;
+        let reply = self.game.run_for(call, Command::typed(command)?).await?;
+        if let Some(player) = reply::banned_or_pardoned(&reply) {
+            // The command has run, so its reply matters more than a fault here, which is logged.
+            _ = self.players.forget_ban_end(player).await;
+        }
+        Ok(Reply { outcome: reply::outcome(&reply), reply })
+    }
+
+    /// Spam soon pushes a crash out of the console's memory, so a filter reads the log file itself.
+    pub async fn find_lines(&self, filter: ConsoleFilter) -> Result<FoundLines> {
+        let in_memory = self.game.console.newest(&filter, FIRST_LINES);
+        if filter.is_empty() || filter.show == Show::Commands || self.game.dir().is_err() {
+            return Ok(in_memory);
+        }
+        let (lock, matches) = (self.searching.clone().lock_owned().await, filter.matcher());
+        let search = move |dir: &ServerDir| {
+            let _lock = lock;
+            Ok(log::search(&dir.log_file(), FIRST_LINES, |it| matches(it.kind, &it.text)))
+        };
+        // The status says when the log cannot be read.
+        let Ok(found) = self.game.read_files(search).await? else { return Ok(in_memory) };
+        // These lines are not in the console's memory, so they get ids from before any that are.
+        let line = |(id, LogEntry { time, thread, kind, text })| ConsoleLine {
+            id: LineId(id),
+            kind,
+            time,
+            source: thread,
+            text,
+        };
+        Ok(FoundLines { lines: (0..).zip(found).map(line).collect(), ..in_memory })
+    }
+
+    async fn run_command(&self, call: &Call, RunCommand { command }: RunCommand) -> Result<Reply> {
+        self.send_typed(call, &command).await
+    }
+
+    async fn run_server_action(&self, call: &Call, action: ServerAction) -> Result<Reply> {
+        let reply = self.game.run_for(call, Command::for_server(&action)).await?;
+        let outcome = reply::server_outcome(&action, &reply);
+        if matches!(action, ServerAction::Save) && outcome != Outcome::Done {
+            tracing::warn!("A save failed. The game said: {}", shortened(&reply, 200));
+        }
+        Ok(Reply { outcome, reply })
+    }
+
+    async fn follow(
+        &self,
+        _: &Call,
+        FollowConsole { after, filter }: FollowConsole,
+    ) -> Result<ConsoleReader> {
+        Ok(self.game.console.reader(after, filter))
+    }
+
+    async fn stream(
+        &self,
+        call: &Call,
+        StreamConsole(request): StreamConsole,
+    ) -> Result<ConsoleReader> {
+        self.follow(call, request).await
+    }
+
+    async fn search(&self, _: &Call, SearchConsole(filter): SearchConsole) -> Result<FoundLines> {
+        self.find_lines(filter).await
+    }
+}

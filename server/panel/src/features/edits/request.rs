@@ -1,0 +1,288 @@
+//! What a caller wants placed, and the checks that come before the first command.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use model::{
+    BlockBox, BlockPos, BlockState, Bounds, EditReport, EditState, Error, ErrorCode, FillBlocks,
+    OperationId, Placement, Placements, ResourceId, Result, counted,
+};
+use sha2::{Digest, Sha256};
+use world::edit::{Block, MARGIN, Plan};
+use world::{BlockData, ChunkPos, Pattern, Sample, is_destructive, is_privileged};
+
+use super::session::EditSession;
+use super::{Edits, PreparedEdit};
+use crate::core::call::Call;
+use crate::core::caller::Caller;
+use crate::core::error::OrInternal;
+
+const MAX_LISTED_BLOCKS: usize = 65_536;
+const MAX_FILLED_BLOCKS: usize = 131_072;
+
+/// Every chunk under an edit is force-loaded for its length.
+const MAX_SIDE: usize = 256;
+
+/// The limit is on the box with its margin.
+const MAX_BLOCKS_READ: usize = 8 * 1024 * 1024;
+
+#[derive(Clone)]
+pub enum NewBlocks {
+    Listed(Vec<Placement>),
+    Filled(Arc<BlockState>, Option<Pattern>),
+}
+
+pub struct EditRequest {
+    pub new_blocks: NewBlocks,
+    pub area: BlockBox,
+    pub dimension: ResourceId,
+    pub operation_id: Option<OperationId>,
+    /// Tells a retry from another request under the same id.
+    pub hash: Vec<u8>,
+    pub summary: String,
+    /// A further box whose chunks are to tick for as long as the edit lasts.
+    pub also_load: Option<BlockBox>,
+}
+
+pub enum Preparation<'a> {
+    /// It has been made before, under the same operation id.
+    Repeated(EditReport),
+    Ready(Box<PreparedEdit<'a>>),
+}
+
+fn hash(request: &impl serde::Serialize) -> Result<Vec<u8>> {
+    Ok(Sha256::digest(serde_json::to_vec(request).or_internal("hash an edit")?).to_vec())
+}
+
+impl EditRequest {
+    pub fn listing(
+        blocks: Placements,
+        dimension: ResourceId,
+        operation_id: Option<OperationId>,
+    ) -> Result<Self> {
+        let area = BlockBox::around(blocks.0.iter().map(|block| block.pos));
+        let area = area.filter(|_| blocks.0.len() <= MAX_LISTED_BLOCKS);
+        let area = area.ok_or_else(|| Error::invalid("Give from 1 to 65,536 blocks."))?;
+        let summary = match &blocks.0[..] {
+            [only] => format!("Set {}", only.state.name()),
+            many => format!("Set {}", counted(many.len(), "block")),
+        };
+        let hash = hash(&(&blocks, &dimension))?;
+        Ok(Self {
+            new_blocks: NewBlocks::Listed(blocks.0),
+            area,
+            dimension,
+            operation_id,
+            hash,
+            summary,
+            also_load: None,
+        })
+    }
+
+    pub fn filling(request: FillBlocks) -> Result<Self> {
+        let FillBlocks { pos1, pos2, block, replace, dimension, operation_id, .. } = request;
+        let area = BlockBox::between(pos1, pos2);
+        if area.volume() > MAX_FILLED_BLOCKS {
+            return Err(ErrorCode::TooLarge
+                .because("One fill takes at most 131,072 blocks. Fill the box in parts."));
+        }
+        let (hash, summary) =
+            (hash(&(area, &block, &replace, &dimension))?, format!("Fill with {}", block.name()));
+        let new_blocks =
+            NewBlocks::Filled(Arc::new(block), replace.map(|it| it.parse()).transpose()?);
+        Ok(Self { new_blocks, area, dimension, operation_id, hash, summary, also_load: None })
+    }
+
+    pub async fn run(self, edits: &Edits, call: &Call, is_dry_run: bool) -> Result<EditReport> {
+        if is_dry_run {
+            self.check(&call.caller)?;
+            let session = EditSession::for_dry_run(edits, call, self.dimension.clone());
+            let (plan, _) = self.plan(&session).await?;
+            session.check_heights(self.area).await?;
+            let mut report = report_on(&plan, EditState::Planned);
+            for (pos, state, is_certain) in plan.record.neighbours() {
+                report.dropped.add(
+                    pos,
+                    1,
+                    format!("{} {} drop", state.id, if is_certain { "will" } else { "may" }),
+                );
+            }
+            return Ok(report);
+        }
+        match self.prepare(edits, call).await? {
+            Preparation::Repeated(report) => Ok(report),
+            Preparation::Ready(edit) => edit.complete().await,
+        }
+    }
+
+    /// Does all that comes before the record is stored.
+    pub async fn prepare<'a>(self, edits: &'a Edits, call: &'a Call) -> Result<Preparation<'a>> {
+        self.check(&call.caller)?;
+        let mut session = EditSession::begin(edits, call, self.dimension.clone()).await?;
+        if let Some(report) = edits.earlier_result(&call.caller, &self).await? {
+            return Ok(Preparation::Repeated(report));
+        }
+        let (plan, known) = self.plan(&session).await?;
+        let watched =
+            self.also_load.into_iter().flat_map(ChunkPos::under).filter(|it| known.contains(it));
+        session.load(plan.record.positions().map(ChunkPos::of).chain(watched).collect()).await?;
+        session.check_heights(self.area).await?;
+        let report = report_on(&plan, EditState::Unfinished);
+        Ok(Preparation::Ready(Box::new(PreparedEdit::new(session, self, plan, report))))
+    }
+
+    /// The box to read.
+    fn surroundings(&self) -> BlockBox {
+        let corners = [self.area].into_iter().chain(self.also_load).flat_map(|it| [it.min, it.max]);
+        BlockBox::around(corners).unwrap_or(self.area).grown(MARGIN)
+    }
+
+    fn states(&self) -> BTreeSet<&BlockState> {
+        match &self.new_blocks {
+            NewBlocks::Listed(blocks) => blocks.iter().map(|block| &block.state).collect(),
+            NewBlocks::Filled(state, _) => BTreeSet::from([&**state]),
+        }
+    }
+
+    /// The checks that need neither the game nor the world.
+    fn check(&self, caller: &Caller) -> Result<()> {
+        let read = self.surroundings();
+        let [width, _, depth] = read.grown(MARGIN.map(|it| -it)).size();
+        if width.max(depth) > MAX_SIDE || read.volume() > MAX_BLOCKS_READ {
+            return Err(ErrorCode::TooLarge.because(
+                "The blocks are too far apart for one edit, which spans at most 256 blocks along x \
+                 and z, and less if it is tall. Make it in parts.",
+            ));
+        }
+        check_bounds(caller, &self.dimension, self.area)?;
+        let is_barred = |state: &&BlockState| is_privileged(&state.id) || is_destructive(&state.id);
+        match self.states().into_iter().find(is_barred).filter(|_| caller.limits().is_some()) {
+            Some(state) => Err(refusal(format!(
+                "A builder cannot place command, structure, jigsaw or spawner blocks, nor TNT, lava \
+                 or fire, whose damage cannot be undone. Leave out {}.",
+                state.id
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// Plans against the world as it is. Also gives the chunks around that exist.
+    async fn plan(&self, session: &EditSession<'_>) -> Result<(Plan, HashSet<ChunkPos>)> {
+        session.check_states(self.states(), self.area.min).await?;
+        let (new_blocks, area, read) = (self.new_blocks.clone(), self.area, self.surroundings());
+        let bounds = session
+            .call
+            .caller
+            .limits()
+            .and_then(|limits| limits.bounds.as_ref())
+            .map(Bounds::area);
+        let plan = move |world: &Sample, data_version| {
+            let plan =
+                Plan::new(world, new_blocks.into_blocks(world, area, data_version)?, data_version)?;
+            bounds.iter().try_for_each(|&bounds| check_builders_plan(&plan, bounds))?;
+            let unknown: HashSet<_> =
+                world.unknown_blocks.iter().map(|&(chunk, _)| chunk).collect();
+            Ok((plan, ChunkPos::under(read).filter(|chunk| !unknown.contains(chunk)).collect()))
+        };
+        let (mut plan, known): (Plan, _) = session.with_world(read, plan).await?;
+        plan.warnings.extend(self.unknown_item(session).await?.map(|id| {
+            format!("{id} is not in the item catalog, and the game silently drops a stack that it does not know.")
+        }));
+        Ok((plan, known))
+    }
+
+    async fn unknown_item(&self, session: &EditSession<'_>) -> Result<Option<ResourceId>> {
+        let NewBlocks::Listed(blocks) = &self.new_blocks else { return Ok(None) };
+        let stacks =
+            blocks.iter().filter_map(|it| it.data.as_ref()?.get("Items")?.as_array()).flatten();
+        let ids: BTreeSet<ResourceId> =
+            stacks.filter_map(|it| it["id"].as_str()?.parse().ok()).collect();
+        if ids.is_empty() {
+            return Ok(None);
+        }
+        let catalog = session.edits.items.catalog().await?;
+        Ok(ids.into_iter().find(|id| !catalog.has(id)))
+    }
+}
+
+fn refusal(why: String) -> Error {
+    ErrorCode::Forbidden.because(format!("Nothing was changed. {why}"))
+}
+
+/// Refuses a builder a box that is not all inside its bounds.
+pub(super) fn check_bounds(caller: &Caller, dimension: &ResourceId, area: BlockBox) -> Result<()> {
+    match caller.limits().map(|limits| &limits.bounds) {
+        Some(None) => Err(refusal(
+            "This token has no bounds to edit in. An admin can give it some on the Agents page."
+                .into(),
+        )),
+        Some(Some(bounds))
+            if bounds.dimension != *dimension
+                || !bounds.area().holds(area.min)
+                || !bounds.area().holds(area.max) =>
+        {
+            Err(refusal(format!(
+                "This token may edit {bounds}, and the edit reaches {area} in {dimension}."
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_builders_plan(plan: &Plan, bounds: BlockBox) -> Result<()> {
+    if let Some((pos, change)) =
+        plan.changes.iter().find(|(_, it)| is_privileged(&it.before.state.id))
+    {
+        return Err(refusal(format!(
+            "A builder cannot replace the {} at {pos}. Leave that block out.",
+            change.before.state.id
+        )));
+    }
+    match plan.record.landings().find(|&pos| !bounds.holds(pos)) {
+        Some(pos) => Err(refusal(format!(
+            "A falling block would land at {pos}, outside this token's bounds."
+        ))),
+        None => Ok(()),
+    }
+}
+
+impl NewBlocks {
+    fn into_blocks(
+        self,
+        world: &Sample,
+        area: BlockBox,
+        data_version: i32,
+    ) -> Result<Vec<(BlockPos, Block)>> {
+        match self {
+            Self::Filled(state, only) => {
+                // An unknown block stays in, so that the plan refuses it.
+                let is_meant = |&pos: &BlockPos| {
+                    only.as_ref().zip(world.block(pos)).is_none_or(|(only, it)| only.matches(it))
+                };
+                Ok(area
+                    .positions()
+                    .filter(is_meant)
+                    .map(|pos| (pos, state.clone().into()))
+                    .collect())
+            }
+            Self::Listed(blocks) => {
+                let block = |Placement { pos, state, data }| {
+                    let data = data
+                        .filter(|it| !it.is_empty())
+                        .map(|it| BlockData::allowed(&it, data_version))
+                        .transpose();
+                    let data = data.map_err(|why| Error::invalid(format!("At {pos}: {why}")))?;
+                    Ok((pos, Block { state: Arc::new(state), data: data.map(Box::new) }))
+                };
+                blocks.into_iter().map(block).collect()
+            }
+        }
+    }
+}
+
+fn report_on(plan: &Plan, state: EditState) -> EditReport {
+    EditReport {
+        warnings: plan.warnings.clone(),
+        ..EditReport::new(state, plan.changes.len(), plan.script.steps.len())
+    }
+}

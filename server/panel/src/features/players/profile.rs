@@ -1,0 +1,79 @@
+//! All that is known of one player.
+
+use std::path::Path;
+use std::time::Duration;
+
+use model::{GetProfile, ListPlayers, Player, PlayerName, Profile, Result, SavedPlayer};
+use tokio::time::timeout;
+use world::PlayerFiles;
+
+use super::Players;
+use crate::core::call::Call;
+use crate::core::error::blocking;
+use crate::core::registry::Handlers;
+
+/// A page waits no longer for the game to say whether a player is online.
+const ONLINE_TEST_TIMEOUT: Duration = Duration::from_millis(300);
+
+pub(super) fn register(handlers: &mut Handlers<'_, Players>) {
+    handlers.add(Players::profile);
+}
+
+impl Players {
+    async fn profile(&self, _: &Call, GetProfile { name: key }: GetProfile) -> Result<Profile> {
+        let is_meant = |it: &Player| {
+            it.uuid.iter().chain([&it.name]).any(|it| it.eq_ignore_ascii_case(key.trim()))
+        };
+        let list = self.roster(self.game.last_online(), ListPlayers::default()).await?;
+        let names_everyone = list.problem.is_none()
+            && list.players.iter().filter(|it| it.online).count() >= list.online;
+        let mut player = match list.players.into_iter().find(is_meant) {
+            Some(player) => player,
+            // Someone can be banned or whitelisted before they have ever joined.
+            None => Player { name: key.parse::<PlayerName>()?.to_string(), ..Player::default() },
+        };
+        let mut ban_ends_at = None;
+        if let Ok(name) = player.name.parse() {
+            // Paper cuts a long list, so the poll does not name everyone.
+            if !player.online && !names_everyone && self.game.link().connected {
+                player.online =
+                    timeout(ONLINE_TEST_TIMEOUT, self.game.is_online(&name)).await == Ok(Ok(true));
+            }
+            ban_ends_at = self.ban_end(&name).await.ok().flatten();
+        }
+
+        let (mut saved, play_seconds) = match (self.game.world_dir().await, player.uuid.clone()) {
+            (Ok(world), Some(uuid)) => blocking(move || read_player(&world, &uuid)).await?,
+            (Ok(_), None) => (Err(NEVER_SAVED.to_owned()), None),
+            (Err(problem), _) => (Err(problem.message), None),
+        };
+        if let Ok(SavedPlayer { inventory, equipment, ender_chest, .. }) = &mut saved {
+            let catalog = self.items.catalog().await?;
+            for item in [inventory, equipment, ender_chest].into_iter().flatten() {
+                item.has_icon = catalog.icons.contains_key(&item.id);
+            }
+        }
+
+        let mut gifts = self.gifts().await?;
+        gifts.retain(|gift| gift.player.eq_ignore_ascii_case(&player.name));
+        Ok(Profile {
+            visits: self.visits_of(&player.name).await?,
+            why_not_saved: saved.as_ref().err().cloned(),
+            saved: saved.ok(),
+            player,
+            play_seconds,
+            ban_ends_at,
+            gifts,
+        })
+    }
+}
+
+const NEVER_SAVED: &str = "The game has not saved this player yet.";
+
+/// The player's file, or why there is none, and for how many seconds they have played.
+fn read_player(world: &Path, uuid: &str) -> (Result<SavedPlayer, String>, Option<u64>) {
+    let files = PlayerFiles::of(world);
+    let saved =
+        files.read(uuid).map_err(|cause| format!("Cannot read this player's file: {cause}."));
+    (saved.and_then(|saved| saved.ok_or_else(|| NEVER_SAVED.to_owned())), files.play_seconds(uuid))
+}

@@ -1,0 +1,43 @@
+//! Records the signal levels of a circuit, sample by sample.
+
+use std::collections::BTreeMap;
+
+use model::{BlockPos, Timeline, Trace};
+use world::Sample;
+
+const MAX_TRACES: usize = 40;
+/// Parts whose level never changes only fill up a timeline that is shorter than this.
+const MIN_TRACES: usize = 8;
+
+#[derive(Default)]
+pub struct Recorder {
+    ticks: Vec<u64>,
+    traces: BTreeMap<BlockPos, Trace>,
+}
+
+impl Recorder {
+    pub fn add(&mut self, tick: i64, sample: &Sample) {
+        for (pos, state) in sample.blocks_where(|state| state.signal().is_some()) {
+            let new = || Trace { pos, name: state.name().to_owned(), levels: Vec::new() };
+            let levels = &mut self.traces.entry(pos).or_insert_with(new).levels;
+            levels.resize(self.ticks.len(), 0);
+            levels.extend(state.signal());
+        }
+        self.ticks.push(tick.unsigned_abs());
+    }
+
+    /// In the order in which a signal reaches them.
+    pub fn finish(self) -> Timeline {
+        let mut traces: Vec<_> = self.traces.into_values().collect();
+        traces.iter_mut().for_each(|trace| trace.levels.resize(self.ticks.len(), 0));
+        traces.sort_by_cached_key(|it| {
+            it.levels.windows(2).position(|pair| pair[0] != pair[1]).unwrap_or(usize::MAX)
+        });
+        let changing =
+            traces.iter().filter(|it| it.levels.iter().any(|&level| level != it.levels[0])).count();
+        let shown = changing.clamp(MIN_TRACES, MAX_TRACES);
+        let omitted = traces.len().saturating_sub(shown);
+        traces.truncate(shown);
+        Timeline { ticks: self.ticks, traces, omitted }
+    }
+}

@@ -1,0 +1,197 @@
+//! Decides when the game is made to save. A flush blocks the game, so it is shared and limited.
+
+mod budget;
+
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use minecraft::{Command, reply};
+use model::{Error, ErrorCode, Result, TickState};
+use tokio::sync::Mutex;
+use tokio::time::{Instant, sleep};
+
+use self::budget::{Budget, WINDOW};
+use super::GameServer;
+
+/// A single read may use a flush this recent.
+const REUSE_TIME: Duration = Duration::from_secs(1);
+
+/// A sample of a series waits this long for the budget. Any longer, and it is refused.
+const MAX_WAIT: Duration = Duration::from_secs(5);
+
+/// What a flush is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// A series can start on a game that is down, since its saved world is then all that there is.
+    FirstSample,
+    Sample,
+    /// It may take the last flush of a minute's share, so that no reader can keep an undo waiting.
+    Edit,
+}
+
+/// How the files on disk relate to the running game.
+#[derive(Debug, Clone)]
+pub enum Save {
+    /// They have been brought up to date for this read.
+    Flushed(Flush),
+    /// They are whatever the game last wrote.
+    Stale { why: Error, last_flush: Option<Instant> },
+}
+
+impl Save {
+    pub fn began(&self) -> Option<Instant> {
+        match self {
+            Self::Flushed(flush) => Some(flush.began),
+            Self::Stale { .. } => None,
+        }
+    }
+
+    /// Refuses files that may be out of date.
+    pub fn require_flushed(self) -> Result<()> {
+        match self {
+            Self::Flushed(_) => Ok(()),
+            Self::Stale { why, .. } => Err(why),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Flush {
+    began: Instant,
+    pub ended: Instant,
+    pub tick: Option<u64>,
+    pub is_frozen: bool,
+    /// The game's count of changes when it began.
+    changes: u64,
+}
+
+/// How many saves a reader can have.
+#[derive(Clone, Copy)]
+pub struct SavesAvailable {
+    pub now: u32,
+    /// After a minute without any.
+    pub at_best: u32,
+}
+
+/// Locked for the length of a flush, so that callers who come meanwhile can share it.
+#[derive(Default)]
+pub(super) struct Saves(Mutex<History>);
+
+#[derive(Default)]
+struct History {
+    last: Option<Flush>,
+    /// When the game last failed to save, and why.
+    failure: Option<(Instant, Error)>,
+    budget: Budget,
+}
+
+impl GameServer {
+    /// For a single read: the newest save that can be had without harm to the game.
+    pub async fn recent_save(&self) -> Save {
+        let asked = Instant::now();
+        let mut history = self.saves.0.lock().await;
+        let is_recent = |last: &Flush| {
+            last.ended + REUSE_TIME > asked && last.changes == self.changes.load(Ordering::Relaxed)
+        };
+        if let Some(last) = history.last.filter(|last| last.began >= asked || is_recent(last)) {
+            return Save::Flushed(last);
+        }
+        let flushed = match history.budget.wait(Instant::now(), Purpose::Sample) {
+            Duration::ZERO => history.flush(self, asked).await,
+            wait => Err(over_budget(wait)),
+        };
+        flushed.map_or_else(|why| history.stale(why), Save::Flushed)
+    }
+
+    /// How many saves for reading fit into the budget, going by the length of the last one.
+    pub async fn saves_available(&self) -> SavesAvailable {
+        let (history, now) = (self.saves.0.lock().await, Instant::now());
+        SavesAvailable {
+            now: history.budget.available(now),
+            at_best: history.budget.available(now + WINDOW),
+        }
+    }
+
+    /// A flush begun after this call.
+    pub async fn fresh_save(&self, purpose: Purpose) -> Result<Save> {
+        let asked = Instant::now();
+        loop {
+            let mut history = self.saves.0.lock().await;
+            if let Some(last) = history.last.filter(|last| last.began >= asked) {
+                return Ok(Save::Flushed(last));
+            }
+            match history.budget.wait(Instant::now(), purpose) {
+                Duration::ZERO => {
+                    return match history.flush(self, asked).await {
+                        Err(why) if purpose == Purpose::FirstSample && is_offline(&why) => {
+                            Ok(history.stale(why))
+                        }
+                        flushed => flushed.map(Save::Flushed),
+                    };
+                }
+                wait if asked.elapsed() + wait > MAX_WAIT => return Err(over_budget(wait)),
+                wait => {
+                    drop(history);
+                    sleep(wait).await;
+                }
+            }
+        }
+    }
+}
+
+impl History {
+    /// Callers who have been waiting on a failure share it, rather than each wait for their own.
+    async fn flush(&mut self, game: &GameServer, asked: Instant) -> Result<Flush> {
+        if let Some((_, why)) = self.failure.as_ref().filter(|(failed, _)| *failed > asked) {
+            return Err(why.clone());
+        }
+        self.try_flush(game).await.map_err(|mut why| {
+            if why.code == ErrorCode::OutcomeUnknown {
+                why = ErrorCode::UnexpectedReply
+                    .because("The game did not answer. It may be hanging.");
+            }
+            if !is_offline(&why) {
+                tracing::warn!("A save failed. {why}");
+            }
+            self.failure = Some((Instant::now(), why.clone()));
+            why
+        })
+    }
+
+    async fn try_flush(&mut self, game: &GameServer) -> Result<Flush> {
+        let changes = game.changes.load(Ordering::Relaxed);
+        let is_frozen =
+            reply::tick_state(&game.query(Command::query_tick()).await?) == Some(TickState::Frozen);
+        // Before the flush, because afterwards the game hurries through the ticks that it missed.
+        let tick = reply::game_time(&game.query(Command::query_game_time()).await?);
+        let began = Instant::now();
+        let answer = game.query(Command::flush()).await;
+        let ended = Instant::now();
+        self.budget.spend(ended, ended - began);
+        let answer = answer?;
+        if !reply::is_saved(&answer) {
+            let failed = format!("The game did not save. It said: {answer}");
+            return Err(ErrorCode::UnexpectedReply.because(model::shortened(&failed, 200)));
+        }
+        Ok(*self.last.insert(Flush { began, ended, tick, is_frozen, changes }))
+    }
+
+    fn stale(&self, why: Error) -> Save {
+        Save::Stale { why, last_flush: self.last.map(|last| last.ended) }
+    }
+}
+
+fn is_offline(error: &Error) -> bool {
+    !matches!(
+        error.code,
+        ErrorCode::Busy | ErrorCode::UnexpectedReply | ErrorCode::GameNotAnswering
+    )
+}
+
+fn over_budget(wait: Duration) -> Error {
+    ErrorCode::Busy.because(format!(
+        "Saving pauses the game, and has had its share of this minute. Retry in {} s for a fresh \
+         save.",
+        wait.as_secs() + 1
+    ))
+}
