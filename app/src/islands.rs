@@ -10,4 +10,5 @@ pub mod command_line;
 pub mod health;
 pub mod log;
 pub mod roster;
+pub mod summary;
 pub mod terminal;

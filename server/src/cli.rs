@@ -184,7 +184,8 @@ async fn datapack(options: &Options, output: PathBuf, install: bool) -> Result<(
     let settings = Settings { game_url: url.clone(), ..options.data_only()? };
     if install {
         let settings = Settings { server_dir: options.server_dir()?, ..settings };
-        println!("Installed {}.", run_alone(settings, InstallDatapack).await?.display());
+        let install = InstallDatapack { url: settings.game_url.clone() };
+        println!("Installed {}.", run_alone(settings, install).await?.display());
     } else {
         let zip = run_alone(settings, MakeDatapack {}).await?;
         std::fs::write(&output, zip)

@@ -58,6 +58,8 @@ pub struct HeldWorld {
     pub bounds: usize,
     /// How many freezes and force-loaded chunks the panel has yet to reverse in it.
     pub rollbacks: usize,
+    /// How many visits of its players are recorded.
+    pub visits: usize,
 }
 
 impl HeldWorld {
@@ -69,20 +71,27 @@ impl HeldWorld {
             (self.timed_bans, "timed ban"),
             (self.bounds, "building area"),
             (self.rollbacks, "clean-up command"),
+            (self.visits, "player visit"),
         ];
         let held = counts.into_iter().filter(|&(count, _)| count > 0);
         held.map(|(count, noun)| counted(count, noun)).collect::<Vec<_>>().join(", ")
     }
 
-    /// Tells an admin what is held, and how to get it back.
-    pub fn explanation(&self) -> String {
+    /// Tells an admin what is held.
+    pub fn summary(&self) -> String {
         format!(
             "This data folder has served another world, at {}. The panel holds these for that \
-             world, and does not apply them here: {}. If it is the same world and has only moved, \
-             run `blockdeck world adopt {}`.",
+             world, and does not apply them here: {}.",
             self.location,
-            self.contents(),
-            self.id
+            self.contents()
+        )
+    }
+
+    /// The same, with the command that adopts it.
+    pub fn explanation(&self) -> String {
+        let (summary, id) = (self.summary(), self.id);
+        format!(
+            "{summary} If it is the same world and has only moved, run `blockdeck world adopt {id}`."
         )
     }
 }

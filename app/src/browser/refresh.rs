@@ -16,15 +16,21 @@ const MIN_INTERVAL: Duration = Duration::from_millis(400);
 /// Some things change without an event, such as how long ago a call was.
 const MAX_INTERVAL_MS: f64 = 10_000.0;
 
-/// Calls `refresh` when one of `topics` changes, when the events socket connects, and otherwise
-/// now and then. A hidden page waits until it is shown again.
+/// Calls `refresh` when one of `topics` changes, when the events socket connects, when the game
+/// comes or goes, and otherwise now and then. A hidden page waits until it is shown again.
 pub fn refresh_on(topics: &'static [Topic], refresh: Box<dyn Fn()>) {
     let due_at = Rc::new(Cell::new(Date::now() + MAX_INTERVAL_MS));
     subscribe({
-        let due_at = Rc::clone(&due_at);
+        let (due_at, was_connected) = (Rc::clone(&due_at), Cell::new(false));
         move |event| match event {
             PanelEvent::Connected => due_at.set(0.0),
             PanelEvent::Changed(topic) if topics.contains(topic) => due_at.set(0.0),
+            PanelEvent::Health(health) => {
+                let is_connected = health.minecraft.connected;
+                if was_connected.replace(is_connected) != is_connected {
+                    due_at.set(0.0);
+                }
+            }
             _ => {}
         }
     });

@@ -5,13 +5,14 @@ mod held_world;
 mod quick_actions;
 
 use leptos::prelude::*;
-use model::{HistoryPoint, PathStatus, Period, Permission, PlayerList, Status};
+use model::{HistoryPoint, PathStatus, Period, Permission, PlayerList};
 
 use self::chart::Chart;
 use self::held_world::HeldWorldCard;
 use self::quick_actions::QuickActions;
 use crate::components::{Badge, Card, ConnectionHelp, IslandsHelp, Layout, Tone};
 use crate::context::page_context;
+use crate::islands::summary::{GameState, OnlinePlayers};
 
 /// A server that takes longer than this for a tick falls behind.
 const TICK_BUDGET_MS: f64 = 50.0;
@@ -27,56 +28,21 @@ pub fn OverviewPage(
         let worlds = context.status.held_worlds.iter().cloned();
         worlds.map(|world| view! { <HeldWorldCard world /> }).collect_view()
     });
-    let (game_state, game_detail) = game_summary(&context.status);
-    let (online, names) = match players {
-        Some(list) => (format!("{} of {}", list.online, list.max), online_names(&list)),
-        None => ("Unknown".to_owned(), "The game has not said who is online.".to_owned()),
-    };
+    let link = context.status.minecraft.clone();
+    let version = context.status.game_version.as_ref().map(|it| it.name.clone());
     view! {
         <Layout title="Overview" subtitle="How the server is doing.">
             <ConnectionHelp />
             {held_worlds}
             <div class="columns">
-                <FigureCard title="Minecraft" figure=game_state detail=game_detail />
-                <FigureCard title="Players online" figure=online detail=names />
+                <Card title="Minecraft"><GameState link version /></Card>
+                <Card title="Players online"><OnlinePlayers list=players /></Card>
             </div>
             <HistoryCharts period history />
             <QuickActions />
             <PathsCard />
             <IslandsHelp />
         </Layout>
-    }
-    .into_any()
-}
-
-/// The state of the game in a word or two, and the details.
-fn game_summary(status: &Status) -> (&'static str, String) {
-    let link = &status.minecraft;
-    let version = status.game_version.as_ref().map(|it| format!("Version {}. ", it.name));
-    let state = match (link.unanswered_seconds, &link.address) {
-        (Some(_), _) => "Not answering",
-        (None, Some(_)) => "Up",
-        (None, None) => "Not connected",
-    };
-    let detail = match &link.address {
-        Some(address) => format!("RCON at {address}."),
-        None => "See above for why.".to_owned(),
-    };
-    (state, version.unwrap_or_default() + &detail)
-}
-
-fn online_names(list: &PlayerList) -> String {
-    let online: Vec<_> = list.players.iter().filter(|it| it.online).map(|it| &*it.name).collect();
-    if list.online == 0 { "Nobody is playing.".to_owned() } else { online.join(", ") }
-}
-
-#[component]
-fn FigureCard(title: &'static str, #[prop(into)] figure: String, detail: String) -> AnyView {
-    view! {
-        <Card title>
-            <p class="figure">{figure}</p>
-            <p class="muted">{detail}</p>
-        </Card>
     }
     .into_any()
 }

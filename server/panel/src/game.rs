@@ -134,7 +134,8 @@ impl GameServer {
         answer
     }
 
-    /// The command for `action`, in the syntax of this server's version and past its plugins.
+    /// The command for `action`, in the syntax of this server's version. Where a plugin may
+    /// have replaced it, it is the game's own, under `minecraft:`.
     pub async fn player_command(&self, action: &PlayerAction) -> Result<Command> {
         let command = Command::for_player(action, self.version().await.map(|it| it.data_version))?;
         match self.has_command_plugin.load(Ordering::Relaxed) {

@@ -172,11 +172,14 @@ impl Panel {
             );
             self.game.run_due_rollbacks().await
         };
-        if !matches!(timeout(STOP_TIMEOUT, clean_up).await, Ok(Ok(()))) {
-            tracing::warn!(
-                "The game did not answer in time. If the panel has left it frozen, or chunks force-loaded, the next start reverses that."
-            );
-        }
+        let problem = match timeout(STOP_TIMEOUT, clean_up).await {
+            Ok(Ok(())) => return,
+            Ok(Err(error)) => error.message,
+            Err(_) => "The game did not answer in time.".to_owned(),
+        };
+        tracing::warn!(
+            "{problem} If the panel has left the game frozen, or chunks force-loaded, the next start reverses that."
+        );
     }
 
     /// Disconnects from the game, and waits for the database to be written and closed.

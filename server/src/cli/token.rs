@@ -46,6 +46,11 @@ impl TokenCommand {
                         "Warning: without --bounds, a builder cannot edit. The Agents page can add them."
                     );
                 }
+                if bounds.is_some() {
+                    eprintln!(
+                        "The bounds hold in the world that the panel serves, or served last."
+                    );
+                }
                 let issued =
                     run_alone(settings, CreateToken { name, role, bounds, may_step }).await?;
                 // Only the token goes to standard output, for `$(blockdeck token create …)`.

@@ -118,7 +118,7 @@ impl PageRequest {
     }
 
     async fn online_names(&self) -> Vec<String> {
-        let online = self.run(ListOnline).await.unwrap_or_default();
+        let online = self.run(ListOnline {}).await.unwrap_or_default();
         online.players.into_iter().map(|it| it.name).collect()
     }
 }
@@ -135,7 +135,7 @@ pub async fn not_found(State(app): State<App>, request: Request) -> Response {
 }
 
 async fn overview(request: PageRequest, Query(which): Query<GetHistory>) -> Response {
-    let (players, history) = (request.run(ListOnline).await.ok(), request.run(which).await);
+    let (players, history) = (request.run(ListOnline {}).await.ok(), request.run(which).await);
     request.show(history.map(|history| Page::Overview { players, period: which.period, history }))
 }
 

@@ -5,6 +5,16 @@ use serde_json::json;
 use crate::support::panel::Panel;
 
 #[tokio::test]
+async fn a_change_that_its_handler_denies_is_not_kept_as_a_change() {
+    let panel = Panel::alone().await;
+    let viewer = panel.account("viewer").await;
+    viewer.post("/api/accounts/1/password", json!({})).await.error(403, "forbidden");
+    let kept = sqlx::query_as("SELECT outcome, is_change FROM audit WHERE actor = 'viewer'");
+    let kept: (String, bool) = kept.fetch_one(&panel.database().await).await.unwrap();
+    assert_eq!(kept, ("denied".to_owned(), false));
+}
+
+#[tokio::test]
 async fn a_flood_of_reads_pushes_out_only_the_callers_own_reads() {
     let panel = Panel::alone().await;
     let viewer = panel.account("viewer").await;

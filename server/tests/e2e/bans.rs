@@ -143,6 +143,16 @@ async fn the_status_says_why_a_ban_cannot_end_while_the_list_is_unreadable() {
 }
 
 #[tokio::test]
+async fn a_ban_ends_although_the_game_has_left_its_list_empty() {
+    let game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    ban(&panel, "Bo", HOUR).await.json();
+    fs::write(game.ban_list(), "").unwrap();
+    two_hours_pass(&panel).await;
+    is_pardoned(&game, "Bo").await;
+}
+
+#[tokio::test]
 async fn the_status_says_when_the_game_refuses_to_end_a_ban() {
     let game = Game::start().await;
     let panel = Panel::beside(&game).await;

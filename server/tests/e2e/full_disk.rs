@@ -32,6 +32,20 @@ async fn errors_say_that_the_disk_is_full_until_there_is_space() {
 }
 
 #[tokio::test]
+async fn the_warning_of_an_unstored_stop_goes_when_agents_are_resumed() {
+    let panel = Panel::alone().await;
+    let set_stopped =
+        async |stopped| panel.admin().put("/api/agents", json!({ "stopped": stopped })).await;
+    let warnings = async || panel.status().await["warnings"].clone();
+    limit_files(&panel, "0");
+    set_stopped(true).await;
+    eventually(warnings, |it| *it != json!([])).await;
+    limit_files(&panel, "unlimited");
+    set_stopped(false).await;
+    eventually(warnings, |it| *it == json!([])).await;
+}
+
+#[tokio::test]
 async fn agents_can_be_stopped_and_the_stop_is_stored_once_there_is_space() {
     let mut panel = Panel::alone().await;
     let agent = panel.anonymous().bearer(&panel.token("builder").await);

@@ -99,14 +99,30 @@ async fn a_page_that_is_left_open_follows_the_game_and_the_panel() {
 
     game.set_hung(true);
     browser.sees(".brand", "Game not answering").await;
-    browser.sees("main", SILENCE).await;
+    for shown in [SILENCE, "Not answering", "The game has not said who is online"] {
+        browser.sees("main", shown).await;
+    }
+    game.state().others_online = vec!["Bo".into()];
     game.set_hung(false);
     browser.sees(".brand", "Game connected").await;
+    browser.sees("main", "2 of 20").await;
 
     panel.stop(nix::sys::signal::Signal::SIGTERM).await;
     browser.sees(".brand", "Panel not reachable").await;
     panel.resume().await;
     browser.sees(".brand", "Game connected").await;
+}
+
+#[tokio::test]
+#[cfg_attr(not(has_browser), ignore = "needs Chromium and the wasm target; use scripts/test")]
+async fn the_help_with_connecting_goes_when_the_game_is_back() {
+    let mut game = Game::start().await;
+    game.stop().await;
+    let panel = Panel::beside(&game).await;
+    let browser = Chromium::log_in(&panel, Scripts::On).await;
+    browser.sees("main", "How to connect a server").await;
+    game.resume().await;
+    assert!(!browser.sees("main", "1 of 20").await.contains("How to connect a server"));
 }
 
 /// Opening a named pipe blocks like a disk that has stalled.

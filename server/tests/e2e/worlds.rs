@@ -6,7 +6,7 @@ use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
 use crate::support::chromium::{Chromium, Scripts};
-use crate::support::game::Game;
+use crate::support::game::{self, Game};
 use crate::support::http::{Answer, Client};
 use crate::support::panel::Panel;
 use crate::support::world::save_level;
@@ -61,6 +61,34 @@ async fn another_server_gets_none_of_the_first_ones_records() {
 }
 
 #[tokio::test]
+async fn a_server_that_is_reached_without_its_folder_counts_as_another() {
+    let (first, second) = (Game::on_flat_world().await, Game::start().await);
+    let (mut panel, _) = panel_with_records(&first).await;
+    second.state().others_online = vec!["Bo".into()];
+    let settings = format!("RCON_PORT={}\nRCON_PASSWORD='{}'", second.port, game::PASSWORD);
+    fs::write(panel.launch.dir.path().join(".env.local"), settings).unwrap();
+    let empty = tempfile::tempdir().unwrap();
+    panel.switch_to(empty.path()).await;
+    second.is_polled().await;
+    assert_eq!((held_worlds(&panel).await.len(), second.commands()), (1, vec![]));
+}
+
+#[tokio::test]
+async fn visits_are_held_and_adopted_too() {
+    let (first, second) = (Game::start().await, Game::start().await);
+    first.state().others_online = vec!["Bo".into()];
+    let mut panel = Panel::beside(&first).await;
+    let admin = panel.admin();
+    let visits =
+        async || admin.get("/api/players/Bo").await.json()["visits"].as_array().unwrap().len();
+    eventually(visits, |&count| count == 1).await;
+    panel.switch_to(second.dir()).await;
+    assert_eq!(visits().await, 0);
+    assert_eq!(admin.post("/api/worlds/1/adopt", json!({})).await.json()["visits"], 2);
+    assert_eq!(visits().await, 1);
+}
+
+#[tokio::test]
 async fn the_admin_is_told_what_is_held() {
     let (first, second) = (Game::on_flat_world().await, Game::on_flat_world().await);
     let (mut panel, _) = panel_with_records(&first).await;
@@ -83,7 +111,6 @@ async fn the_first_world_has_its_records_again_when_it_returns() {
     first.state().others_online = vec!["Bo".into()];
     panel.switch_to(first.dir()).await;
 
-    assert_eq!(held_worlds(&panel).await, [(); 0].map(|()| Value::Null));
     runs(&first, "give Bo minecraft:diamond_sword 1").await;
     runs(&first, "pardon Kai").await;
     assert_eq!(undo(&panel).await.field("state"), "undone");

@@ -216,7 +216,10 @@ impl Action for MakeDatapack {
 }
 
 /// Puts the datapack into the world. This is the panel's only write to the server's folder.
-pub struct InstallDatapack;
+pub struct InstallDatapack {
+    /// The panel's address as the game reaches it.
+    pub url: String,
+}
 
 impl Action for InstallDatapack {
     type Output = std::path::PathBuf;
@@ -224,7 +227,7 @@ impl Action for InstallDatapack {
     const PERMISSION: Permission = Permission::Administer;
 
     fn audit(&self) -> Audit {
-        Audit::Change(String::new())
+        Audit::Change(self.url.clone())
     }
 
     fn outcome(path: &Self::Output) -> (Outcome, String) {

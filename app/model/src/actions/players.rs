@@ -54,12 +54,15 @@ impl Action for QueryPlayers {
 }
 
 /// Asks only who was online when the game last said. This reads no file.
-pub struct ListOnline;
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ListOnline {}
 
 impl Action for ListOnline {
     type Output = PlayerList;
     const NAME: &str = "player.online";
     const PERMISSION: Permission = Permission::View;
+    const ROUTE: Option<Route<Self>> =
+        Some(Route::new(Get, "/api/online", "Who was online when the game last said").json());
 }
 
 /// Asks for all that is known of one player.

@@ -15,25 +15,27 @@ pub fn ConnectionHelp() -> Option<AnyView> {
     let needs_setup = matches!(error.code, ErrorCode::NoServer | ErrorCode::RconDisabled);
     Some(
         view! {
-            <Card title="The game is not connected">
-                <Problem error />
-                <details open=needs_setup>
-                    <summary>"How to connect a server"</summary>
-                    <ol class="steps">
-                        <li>
-                            "In the server's " <code>"server.properties"</code>
-                            ", set these, with a password of your own:"
-                            <Snippet text=RCON_PROPERTIES />
-                        </li>
-                        <li>"Restart the Minecraft server."</li>
-                        <li>
-                            "Start Blockdeck with the server's folder, unless you already have. It \
-                             connects by itself."
-                            <Snippet text="blockdeck --server-dir /path/to/server" />
-                        </li>
-                    </ol>
-                </details>
-            </Card>
+            <div class="connection-help">
+                <Card title="The game is not connected">
+                    <Problem error />
+                    <details open=needs_setup>
+                        <summary>"How to connect a server"</summary>
+                        <ol class="steps">
+                            <li>
+                                "In the server's " <code>"server.properties"</code>
+                                ", set these, with a password of your own:"
+                                <Snippet text=RCON_PROPERTIES />
+                            </li>
+                            <li>"Restart the Minecraft server."</li>
+                            <li>
+                                "Start Blockdeck with the server's folder, unless you already have. \
+                                 It connects by itself."
+                                <Snippet text="blockdeck --server-dir /path/to/server" />
+                            </li>
+                        </ol>
+                    </details>
+                </Card>
+            </div>
         }
         .into_any(),
     )

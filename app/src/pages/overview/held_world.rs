@@ -9,7 +9,8 @@ use crate::components::{Card, ConfirmedForm, Message, Tone};
 pub fn HeldWorldCard(world: HeldWorld) -> AnyView {
     view! {
         <Card title="Records of another world">
-            <Message tone=Tone::Warning text=world.explanation() />
+            <Message tone=Tone::Warning text=world.summary() />
+            <p class="muted">"They apply again when the panel next serves that world."</p>
             <div class="row top">
                 <ConfirmedForm
                     target={FormTarget::with::<AdoptWorld>(world.id)}

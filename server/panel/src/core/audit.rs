@@ -131,10 +131,14 @@ impl AuditLog {
 
     /// A failure here is only logged: the action has run, and its caller must hear its result.
     pub(super) async fn finish(&self, OpenEntry(id): OpenEntry, outcome: Outcome, result: &str) {
-        let update = sqlx::query("UPDATE audit SET outcome = ?, result = ? WHERE id = ?")
-            .bind(outcome.as_str())
-            .bind(shortened(result, MAX_RESULT_CHARS))
-            .bind(id);
+        // A handler can deny an action too, which then has changed nothing.
+        let update = sqlx::query(
+            "UPDATE audit SET outcome = ?1, result = ?2, is_change = is_change AND ?1 != 'denied'
+             WHERE id = ?3",
+        )
+        .bind(outcome.as_str())
+        .bind(shortened(result, MAX_RESULT_CHARS))
+        .bind(id);
         _ = update.execute(&self.db).await.or_internal("write an outcome to the audit log");
     }
 

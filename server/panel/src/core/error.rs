@@ -10,7 +10,7 @@ use model::{Error, ErrorCode, Result};
 
 use super::throttle::LogThrottle;
 
-/// SQLite's codes for a full disk, and for the writes that fail on a quota or a file size limit.
+/// SQLite's codes for a full disk, and for failed writes, which is all that it says of a quota.
 const SQLITE_FULL: &str = "13";
 const SQLITE_WRITE_FAILURES: [&str; 3] = ["778", "1546", "4874"];
 
@@ -64,7 +64,7 @@ fn disk_full(what: &str, cause: &dyn Display) -> Error {
     }
     ErrorCode::DiskFull.because(
         "The disk is full, so the panel cannot write to its data folder. Free some space there, \
-         and try again. The panel needs no restart.",
+         and try again; no restart is needed. If there is space, check for a quota or a failing disk.",
     )
 }
 

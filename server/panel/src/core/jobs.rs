@@ -27,6 +27,8 @@ const MAX_KEPT: i64 = 200;
 pub struct Jobs {
     db: SqlitePool,
     running: Arc<Mutex<HashMap<JobId, Running>>>,
+    /// Held from a job's insert until it is in `running`, so that it is not mistaken for a lost one.
+    starting: Arc<tokio::sync::Mutex<()>>,
 }
 
 #[derive(Clone, Default)]
@@ -65,7 +67,7 @@ struct JobRow {
 
 impl Jobs {
     pub fn new(db: SqlitePool) -> Self {
-        Self { db, running: Arc::default() }
+        Self { db, running: Arc::default(), starting: Arc::default() }
     }
 
     pub fn register(handlers: &mut Handlers<'_, Self>) {
@@ -85,8 +87,10 @@ impl Jobs {
         Work: Future<Output = Result<Value>> + Send + 'static,
     {
         let (running, alive) = (Running::default(), Arc::new(()));
+        let starting = self.starting.lock().await;
         let id = self.insert(&call.caller, kind).await?;
         self.running.lock().insert(id, running.clone());
+        drop(starting);
         let call = call.for_job(&alive, running.cancelled.clone());
         let (jobs, work) =
             (self.clone(), work(JobContext { call, progress: running.progress.clone() }));
@@ -138,8 +142,9 @@ impl Jobs {
 
     /// The caller's jobs, newest first, or the one with this id.
     async fn read(&self, caller: &Caller, id: Option<JobId>) -> Result<Vec<Job>> {
+        let _starting = self.starting.lock().await;
         // Taken first, so that a job which ends during the query is not mistaken for a lost one.
-        let mut running = self.running.lock().clone();
+        let running = self.running.lock().clone();
         let rows = sqlx::query_as::<_, JobRow>(
             "SELECT * FROM jobs WHERE (owner = ? OR ?) AND id = coalesce(?, id) ORDER BY id DESC LIMIT ?",
         );
@@ -148,7 +153,6 @@ impl Jobs {
             .bind(caller.may(Permission::Administer))
             .bind(id.map(|id| id.0));
         let rows = rows.bind(MAX_KEPT).fetch_all(&self.db).await.or_internal("read the jobs")?;
-        running.extend(self.running.lock().clone());
 
         let job = |JobRow { id, kind, actor, state, progress, result, started_at }| {
             let job =

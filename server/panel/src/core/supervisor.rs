@@ -28,7 +28,7 @@ impl Supervisor {
         Self { events, stop }
     }
 
-    /// Runs `round` again and again, until [`Self::stop`]. Each round has to wait for its own cue.
+    /// Runs `round` again and again, until [`Self::stop`]. Each round must sleep or await an event.
     /// `name` completes "The panel can …".
     pub fn repeat<T: Send + Sync + 'static>(
         &self,

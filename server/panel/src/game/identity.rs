@@ -27,9 +27,9 @@ struct Identity {
 
 pub struct Worlds {
     db: SqlitePool,
-    /// Stands for the server where the panel has RCON settings but no folder.
+    /// Stands for the server where the panel has RCON settings but no usable folder.
     rcon_address: Option<String>,
-    /// What the current row is known to fit. It is locked while that row changes.
+    /// The identity that was last stored as current. It is locked while that changes.
     checked: tokio::sync::Mutex<Option<Identity>>,
 }
 
@@ -56,6 +56,8 @@ struct HeldRow {
     bounds: usize,
     #[sqlx(try_from = "i64")]
     rollbacks: usize,
+    #[sqlx(try_from = "i64")]
+    visits: usize,
 }
 
 impl GameServer {
@@ -63,8 +65,10 @@ impl GameServer {
     /// the game, since the server may have restarted on another world.
     pub async fn check_world(&self) -> Result<()> {
         let mut checked = self.worlds.checked.lock().await;
-        let Some(found) = self.identify().await.filter(|found| checked.as_ref() != Some(found))
-        else {
+        // A folder that goes missing later is more likely a passing fault than another server.
+        let by_address = || self.worlds.by_address().filter(|_| checked.is_none());
+        let found = self.identify_by_folder().await.or_else(by_address);
+        let Some(found) = found.filter(|found| checked.as_ref() != Some(found)) else {
             return Ok(());
         };
         if self.worlds.switch_to(&found).await? || checked.is_none() {
@@ -76,8 +80,8 @@ impl GameServer {
         Ok(())
     }
 
-    /// Gives `None` where there is no server to speak of, which leaves the last world current.
-    async fn identify(&self) -> Option<Identity> {
+    /// Gives `None` without a folder that has a server in it. The status says why.
+    async fn identify_by_folder(&self) -> Option<Identity> {
         let level = self.level.clone();
         let in_folder = self.read_files(move |dir| {
             let world = dir.world_dir()?;
@@ -95,15 +99,7 @@ impl GameServer {
                 seed,
             }))
         });
-        match self.dir {
-            // The status says why the folder cannot be read.
-            Some(_) => in_folder.await.ok()?,
-            None => self.worlds.rcon_address.clone().map(|address| Identity {
-                server: address.clone(),
-                folder: address,
-                seed: None,
-            }),
-        }
+        in_folder.await.ok()?
     }
 }
 
@@ -111,6 +107,11 @@ impl Worlds {
     pub(super) fn new(db: SqlitePool, rcon: &RconOverrides) -> Self {
         let rcon_address = rcon.address().map(|address| format!("rcon://{address}"));
         Self { db, rcon_address, checked: Default::default() }
+    }
+
+    fn by_address(&self) -> Option<Identity> {
+        let address = self.rcon_address.clone()?;
+        Some(Identity { server: address.clone(), folder: address, seed: None })
     }
 
     /// Says whether another world was current until now.
@@ -163,12 +164,14 @@ impl Worlds {
                  (SELECT count(*) FROM timed_bans
                   WHERE world_id = w.id AND world_id NOT IN current_server_worlds) AS timed_bans,
                  (SELECT count(*) FROM token_bounds WHERE world_id = w.id) AS bounds,
-                 (SELECT count(*) FROM debts WHERE world_id = w.id) AS rollbacks
+                 (SELECT count(*) FROM debts WHERE world_id = w.id) AS rollbacks,
+                 (SELECT count(*) FROM visits
+                  WHERE world_id = w.id AND world_id NOT IN current_server_worlds) AS visits
              FROM worlds w WHERE NOT is_current ORDER BY id",
         );
         let rows = rows.fetch_all(&self.db).await.or_internal("list the held worlds")?;
-        let held = |HeldRow { id, folder, edits, gifts, timed_bans, bounds, rollbacks }| {
-            HeldWorld { id, location: folder, edits, gifts, timed_bans, bounds, rollbacks }
+        let held = |HeldRow { id, folder, edits, gifts, timed_bans, bounds, rollbacks, visits }| {
+            HeldWorld { id, location: folder, edits, gifts, timed_bans, bounds, rollbacks, visits }
         };
         Ok(rows.into_iter().map(held).filter(|held| !held.contents().is_empty()).collect())
     }

@@ -18,7 +18,7 @@ const ACCESS: [(&str, &str); 12] = [
     (
         "admin moderator viewer",
         "status events history account.list items.search items.icon player.list player.query \
-         player.profile gift.list arena.runs arena.run arena.group arena.steps arena.leaderboard \
+         player.profile player.online gift.list arena.runs arena.run arena.group arena.steps arena.leaderboard \
          arena.spectate",
     ),
     (

@@ -18,7 +18,7 @@ pub struct Start {
     pub model_name: Label,
     /// What its client calls itself.
     pub harness: Label,
-    /// Makes a repeat of this call key no second seat.
+    /// Makes a repeat of this call take no second seat.
     pub operation_id: Option<String>,
 }
 

@@ -54,10 +54,14 @@ impl Computers {
         zip(&self.game_url).or_internal("make the datapack")
     }
 
-    async fn install_datapack(&self, call: &Call, _: InstallDatapack) -> Result<PathBuf> {
+    async fn install_datapack(
+        &self,
+        _: &Call,
+        InstallDatapack { url }: InstallDatapack,
+    ) -> Result<PathBuf> {
         let folder = self.game.world_dir().await?.join("datapacks");
         let (draft, path) = (folder.join(".blockdeck.new"), folder.join("blockdeck.zip"));
-        let zip = self.make_datapack(call, MakeDatapack {}).await?;
+        let zip = zip(&url).or_internal("make the datapack")?;
         // A running game has the old file open, so it is replaced rather than overwritten.
         let install = move || {
             let written = fs::create_dir_all(&folder)

@@ -50,9 +50,9 @@ struct TimedBan {
 impl TimedBan {
     /// Whether this is the end of the ban that is `listed`. An operator may have pardoned the
     /// player in the game, and then banned them for good.
-    fn belongs_to(&self, listed: Option<&ListEntry>) -> bool {
-        match (&self.created, self.sent_at.zip(listed.and_then(ListEntry::created_at))) {
-            (Some(_), _) => listed.is_some_and(|ban| ban.created == self.created),
+    fn belongs_to(&self, listed: &ListEntry) -> bool {
+        match (&self.created, self.sent_at.zip(listed.created_at())) {
+            (Some(_), _) => listed.created == self.created,
             (None, Some((sent_at, created))) => created.0 <= sent_at + MAX_COMMAND_DELAY_SECONDS,
             (None, None) => true,
         }
@@ -138,8 +138,9 @@ impl Players {
     /// When the panel will lift a player's ban, if their present ban is the one that it made.
     pub(super) async fn ban_end(&self, player: &PlayerName) -> Result<Option<UnixTime>> {
         let Some(timed) = self.timed_ban(player).await? else { return Ok(None) };
-        let is_ours =
-            self.game.dir().is_err() || timed.belongs_to(self.listed_ban(player).await?.as_ref());
+        // A ban that is not listed may still hold: a game on a full disk leaves the file empty.
+        let is_ours = self.game.dir().is_err()
+            || self.listed_ban(player).await?.is_none_or(|listed| timed.belongs_to(&listed));
         Ok(is_ours.then_some(UnixTime(timed.ends_at)))
     }
 
@@ -155,7 +156,8 @@ impl Players {
             let lifted = async { self.lift_if_ours(runner, name.parse()?).await }.await;
             result = result.and(lifted.map_err(|Error { code, message }| {
                 code.because(format!(
-                    "The ban of {name} is due to end, but the panel cannot lift it yet. {message}"
+                    "The ban of {name} is due to end, but the panel cannot lift it yet. {message} \
+                     The panel keeps trying; you can also pardon {name} yourself."
                 ))
             }));
         }
@@ -166,6 +168,7 @@ impl Players {
         {
             let _lock = self.bans.lock.lock().await;
             if self.ban_end(&player).await?.is_none() {
+                tracing::info!("{player} has been banned anew, so the panel leaves that ban.");
                 return self.forget_ban_end(player.as_str()).await;
             }
         }

@@ -39,7 +39,10 @@ impl Players {
                 player.online =
                     timeout(ONLINE_TEST_TIMEOUT, self.game.is_online(&name)).await == Ok(Ok(true));
             }
-            ban_ends_at = self.ban_end(&name).await.ok().flatten();
+            // Without the server's folder, nobody is known to be banned.
+            if player.banned || self.game.dir().is_err() {
+                ban_ends_at = self.ban_end(&name).await.ok().flatten();
+            }
         }
 
         let (mut saved, play_seconds) = match (self.game.world_dir().await, player.uuid.clone()) {

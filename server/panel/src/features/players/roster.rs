@@ -32,7 +32,7 @@ impl Players {
     }
 
     async fn list_online(&self, _: &Call, _: ListOnline) -> Result<PlayerList> {
-        Ok(gather(Ok(self.game.last_online()?), Vec::new(), None))
+        Ok(gather(self.game.last_online(), Vec::new(), None))
     }
 
     pub(super) async fn roster(

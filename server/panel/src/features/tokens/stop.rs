@@ -1,4 +1,4 @@
-//! "Stop all agents". It has to work on a bad day, so it holds even when it cannot be stored.
+//! "Stop all agents". It holds even when it cannot be stored, as when the disk is full.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -17,7 +17,8 @@ use crate::core::supervisor::Supervisor;
 #[derive(Default)]
 pub(super) struct UnsavedStop {
     is_set: AtomicBool,
-    was_set: Notify,
+    /// Wakes the loop that stores it, which also clears that loop's warning.
+    changed: Notify,
     /// Held while the switch is written, so that a late retry cannot undo an admin's resume.
     writing: tokio::sync::Mutex<()>,
 }
@@ -49,13 +50,13 @@ impl Tokens {
     /// Edits and series that are under way notice a stop within a tick.
     async fn set_stopped(&self, _: &Call, StopAgents { stopped }: StopAgents) -> Result<bool> {
         let _writing = self.unsaved_stop.writing.lock().await;
+        self.unsaved_stop.changed.notify_one();
         if !stopped {
             return self.store_switch(false).await.map(|()| false);
         }
         self.unsaved_stop.is_set.store(true, Ordering::SeqCst);
-        if self.store_switch(true).await.is_err() {
-            self.unsaved_stop.was_set.notify_one();
-        }
+        // The loop tries again, and reports the failure.
+        _ = self.store_switch(true).await;
         Ok(true)
     }
 
@@ -63,7 +64,7 @@ impl Tokens {
         let writing = self.unsaved_stop.writing.lock().await;
         if !self.unsaved_stop.is_set() {
             drop(writing);
-            self.unsaved_stop.was_set.notified().await;
+            self.unsaved_stop.changed.notified().await;
             return Ok(());
         }
         self.store_switch(true).await.map_err(|Error { code, message }| {
