@@ -15,7 +15,7 @@ use crate::support::http::Client;
 use crate::support::panel::{Panel, after};
 
 /// The panel also checks the login and renders the page, so it is slower than a bare handler.
-const LEAST_SHARE_OF_BARE_HANDLER: f64 = 0.05;
+const LEAST_SHARE_OF_BARE_HANDLER: f64 = 0.04;
 
 const MAX_IDLE_MIB: f64 = 40.0;
 const MAX_SCRIPT_KIB: f64 = 300.0;

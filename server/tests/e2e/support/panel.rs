@@ -96,7 +96,10 @@ impl Launch {
             (BufReader::new(process.stderr.take().unwrap()).lines(), self.log.clone());
         tokio::spawn(async move {
             while let Ok(Some(line)) = lines.next_line().await {
-                eprintln!("{line}");
+                // A test that fails shows this. A benchmark's table has no room for it.
+                if cfg!(debug_assertions) {
+                    eprintln!("{line}");
+                }
                 log.lock().extend([&line, "\n"]);
             }
         });
