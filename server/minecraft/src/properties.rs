@@ -42,9 +42,14 @@ impl Properties {
         Ok(Self(values))
     }
 
+    /// A value as it is written, even an empty one.
+    pub fn raw(&self, key: &str) -> Option<&str> {
+        self.0.get(key).map(String::as_str)
+    }
+
     /// A value exactly as the game reads it, trailing spaces included. Empty counts as unset.
     pub fn exact(&self, key: &str) -> Option<&str> {
-        self.0.get(key).map(String::as_str).filter(|value| !value.is_empty())
+        self.raw(key).filter(|value| !value.is_empty())
     }
 
     /// A value in which spaces can only be a slip.

@@ -42,6 +42,15 @@ impl ServerDir {
         Ok(self.0.join(properties.trimmed("level-name").unwrap_or("world")))
     }
 
+    /// Whether the game echoes RCON's commands to operators and to its log, as it does by default.
+    /// This reads a file, and gives `None` if there is none.
+    pub fn broadcasts_rcon(&self) -> Result<Option<bool>> {
+        const KEY: &str = "broadcast-rcon-to-ops";
+        // The game takes any value but "true" as false, also one with a space after it.
+        let is_on = |value: &str| value.eq_ignore_ascii_case("true");
+        Ok(self.properties()?.map(|properties| properties.raw(KEY).is_none_or(is_on)))
+    }
+
     /// The server's settings.
     pub fn properties_file(&self) -> PathBuf {
         self.0.join("server.properties")

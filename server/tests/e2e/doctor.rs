@@ -62,3 +62,19 @@ async fn each_fault_gets_its_own_fix() {
     assert_contains(fix(&bare, "tmux").await, "apt install tmux");
     assert_contains(fix(&bare, "lynx").await, "apt install lynx");
 }
+
+#[tokio::test]
+async fn commands_that_would_flood_the_operators_chat_get_a_note() {
+    let game = Game::start().await;
+    let launch = Launch::new().flag("--server-dir", game.dir());
+    for (line, is_noted) in [
+        ("", true),
+        ("broadcast-rcon-to-ops = TRUE\r", true),
+        ("broadcast-rcon-to-ops=false\r", false),
+        ("broadcast-rcon-to-ops=", false),
+    ] {
+        game.set_properties(line);
+        let printed = launch.run(&["doctor"]).await.stdout;
+        assert_eq!(printed.contains("set broadcast-rcon-to-ops=false"), is_noted, "{line}");
+    }
+}

@@ -59,6 +59,7 @@ impl StatusFeature {
                 health: Health::Note,
                 text: world.explanation(),
             }));
+            findings.extend(dir.as_ref().and_then(rcon_broadcast));
             findings.extend(user.map(|user| shell_reach(&user, dir.as_ref())));
             findings.extend(dir.and_then(|dir| http_rule(&dir, &game_host, game_port)));
             findings
@@ -76,6 +77,14 @@ impl StatusFeature {
         }
         Ok(self.game.link().address.unwrap_or_default())
     }
+}
+
+/// The RCON finding already says if the file cannot be read.
+fn rcon_broadcast(dir: &ServerDir) -> Option<Finding> {
+    let text = "Operators see each command of the panel in their chat, and an edit can be thousands. \
+        In server.properties, set broadcast-rcon-to-ops=false, and restart the game.";
+    let finding = Finding { part: "Broadcast", health: Health::Note, text: text.to_owned() };
+    dir.broadcasts_rcon().ok()??.then_some(finding)
 }
 
 /// What a player who may type in a `dev` terminal gets.
