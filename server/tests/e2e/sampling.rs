@@ -189,6 +189,17 @@ async fn the_game_is_unfrozen_when_the_caller_leaves_or_the_panel_is_stopped_or_
 }
 
 #[tokio::test]
+async fn a_server_without_the_games_own_tick_command_is_never_frozen() {
+    let game = game_with_pulse().await;
+    game.state().world.has_old_carpet = true;
+    let panel = Panel::beside(&game).await;
+    let series = json!({ "pos1": [0, 1, 0], "pos2": [0, 1, 0], "count": 2, "source": "stepping" });
+    assert_contains(Agent::builder(&panel).await.get_blocks(series).await.unwrap_err(), "1.20.3");
+    assert_eq!(game.commands(), [""; 0]);
+    assert!(!game.state().world.is_frozen);
+}
+
+#[tokio::test]
 async fn a_frozen_paused_or_unloaded_world_is_not_passed_off_as_a_circuit_at_rest() {
     let game = game_with_pulse().await;
     let panel = Panel::beside(&game).await;

@@ -77,11 +77,12 @@ pub fn is_forceloaded(reply: &str) -> Option<bool> {
 /// paused calls itself running.
 pub fn tick_state(reply: &str) -> Option<TickState> {
     let reply = plain(reply);
-    let state = reply.strip_prefix("The game is ")?;
+    // 1.20.4 says "The game runs normally".
+    let state = reply.strip_prefix("The game is ").or(reply.strip_prefix("The game "))?;
     let states = [
         ("frozen", TickState::Frozen),
         ("sprinting", TickState::Sprinting),
-        ("running", TickState::Running),
+        ("run", TickState::Running),
     ];
     states.into_iter().find_map(|(word, tick_state)| state.starts_with(word).then_some(tick_state))
 }

@@ -55,6 +55,13 @@ impl<'a> Freeze<'a> {
             ErrorCode::Busy.because("Someone else is stepping the game. Try again soon.")
         })?;
         game.run_due_rollbacks().await?;
+        // Before 1.20.3, Carpet has a `tick freeze` of its own, which `tick unfreeze` does not end.
+        if reply::tick_state(&game.query(Command::query_tick()).await?).is_none() {
+            return Err(ErrorCode::UnexpectedReply.because(
+                "This server lacks the game's own `tick` command, so it was not frozen. Stepping \
+                 takes Minecraft 1.20.3 or later.",
+            ));
+        }
         let rollback = match game.tick_state().await? {
             TickState::Running => Command::freeze(false),
             TickState::Frozen => Command::stop_step(),
@@ -76,8 +83,7 @@ impl<'a> Freeze<'a> {
         };
         match reply::tick_state(&game.change(Command::freeze(true)).await?) {
             Some(TickState::Frozen) => Ok(freeze),
-            _ => Err(ErrorCode::UnexpectedReply
-                .because("The game did not freeze. Stepping takes Minecraft 1.20.3 or later.")),
+            _ => Err(ErrorCode::UnexpectedReply.because("The game did not freeze.")),
         }
     }
 

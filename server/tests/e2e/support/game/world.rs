@@ -26,6 +26,8 @@ pub struct World {
     pub level: Option<Level>,
     pub tick: u64,
     pub is_frozen: bool,
+    /// It is older than 1.20.3, and `tick` is Carpet's, whose `freeze` is a toggle.
+    pub has_old_carpet: bool,
     /// As for being empty.
     pub is_paused: bool,
     steps_left: u64,
@@ -51,6 +53,7 @@ impl Default for World {
             level,
             tick: 1000,
             is_frozen,
+            has_old_carpet: false,
             is_paused,
             steps_left,
             force_loaded,
@@ -222,6 +225,13 @@ impl World {
     }
 
     fn run_tick(&mut self, how: &[&str]) -> Option<Reply> {
+        if self.has_old_carpet {
+            (how == ["freeze"]).then_some(())?;
+            self.is_frozen = !self.is_frozen;
+            return Some(Ok(
+                if self.is_frozen { "Game is frozen" } else { "Game runs normally" }.into()
+            ));
+        }
         match how {
             ["freeze"] => (self.is_frozen, self.steps_left) = (true, 0),
             ["unfreeze"] => self.is_frozen = false,
