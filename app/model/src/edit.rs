@@ -114,6 +114,13 @@ pub struct BlockProblems {
 }
 
 impl BlockProblems {
+    /// Adds all of `other`.
+    pub fn append(&mut self, other: Self) {
+        let count = self.count + other.count;
+        other.first.into_iter().for_each(|(pos, why)| self.add(pos, 1, why));
+        self.count = count;
+    }
+
     const MAX_LISTED: usize = 32;
 
     /// Counts `blocks` more, starting at `pos`.
@@ -136,6 +143,12 @@ pub struct EditReport {
     /// What `undo_edit` takes. A dry run of an edit has none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub edit_id: Option<EditId>,
+    /// The edit that an undo is on record as. Undoing that reverses the undo.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub undo_id: Option<EditId>,
+    /// The later edits that an undo has undone first, newest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub also_undone: Vec<EditId>,
     /// How far it has come.
     pub state: EditState,
     /// How many blocks were not as wanted, and so are set.
@@ -162,6 +175,8 @@ impl EditReport {
         let [failed, dropped, left_alone] = Default::default();
         Self {
             edit_id: None,
+            undo_id: None,
+            also_undone: Vec::new(),
             state,
             blocks,
             commands,
@@ -177,6 +192,9 @@ impl EditReport {
         let edit = self.edit_id.map_or("Dry run".to_owned(), |id| format!("Edit {}", id.0));
         let mut line =
             format!("{edit}: {}, {} set", self.state.words(), crate::counted(self.blocks, "block"));
+        if !self.also_undone.is_empty() {
+            line += &format!(", with {}", crate::counted(self.also_undone.len(), "later edit"));
+        }
         for (what, some) in
             [("failed", &self.failed), ("dropped", &self.dropped), ("left alone", &self.left_alone)]
         {

@@ -138,7 +138,16 @@ fn edit_row(edit: &EditInfo, now: Option<UnixTime>, hidden: &HiddenFields) -> An
             <details class="confirm">
                 <summary class="button">"Undo"</summary>
                 <p>"The earlier blocks come back. Blocks that someone has changed since stay."</p>
-                {button_form(FormTarget::with::<UndoEdit>(edit.id), "Yes, undo", "danger", hidden)}
+                <form method="post" action={FormTarget::with::<UndoEdit>(edit.id).into_path()}>
+                    {hidden.clone().inputs()}
+                    <p>
+                        <label class="check">
+                            <input type="checkbox" name="with_later" value="true" />
+                            " Also undo later edits of the same blocks"
+                        </label>
+                    </p>
+                    <button type="submit" class="danger">"Yes, undo"</button>
+                </form>
                 {force_undo}
             </details>
         }

@@ -63,8 +63,14 @@ fn UndoReport(report: EditReport) -> AnyView {
         (!problems.is_empty()).then(|| view! { <Message tone=Tone::Warning heading text /> })
     };
     let restored = counted(report.blocks.saturating_sub(report.failed.count), "block");
+    let text = match report.also_undone.len() {
+        0 => format!("{restored} restored."),
+        later => format!("{restored} restored, with {}.", counted(later, "later edit")),
+    };
+    let remark = |text: &String| view! { <Message tone=Tone::Warning text=text.clone() /> };
     view! {
-        <Message tone=Tone::Good heading="Undone:" text=format!("{restored} restored.") />
+        <Message tone=Tone::Good heading="Undone:" text />
+        {report.warnings.iter().map(remark).collect_view()}
         {warning("Changed by someone since, and left alone:", &report.left_alone)}
         {warning("Not restored:", &report.failed)}
         {warning("Placed on the edit's blocks since, and dropped:", &report.dropped)}

@@ -38,5 +38,6 @@ mod tools;
 mod trust;
 mod ttyd;
 mod turtle;
+mod undo_order;
 mod world_pages;
 mod worlds;

@@ -123,6 +123,9 @@ pub struct UndoEdit {
     /// Also overwrite what someone has changed since. Only for admins.
     #[serde(default)]
     pub force: bool,
+    /// First undo the later edits that have changed the same blocks.
+    #[serde(default)]
+    pub with_later: bool,
 }
 
 impl Action for UndoEdit {
@@ -141,9 +144,10 @@ impl Action for UndoEdit {
 
     fn audit(&self) -> Audit {
         Audit::Change(format!(
-            "edit {}{}",
+            "edit {}{}{}",
             self.edit_id,
-            if self.force { ", by force" } else { "" }
+            if self.force { ", by force" } else { "" },
+            if self.with_later { ", with later edits" } else { "" }
         ))
     }
 
@@ -154,8 +158,9 @@ impl Action for UndoEdit {
 
 const UNDO_EDIT: &str = "Puts back what one of your edits replaced, with the contents of chests and \
         any neighbours that dropped. A block that someone has changed since is left alone, and listed \
-        under \"left_alone\"; a changed signal does not count. Undo overlapping edits newest first. \
-        Calling it again is safe, and retries what was left alone.";
+        under \"left_alone\"; a changed signal does not count. If later edits have changed the \
+        same blocks, it is refused and names them; with_later undoes those too. Calling it again is \
+        safe, and retries what was left alone. To reverse an undo, undo its \"undo_id\".";
 
 /// Undoes an edit, and also overwrites what someone has changed since.
 #[derive(Deserialize)]
@@ -167,7 +172,7 @@ pub struct ForceUndoEdit {
 impl ForceUndoEdit {
     /// The same undo, as the API and the tool ask for it.
     pub fn as_undo(&self) -> UndoEdit {
-        UndoEdit { edit_id: self.edit_id, dry_run: false, force: true }
+        UndoEdit { edit_id: self.edit_id, dry_run: false, force: true, with_later: false }
     }
 }
 

@@ -4,6 +4,7 @@
 //! one at a time, which also keeps their combined pace within what a tick can spare.
 
 mod canvas;
+mod later;
 mod prepared;
 mod request;
 mod session;

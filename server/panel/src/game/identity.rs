@@ -159,7 +159,7 @@ impl Worlds {
     pub async fn held(&self) -> Result<Vec<HeldWorld>> {
         let rows = sqlx::query_as::<_, HeldRow>(
             "SELECT id, folder,
-                 (SELECT count(*) FROM edits WHERE world_id = w.id AND state != 'undone') AS edits,
+                 (SELECT count(*) FROM edits WHERE world_id = w.id AND state != 'undone' AND undoes IS NULL) AS edits,
                  (SELECT count(*) FROM gifts WHERE world_id = w.id) AS gifts,
                  (SELECT count(*) FROM timed_bans
                   WHERE world_id = w.id AND world_id NOT IN current_server_worlds) AS timed_bans,

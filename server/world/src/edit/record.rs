@@ -105,6 +105,17 @@ impl Record {
         self.entries.keys().copied()
     }
 
+    /// The positions that the edit has changed. A neighbour that has survived it is not among them.
+    pub fn changed_positions(&self) -> impl Iterator<Item = BlockPos> {
+        let is_changed = |Entry { before, after, landing, role }: &Entry| {
+            before != after
+                || landing.is_some()
+                || *role != Role::Stays
+                || !self.extra_states.is_empty()
+        };
+        self.entries.iter().filter(move |(_, entry)| is_changed(entry)).map(|(&pos, _)| pos)
+    }
+
     /// The neighbours that may drop, each with whether that is certain.
     pub fn neighbours(&self) -> impl Iterator<Item = (BlockPos, &Arc<BlockState>, bool)> {
         let neighbours = self

@@ -149,18 +149,7 @@ impl Edits {
                  it in parts.",
             ));
         }
-        let prune = sqlx::query(
-            "DELETE FROM edits WHERE id IN (
-                 SELECT id FROM edits WHERE owner = ? AND world_id = (SELECT id FROM current_world)
-                 ORDER BY id DESC LIMIT -1 OFFSET ?
-             )",
-        );
-        prune
-            .bind(caller.owner())
-            .bind(MAX_KEPT - 1)
-            .execute(&self.db)
-            .await
-            .or_internal("prune the edits")?;
+        self.prune(caller).await?;
         let insert = sqlx::query(
             "INSERT INTO edits
                  (owner, actor, operation_id, request_hash, summary, dimension, area, state, report, record, world_id)
@@ -183,6 +172,48 @@ impl Edits {
                 .or_internal("store an edit's undo record")?
                 .last_insert_rowid(),
         ))
+    }
+
+    /// Puts the undo of `edit` on record, before its first command. Gives `None` if its record is
+    /// too large to keep.
+    pub(super) async fn insert_undo(
+        &self,
+        caller: &Caller,
+        edit: &EditInfo,
+        record: &Record,
+    ) -> Result<Option<EditId>> {
+        let record = to_bytes(record).await?;
+        if record.len() > MAX_RECORD_BYTES {
+            return Ok(None);
+        }
+        let insert = sqlx::query(
+            "INSERT INTO edits
+                 (owner, actor, request_hash, summary, dimension, area, state, report, record, world_id, undoes)
+             SELECT ?, ?, x'', ?, dimension, area, 'unfinished', ?, ?, world_id, id FROM edits WHERE id = ?",
+        )
+        .bind(caller.owner())
+        .bind(caller.to_string())
+        .bind(format!("Undo of edit {}", edit.id))
+        .bind(Json(EditReport::new(EditState::Unfinished, 0, 0)))
+        .bind(record)
+        .bind(edit.id.0);
+        let inserted = insert.execute(&self.db).await.or_internal("store the record of an undo")?;
+        Ok(Some(EditId(inserted.last_insert_rowid())))
+    }
+
+    /// Makes room for one more edit of the caller's. Undos are counted apart, so that undoing never
+    /// pushes out an edit.
+    pub(super) async fn prune(&self, caller: &Caller) -> Result<()> {
+        let prune = sqlx::query(
+            "DELETE FROM edits WHERE id IN (
+                 SELECT id FROM (
+                     SELECT id, row_number() OVER (PARTITION BY undoes IS NULL ORDER BY id DESC) AS place
+                     FROM edits WHERE owner = ? AND world_id IN current_world
+                 ) WHERE place >= ?
+             )",
+        );
+        let prune = prune.bind(caller.owner()).bind(MAX_KEPT);
+        prune.execute(&self.db).await.or_internal("prune the edits").map(drop)
     }
 
     pub(super) async fn store_report(

@@ -1,14 +1,17 @@
 //! Puts back what an edit replaced.
 
-use model::{EditInfo, EditReport, EditState, ForceUndoEdit, Result, UndoEdit};
+use model::{
+    BlockBox, EditInfo, EditReport, EditState, ErrorCode, ForceUndoEdit, Result, UndoEdit,
+};
 use world::ChunkPos;
-use world::edit::{MARGIN, UndoScope};
+use world::edit::{MARGIN, Record, Undo, UndoScope};
 
 use super::Edits;
 use super::prepared::cut_short;
 use super::request::check_bounds;
 use super::session::EditSession;
 use crate::core::call::Call;
+use crate::core::caller::Caller;
 use crate::core::registry::Handlers;
 
 pub(super) fn register(handlers: &mut Handlers<'_, Edits>) {
@@ -22,57 +25,143 @@ impl Edits {
     }
 
     async fn undo(&self, call: &Call, request: UndoEdit) -> Result<EditReport> {
-        let (UndoEdit { edit_id: id, dry_run, force }, caller) = (request, &call.caller);
         self.game.check_world().await?;
-        let EditInfo { dimension, area, .. } = self.find(caller, id).await?;
-        check_bounds(caller, &dimension, area)?;
-        let mut session = match dry_run {
+        let EditInfo { dimension, area, .. } = self.find(&call.caller, request.edit_id).await?;
+        check_bounds(&call.caller, &dimension, area)?;
+        let mut session = match request.dry_run {
             true => EditSession::for_dry_run(self, call, dimension),
             false => EditSession::begin(self, call, dimension).await?,
         };
-        // It is read again, since another undo may have run while this one waited.
-        let (EditInfo { state, .. }, record) =
-            (self.find(caller, id).await?, self.record(id).await?);
-        let report = |state, blocks, commands| EditReport {
-            edit_id: Some(id),
-            ..EditReport::new(state, blocks, commands)
+        // They are read only now, since another undo may have run while this one waited.
+        let (edits, records): (Vec<_>, Vec<_>) =
+            self.edits_to_undo(&call.caller, request).await?.into_iter().unzip();
+        let mut report = EditReport {
+            edit_id: Some(request.edit_id),
+            also_undone: edits.iter().map(|it| it.id).filter(|&id| id != request.edit_id).collect(),
+            ..EditReport::new(
+                if request.dry_run { EditState::Planned } else { EditState::Undone },
+                0,
+                0,
+            )
         };
-        let Some(area) = record.area() else {
-            if !dry_run {
-                self.set_state(id, EditState::Undone, None).await?;
+        let Some(area) = BlockBox::around(records.iter().flat_map(Record::positions)) else {
+            if !request.dry_run {
+                self.set_state(request.edit_id, EditState::Undone, None).await?;
             }
-            return Ok(report(if dry_run { EditState::Planned } else { EditState::Undone }, 0, 0));
+            return Ok(report);
         };
 
-        let scope = match state {
-            _ if force => UndoScope::All,
-            EditState::Unfinished | EditState::Undoing => UndoScope::PartlyWritten,
-            _ => UndoScope::Untouched,
-        };
-        let plan = move |world: &_, data_version| record.undo(world, scope, data_version);
-        let undo = session.with_world(area.grown(MARGIN), plan).await?;
-        let mut report = EditReport {
-            left_alone: undo.left_alone.clone(),
-            dropped: undo.dropped.clone(),
-            ..report(EditState::Planned, undo.changes.len(), undo.script.steps.len())
-        };
-        if dry_run {
+        let scopes = edits.iter().map(|edit| scope(edit.state, request.force));
+        let records = records.into_iter().zip(scopes).collect();
+        let plan = move |world: &_, data_version| Record::undo_all(records, world, data_version);
+        let undos = session.with_world(area.grown(MARGIN), plan).await?;
+        for undo in &undos {
+            report.blocks += undo.changes.len();
+            report.commands += undo.script.steps.len();
+            report.left_alone.append(undo.left_alone.clone());
+            report.dropped.append(undo.dropped.clone());
+        }
+        if request.dry_run {
             return Ok(report);
         }
 
-        session.load(undo.changes.keys().copied().map(ChunkPos::of).collect()).await?;
-        self.set_state(id, EditState::Undoing, None).await?;
+        let positions = undos.iter().flat_map(|undo| undo.changes.keys().copied());
+        session.load(positions.map(ChunkPos::of).collect()).await?;
+        for (edit, undo) in edits.iter().zip(undos) {
+            self.run_undo(&session, edit, undo, &mut report).await?;
+        }
+        // The undo is complete, so a failure is only logged.
+        _ = self.prune(&call.caller).await;
+        session.release_chunks().await;
+        Ok(report)
+    }
+
+    /// The edit that is asked for and the later ones that have to go first, newest first.
+    async fn edits_to_undo(
+        &self,
+        caller: &Caller,
+        request: UndoEdit,
+    ) -> Result<Vec<(EditInfo, Record)>> {
+        let (edit, record) =
+            (self.find(caller, request.edit_id).await?, self.record(request.edit_id).await?);
+        let later = self.later_edits(&edit, &record).await?;
+        let ids: Vec<_> = later.iter().rev().map(|(id, _)| id.to_string()).collect();
+        let refusal = |advice: &str| {
+            ErrorCode::Conflict.because(format!(
+                "Nothing was changed. Later edits have changed the same blocks, and have to be \
+                 undone first, in this order: {}. {advice}",
+                ids.join(", ")
+            ))
+        };
+        let mut edits = Vec::new();
+        for (id, record) in later.into_iter().rev() {
+            let later = self.find(caller, id).await.map_err(|error| match error.code {
+                ErrorCode::NotFound => {
+                    refusal(&format!("Edit {id} is not yours, so ask an admin."))
+                }
+                _ => error,
+            })?;
+            check_bounds(caller, &later.dimension, later.area)?;
+            edits.push((later, record));
+        }
+        if !edits.is_empty() && !request.with_later {
+            return Err(refusal(
+                "To undo them all at once, set with_later, or tick \"Also undo later edits\" on the \
+                 Agents page.",
+            ));
+        }
+        edits.push((edit, record));
+        Ok(edits)
+    }
+
+    async fn run_undo(
+        &self,
+        session: &EditSession<'_>,
+        edit: &EditInfo,
+        undo: Undo,
+        report: &mut EditReport,
+    ) -> Result<()> {
+        let undo_id = match &undo.reversal {
+            Ok(record) if !undo.changes.is_empty() => {
+                self.insert_undo(&session.call.caller, edit, record).await?
+            }
+            _ => None,
+        };
+        if undo_id.is_none() && !undo.changes.is_empty() {
+            report.warnings.push(format!(
+                "The undo of edit {} cannot be reversed: it has replaced data that is too large to keep or to write back.",
+                edit.id
+            ));
+        }
+        report.undo_id = report.undo_id.or(undo_id);
+
+        self.set_state(edit.id, EditState::Undoing, None).await?;
         let sent = async {
             let mut failed = session.run(&undo.script, &mut report.failed).await?;
             failed.extend(session.check_attached(&undo.script, &mut report.failed).await?);
             Ok(failed)
         };
-        let failed = sent.await.map_err(|why| cut_short("The undo of edit", id, why))?;
-        let rest = undo.into_remaining(&failed);
-        report.state =
-            if rest.area().is_some() { EditState::PartlyUndone } else { EditState::Undone };
-        self.set_state(id, report.state, Some(&rest)).await?;
-        session.release_chunks().await;
-        Ok(report)
+        let failed = sent.await.map_err(|why| cut_short("The undo of edit", edit.id, why))?;
+        let remaining = undo.into_remaining(&failed);
+        let state = match remaining.area() {
+            Some(_) => EditState::PartlyUndone,
+            None => EditState::Undone,
+        };
+        self.set_state(edit.id, state, Some(&remaining)).await?;
+        if let Some(id) = undo_id {
+            self.set_state(id, EditState::Done, None).await?;
+        }
+        if state == EditState::PartlyUndone {
+            report.state = state;
+        }
+        Ok(())
+    }
+}
+
+fn scope(state: EditState, is_forced: bool) -> UndoScope {
+    match state {
+        _ if is_forced => UndoScope::All,
+        EditState::Unfinished | EditState::Undoing => UndoScope::PartlyWritten,
+        _ => UndoScope::Untouched,
     }
 }

@@ -1,6 +1,6 @@
 //! Plans an undo, telling the edit's own blocks from those that someone has changed since.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use model::{BlockPos, BlockProblems, BlockState, Result};
@@ -50,6 +50,8 @@ pub struct Undo {
     pub left_alone: BlockProblems,
     /// Blocks that were later placed on the edit's blocks, and that drop when those are removed.
     pub dropped: BlockProblems,
+    /// The record that reverses this undo, or why there can be none.
+    pub reversal: Result<Record>,
     /// The record, without the blocks that are already as they were before the edit.
     record: Record,
 }
@@ -67,10 +69,39 @@ impl Undo {
 
 impl Record {
     /// Plans the undo. `world` must have been read with block data.
-    pub fn undo(mut self, world: &Sample, scope: UndoScope, data_version: i32) -> Result<Undo> {
+    pub fn undo(self, world: &Sample, scope: UndoScope, data_version: i32) -> Result<Undo> {
+        self.undo_after(world, &BTreeMap::new(), scope, data_version)
+    }
+
+    /// Plans several undos that run in this order, from one reading of the world.
+    pub fn undo_all(
+        records: Vec<(Self, UndoScope)>,
+        world: &Sample,
+        data_version: i32,
+    ) -> Result<Vec<Undo>> {
+        let mut restored = BTreeMap::new();
+        let plan = |(record, scope): (Self, _)| {
+            let undo = record.undo_after(world, &restored, scope, data_version)?;
+            restored.extend(undo.changes.iter().map(|(&pos, it)| (pos, it.after.clone())));
+            Ok(undo)
+        };
+        records.into_iter().map(plan).collect()
+    }
+
+    /// `restored` holds the blocks that other undos will have put into `world` by then.
+    fn undo_after(
+        mut self,
+        world: &Sample,
+        restored: &BTreeMap<BlockPos, Block>,
+        scope: UndoScope,
+        data_version: i32,
+    ) -> Result<Undo> {
         let (mut changes, mut left_alone) = (Changes::new(), BlockProblems::default());
         for (pos, entry) in std::mem::take(&mut self.entries) {
-            let now = world.block_with_data(pos)?;
+            let now = match restored.get(&pos) {
+                Some(block) => block.clone(),
+                None => world.block_with_data(pos)?,
+            };
             match entry.undo_decision(&now, &self.extra_states, scope) {
                 UndoDecision::AsBefore => continue,
                 UndoDecision::Changed if scope != UndoScope::All => {
@@ -85,14 +116,18 @@ impl Record {
             }
             self.entries.insert(pos, entry);
         }
+        let mut effects = side_effects::predict(world, &changes).unwrap_or_default();
+        effects.dependents.retain(|pos, _| !restored.contains_key(pos));
+        effects.landings.retain(|pos, _| !restored.contains_key(pos));
         let mut dropped = BlockProblems::default();
-        let dependents = side_effects::predict(world, &changes).unwrap_or_default().dependents;
-        for (pos, (block, _)) in
-            dependents.into_iter().filter(|(_, (_, is_unsupported))| *is_unsupported)
+        for (&pos, (block, _)) in
+            effects.dependents.iter().filter(|(_, (_, is_unsupported))| *is_unsupported)
         {
             dropped.add(pos, 1, &block.state.id);
         }
+        let reversal = Self::new(&changes, effects);
         Ok(Undo {
+            reversal: reversal.check_undoable(data_version).map(|()| reversal),
             script: Script::new(&changes, data_version)?,
             changes,
             left_alone,
