@@ -12,7 +12,7 @@ use proptest::sample::{Index, select};
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::json;
-use world::edit::{Block, Plan, UndoScope};
+use world::edit::{Block, Plan, Record, UndoScope};
 use world::{Dimension, Extras, Pattern, Sample};
 
 use crate::support::panel::Panel;
@@ -147,8 +147,9 @@ fn any_damage_to_a_real_chunk_can_be_read_drawn_and_planned_over() {
         world::render::png(&sample, BlockBox::between(chest, chest), View::Isometric, Corner::SouthEast).unwrap();
         let air = Block::from(std::sync::Arc::new(BlockState::air()));
         if let Ok(plan) = Plan::new(&sample, [(chest, air)], 3837) {
-            let record = world::edit::Record::from_bytes(&plan.record.to_bytes().unwrap()).unwrap();
-            prop_assert!(record.undo(&sample, UndoScope::Untouched, 3837).unwrap().changes.is_empty());
+            let record = Record::from_bytes(&plan.record.to_bytes().unwrap()).unwrap();
+            let undos = Record::undo_all(vec![(record, UndoScope::Untouched)], &sample, 3837).unwrap();
+            prop_assert!(undos[0].changes.is_empty());
         }
     });
 }

@@ -1,6 +1,7 @@
 //! What an operator can tell from the panel's log.
 
 use futures_util::future::join_all;
+use nix::sys::signal::Signal;
 use serde_json::json;
 
 use crate::support::agent::Agent;
@@ -23,9 +24,9 @@ async fn an_incident_names_the_action_the_caller_the_cause_and_the_place() {
 #[tokio::test]
 async fn the_level_is_set_by_rust_log() {
     for (level, is_logged) in [("", false), ("debug", true)] {
-        let panel = Launch::new().env("RUST_LOG", level).start().await;
+        let mut panel = Launch::new().env("RUST_LOG", level).start().await;
         panel.status().await;
-        nix::sys::signal::kill(panel.pid(), nix::sys::signal::Signal::SIGTERM).unwrap();
+        panel.stop(Signal::SIGTERM).await;
         panel.logs("The panel is stopping").await;
         assert_eq!(panel.log().contains("The action succeeded"), is_logged, "{level}");
     }
@@ -36,7 +37,7 @@ async fn the_level_is_set_by_rust_log() {
 #[tokio::test]
 async fn no_level_logs_a_secret() {
     let game = Game::on_flat_world().await;
-    let panel =
+    let mut panel =
         Launch::new().flag("--server-dir", game.dir()).env("RUST_LOG", "trace").start().await;
     let (token, code) = (panel.token("observer").await, panel.pairing_code(json!({})).await);
     panel.anonymous().get(&format!("/api/setup?code={code}")).await;
@@ -49,7 +50,7 @@ async fn no_level_logs_a_secret() {
     let agent =
         Agent::over_http(&panel, &token, rmcp::service::ClientLifecycleMode::Initialize).await;
     agent.call("server_status", json!({})).await;
-    nix::sys::signal::kill(panel.pid(), nix::sys::signal::Signal::SIGTERM).unwrap();
+    panel.stop(Signal::SIGTERM).await;
     panel.logs("The panel is stopping").await;
 
     let (log, login) = (panel.log(), panel.admin().headers["authorization"].clone());

@@ -72,6 +72,6 @@ async fn each_quick_action_sends_one_command() {
 #[cfg_attr(not(has_real_data), ignore = "needs BLOCKDECK_REAL_DATA")]
 async fn the_version_comes_from_a_real_world() {
     let panel = Launch::new().flag("--server-dir", real_data("chunker")).start().await;
-    let status = panel.admin().get("/api/status").await.json();
+    let status = panel.status().await;
     assert_eq!(status["game_version"], json!({ "name": "1.20.5", "data_version": 3837 }));
 }

@@ -11,7 +11,7 @@ use crate::support::panel::Panel;
 use crate::support::{assert_contains, eventually};
 
 async fn is_connected(panel: &Panel) -> bool {
-    panel.admin().get("/api/status").await.json()["minecraft"]["connected"] == true
+    panel.status().await["minecraft"]["connected"] == true
 }
 
 #[tokio::test]

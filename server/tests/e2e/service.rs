@@ -162,7 +162,7 @@ async fn a_database_from_a_newer_release_is_refused_and_one_from_the_first_opens
     );
     panel.stop(Signal::SIGTERM).await;
     let newer = "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time) VALUES (999, '', 1, x'', 0)";
-    sqlx::query(newer).execute(&panel.database().await).await.unwrap();
+    panel.alter(newer).await;
     assert_contains(
         panel.launch.run(&["--bind", "127.0.0.1:0"]).await.stderr,
         "from a newer release",

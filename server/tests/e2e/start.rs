@@ -36,7 +36,7 @@ async fn a_server_folder_gives_rcon_world_and_log() {
     world::save_cube(&game.dir().join("my world"), "stone", 0);
     let panel = Panel::beside(&game).await;
 
-    let status = panel.admin().get("/api/status").await.json();
+    let status = panel.status().await;
     assert_eq!(status["minecraft"]["connected"], true);
     assert_eq!(status["world"]["path"], json!(game.dir().join("my world")));
     assert_eq!(status["log"]["path"], json!(game.dir().join("logs/latest.log")));

@@ -226,11 +226,13 @@ fn read_request<A: DeserializeOwned + JsonSchema>(request: ApiRequest) -> Result
 /// Adds a path's parameters to a body. They are text, so the schema has to say which are numbers.
 fn with_path_fields(mut body: Value, path: Fields, schema: SchemaFn) -> Value {
     let Some(fields) = body.as_object_mut() else { return body };
-    for (name, text) in path.0 {
+    let is_number = |name: &str| {
         let settings = schemars::generate::SchemaSettings::default();
         let schema = schema(&mut settings.with(|it| it.inline_subschemas = true).into_generator());
-        let is_number = schema.as_value()["properties"][&name]["type"] == "integer";
-        let number = text.parse::<i64>().ok().filter(|_| is_number);
+        schema.as_value()["properties"][name]["type"] == "integer"
+    };
+    for (name, text) in path.0 {
+        let number = text.parse::<i64>().ok().filter(|_| is_number(&name));
         fields.insert(name, number.map_or(text.into(), Value::from));
     }
     body

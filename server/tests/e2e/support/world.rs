@@ -22,10 +22,13 @@ pub fn save_alex(world_dir: &Path) {
         "XpLevel": 30, "playerGameType": 0, "EnderItems": [stack(4, "emerald", 12)],
         "Inventory": [sword, stack(1, "oak_log", 64), stack(20, "bread", 7), stack(103, "iron_helmet", 1)],
     });
-    fs::create_dir_all(world_dir.join("playerdata")).unwrap();
-    let file = File::create(world_dir.join(format!("playerdata/{ALEX_UUID}.dat"))).unwrap();
-    GzEncoder::new(file, Compression::fast())
-        .write_all(&fastnbt::to_bytes(&alex).unwrap())
+    save_nbt(&world_dir.join(format!("playerdata/{ALEX_UUID}.dat")), &alex);
+}
+
+fn save_nbt(file: &Path, value: &fastnbt::Value) {
+    fs::create_dir_all(file.parent().unwrap()).unwrap();
+    GzEncoder::new(File::create(file).unwrap(), Compression::fast())
+        .write_all(&fastnbt::to_bytes(value).unwrap())
         .unwrap();
 }
 
@@ -34,10 +37,7 @@ pub fn save_level(world_dir: &Path, seed: i64) {
     let level = nbt!({ "Data": {
         "DataVersion": 3955, "Version": { "Id": 3955, "Name": "1.21.1" }, "WorldGenSettings": { "seed": seed },
     }});
-    fs::create_dir_all(world_dir).unwrap();
-    GzEncoder::new(File::create(world_dir.join("level.dat")).unwrap(), Compression::fast())
-        .write_all(&fastnbt::to_bytes(&level).unwrap())
-        .unwrap();
+    save_nbt(&world_dir.join("level.dat"), &level);
 }
 
 /// Saves a dimension with one chunk, at the origin, that is solid `block` from y = 0 to 15.

@@ -30,6 +30,10 @@ fn lines(script: &Script) -> String {
     script.steps.iter().map(line).collect()
 }
 
+fn plan_undo(record: Record, world: &Sample) -> Undo {
+    Record::undo_all(vec![(record, UndoScope::Untouched)], world, 3955).unwrap().remove(0)
+}
+
 #[test]
 fn what_hangs_is_placed_after_its_support_and_removed_before_it() {
     let hanging = [
@@ -70,7 +74,7 @@ fn sand_that_has_fallen_is_put_back_where_it_was() {
     let record = plan(&before, &[([5, 4, 5], "air")]).record;
     let record = Record::from_bytes(&record.to_bytes().unwrap()).unwrap();
     let after = world(&[([5, 0, 5], "stone"), ([5, 1, 5], "sand"), ([5, 2, 5], "gravel")]);
-    let undo = record.undo(&after, UndoScope::Untouched, 3955).unwrap();
+    let undo = plan_undo(record, &after);
     assert_snapshot!(lines(&undo.script), @r"
     [5, 2, 5] to [5, 2, 5] air
     [5, 1, 5] to [5, 1, 5] air
@@ -114,7 +118,7 @@ fn what_the_game_does_by_itself_does_not_keep_a_block_from_being_restored() {
         let record = Plan::new(&world(&[([5; 3], "gold_block")]), [(at([5; 3]), block)], 3955)
             .unwrap()
             .record;
-        let undo = record.undo(&world(&[([5; 3], became)]), UndoScope::Untouched, 3955).unwrap();
+        let undo = plan_undo(record, &world(&[([5; 3], became)]));
         assert_eq!(lines(&undo.script), "[5, 5, 5] to [5, 5, 5] gold_block\n", "{became}");
     }
 }
@@ -151,7 +155,7 @@ fn data_is_written_in_the_syntax_of_the_game_or_refused() {
 #[test]
 fn a_stored_record_still_opens() {
     let record = Record::from_bytes(include_bytes!("first_format.record")).unwrap();
-    let undo = record.undo(&world(&[([1, 1, 1], "stone")]), UndoScope::Untouched, 3955).unwrap();
+    let undo = plan_undo(record, &world(&[([1, 1, 1], "stone")]));
     assert_snapshot!(lines(&undo.script), @r#"
     [1, 1, 1] to [1, 1, 1] chest
     data merge block 1 1 1 {Items:[{Slot:2b,count:3,id:"minecraft:coal"}]}

@@ -96,15 +96,11 @@ impl Players {
         let (_lock, player) = (self.bans.lock.lock().await, &action.player);
         self.game.check_world().await?;
         let before = self.timed_ban(player).await?;
-        let had_end =
-            matches!(self.ban_end(player).await, Ok(Some(_)) | Err(_)) && before.is_some();
+        let had_end = before.is_some() && !matches!(self.ban_end(player).await, Ok(None));
         let end = async || {
+            let seconds = i64::from(seconds?);
             let created = self.listed_ban(player).await.ok().flatten().and_then(|ban| ban.created);
-            seconds.map(|seconds| TimedBan {
-                ends_at: now().0 + i64::from(seconds),
-                created,
-                sent_at: Some(now().0),
-            })
+            Some(TimedBan { ends_at: now().0 + seconds, created, sent_at: Some(now().0) })
         };
         self.store_timed_ban(player.as_str(), end().await).await?;
 

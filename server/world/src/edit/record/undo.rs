@@ -68,12 +68,7 @@ impl Undo {
 }
 
 impl Record {
-    /// Plans the undo. `world` must have been read with block data.
-    pub fn undo(self, world: &Sample, scope: UndoScope, data_version: i32) -> Result<Undo> {
-        self.undo_after(world, &BTreeMap::new(), scope, data_version)
-    }
-
-    /// Plans several undos that run in this order, from one reading of the world.
+    /// Plans undos that run in this order. `world` must have been read with block data.
     pub fn undo_all(
         records: Vec<(Self, UndoScope)>,
         world: &Sample,
