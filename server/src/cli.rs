@@ -61,7 +61,7 @@ enum Command {
     #[command(subcommand)]
     Arena(arena::ArenaCommand),
     /// Check each outside part, and print the fix for what is wrong
-    Doctor,
+    Doctor(doctor::Doctor),
     /// Reset the admin's password: to BLOCKDECK_PASSWORD if that is set, or else to a new one
     Password,
     /// Make, list and revoke agents' tokens
@@ -138,7 +138,7 @@ impl Cli {
             Command::Mcp { arena: false } => crate::mcp::adapter::run().await,
             Command::Mcp { arena: true } => crate::mcp::arena::run_adapter().await,
             Command::Arena(command) => command.run(&options).await,
-            Command::Doctor => doctor::run(&options).await,
+            Command::Doctor(doctor) => doctor.run(&options).await,
             Command::Password => password(&options).await,
             Command::Token(command) => command.run(&options).await,
             Command::World(command) => command.run(&options).await,

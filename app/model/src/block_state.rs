@@ -54,16 +54,27 @@ impl BlockState {
 
     /// This state, if it is safe to put into a command. One from a saved world may not be.
     pub fn checked(self) -> Result<Self> {
-        let is_word = |word: &String| {
-            !word.is_empty()
-                && word.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-.".contains(&it))
-        };
         let state = Self { id: self.id.parse::<ResourceId>()?.to_string(), ..self };
-        let text = state.to_string();
-        match state.properties.iter().all(|(name, value)| is_word(name) && is_word(value)) {
-            true if text.len() <= MAX_STATE_BYTES => Ok(state),
-            _ => Err(not_a_state(&text)),
+        match state.fits_a_command() {
+            true => Ok(state),
+            false => Err(not_a_state(&state.to_string())),
         }
+    }
+
+    /// Whether its text is short, and cannot be taken for more than one argument.
+    pub fn fits_a_command(&self) -> bool {
+        let is_word = |word: &str, signs: &[u8]| {
+            !word.is_empty()
+                && word.bytes().all(|it| it.is_ascii_alphanumeric() || signs.contains(&it))
+        };
+        let bytes: usize =
+            self.properties.iter().map(|(name, value)| name.len() + value.len() + 2).sum();
+        is_word(&self.id, b"_-.:/")
+            && self
+                .properties
+                .iter()
+                .all(|(name, value)| is_word(name, b"_-.") && is_word(value, b"_-."))
+            && self.id.len() + bytes < MAX_STATE_BYTES
     }
 }
 

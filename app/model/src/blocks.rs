@@ -29,7 +29,9 @@ word_enum!(
         Auto = "auto",
         /// A paired command computer.
         Probe = "probe",
-        /// The saved regions, with the game frozen and stepped between samples.
+        /// The running game, which is asked to confirm the saved regions block by block.
+        Live = "live",
+        /// The same, with the game frozen and stepped between samples.
         Stepping = "stepping",
         /// The saved regions.
         Saved = "saved",
@@ -45,6 +47,9 @@ pub struct Watched {
     pub ticks: i64,
     /// In order of time.
     pub changes: Vec<BlockChange>,
+    /// The ticks at which the box was not seen. What changed then is given with a later tick.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missed_ticks: Vec<i64>,
     /// The edit that placed the trigger.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trigger: Option<EditReport>,

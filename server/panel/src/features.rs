@@ -11,6 +11,7 @@ pub mod edits;
 pub mod history;
 pub mod items;
 pub mod players;
+pub mod self_test;
 pub mod sign_in;
 pub mod status;
 pub mod terminals;
@@ -34,6 +35,7 @@ use self::edits::Edits;
 use self::history::History;
 use self::items::Items;
 use self::players::Players;
+use self::self_test::SelfTest;
 use self::sign_in::SignIn;
 use self::status::StatusFeature;
 use self::terminals::Terminals;
@@ -66,6 +68,7 @@ pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
         .feature(History::register)
         .feature(Jobs::register)
         .feature(Players::register)
+        .feature(SelfTest::register)
         .feature(StatusFeature::register)
         .feature(Terminals::register)
         .feature(Tokens::register)
@@ -148,6 +151,7 @@ impl Features {
             items,
             Arc::new(jobs),
             players.clone(),
+            Arc::new(SelfTest { game: game.clone(), world: world.clone(), edits: edits.clone() }),
             Arc::new(status),
             terminals.clone(),
             tokens.clone(),

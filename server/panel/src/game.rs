@@ -5,8 +5,10 @@ pub mod console;
 mod files;
 pub mod identity;
 mod online;
+mod pace;
 pub mod rollbacks;
 pub mod saves;
+mod transcript;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -22,8 +24,10 @@ use self::console::Console;
 use self::files::LevelCache;
 use self::identity::Worlds;
 use self::online::LastPoll;
+use self::pace::LastTickTime;
 use self::rollbacks::Rollbacks;
 use self::saves::Saves;
+use self::transcript::Transcript;
 use crate::Settings;
 use crate::core::call::Call;
 use crate::core::events::Events;
@@ -46,9 +50,11 @@ pub struct GameServer {
     /// Grows with every command that may have changed the world.
     changes: AtomicU64,
     last_poll: LastPoll,
+    last_tick_time: LastTickTime,
     level: Arc<LevelCache>,
     saves: Saves,
     rollbacks: Rollbacks,
+    transcript: Transcript,
 }
 
 impl GameServer {
@@ -70,9 +76,11 @@ impl GameServer {
             has_command_plugin: AtomicBool::new(false),
             changes: AtomicU64::new(0),
             last_poll: LastPoll::default(),
+            last_tick_time: LastTickTime::default(),
             level: Arc::default(),
             saves: Saves::default(),
             rollbacks: Rollbacks::new(db),
+            transcript: Transcript::default(),
         })
     }
 
@@ -112,12 +120,12 @@ impl GameServer {
 
     /// Runs a command of the panel's own that changes nothing.
     pub async fn query(&self, command: Command) -> Result<String> {
-        self.rcon.execute(command).await
+        self.execute(command).await
     }
 
     /// Runs a command of the panel's own that may change the world.
     pub async fn change(&self, command: Command) -> Result<String> {
-        let answer = self.rcon.execute(command).await;
+        let answer = self.execute(command).await;
         self.changes.fetch_add(1, Ordering::Relaxed);
         answer
     }
@@ -145,9 +153,17 @@ impl GameServer {
     }
 
     pub async fn tick(&self) -> Result<u64> {
-        let answer = self.query(Command::query_game_time()).await?;
-        reply::game_time(&answer)
-            .ok_or_else(|| ErrorCode::UnexpectedReply.because("The game did not say its tick."))
+        let unreadable = || ErrorCode::UnexpectedReply.because("The game did not say its tick.");
+        self.read_clock().await?.ok_or_else(unreadable)
+    }
+
+    /// Gives `None` if the reply cannot be read. EssentialsX takes `time`, as it takes `list`.
+    async fn read_clock(&self) -> Result<Option<u64>> {
+        let command = match self.has_command_plugin.load(Ordering::Relaxed) {
+            true => Command::query_game_time().with_vanilla_prefix()?,
+            false => Command::query_game_time(),
+        };
+        Ok(reply::game_time(&self.query(command).await?))
     }
 
     /// Whether time passes. A paused game calls itself running, so only its clock can tell.

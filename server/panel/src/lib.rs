@@ -33,6 +33,7 @@ pub use crate::features::accounts::FirstAdmin;
 pub use crate::features::arena::{ReadRecord, Spectate, Spectator};
 pub use crate::features::computers::{PendingOrder, ServeAsTurtle, TurtleLink};
 pub use crate::features::console::{FollowConsole, StreamConsole};
+pub use crate::features::self_test::{SelfTestReport, TrySpot};
 pub use crate::features::sign_in::Credentials;
 pub use crate::features::status::{EventReader, FollowEvents};
 pub use crate::features::terminals::{OpenScreen, OpenSession, TerminalAccess};

@@ -13,6 +13,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::json;
 use world::edit::{Block, Plan, Record, UndoScope};
+use world::live::TrackedSample;
 use world::{Dimension, Extras, Pattern, Sample};
 
 use crate::support::panel::Panel;
@@ -143,12 +144,12 @@ fn any_damage_to_a_real_chunk_can_be_read_drawn_and_planned_over() {
         damage.into_iter().for_each(|(at, byte)| bytes[at] = byte);
         std::fs::write(dir.path().join("region/r.0.0.mca"), bytes).unwrap();
         let sample = Sample::read(&dimension, area, Extras { entities: false, block_data: true });
-        prop_assert_eq!(sample.block(chest).is_some(), sample.saved_at.is_some());
+        prop_assert_eq!(sample.block(chest).is_some(), sample.saved_at().is_some());
         world::render::png(&sample, BlockBox::between(chest, chest), View::Isometric, Corner::SouthEast).unwrap();
         let air = Block::from(std::sync::Arc::new(BlockState::air()));
-        if let Ok(plan) = Plan::new(&sample, [(chest, air)], 3837) {
+        if let Ok(plan) = Plan::new(&TrackedSample::new(&sample), [(chest, air)], 3837) {
             let record = Record::from_bytes(&plan.record.to_bytes().unwrap()).unwrap();
-            let undos = Record::undo_all(vec![(record, UndoScope::Untouched)], &sample, 3837).unwrap();
+            let undos = Record::undo_all(vec![(record, UndoScope::Untouched)], &TrackedSample::new(&sample), 3837).unwrap();
             prop_assert!(undos[0].changes.is_empty());
         }
     });

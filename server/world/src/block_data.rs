@@ -1,6 +1,7 @@
 //! The data of a block entity: what is in a chest, or on a sign.
 
 mod allowed;
+mod reply;
 
 use std::collections::HashMap;
 
@@ -17,6 +18,8 @@ pub(crate) const TWO_SIDED_SIGNS: i32 = 3463;
 const ITEM_COMPONENTS: i32 = 3819;
 pub(crate) const TEXT_AS_NBT: i32 = 4290;
 
+const NO_LOOT: &str = "minecraft:empty";
+
 /// A block entity, without its id and position.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct BlockData {
@@ -28,9 +31,17 @@ pub struct BlockData {
 impl BlockData {
     pub(crate) fn decode(compound: &[u8], data_version: i32) -> Result<Self, Unknown> {
         let unnamed_root = [nbt::COMPOUND, 0, 0];
-        let mut fields: HashMap<String, Value> = nbt::build(&[&unnamed_root, compound].concat())?;
+        Ok(Self::new(nbt::build(&[&unnamed_root, compound].concat())?, data_version))
+    }
+
+    /// Reads what `data get block` has printed, unless some of it is missing.
+    pub(crate) fn from_reply(text: &str, data_version: i32) -> Option<Self> {
+        Some(Self::new(reply::parse(text)?, data_version))
+    }
+
+    fn new(mut fields: HashMap<String, Value>, data_version: i32) -> Self {
         fields.retain(|key, _| !matches!(&**key, "id" | "x" | "y" | "z" | "keepPacked"));
-        Ok(Self { fields, data_version })
+        Self { fields, data_version }
     }
 
     /// As plain JSON, in which numbers lose their types.
@@ -43,7 +54,25 @@ impl BlockData {
     pub(crate) fn is_compatible_with(&self, data_version: i32) -> bool {
         let era =
             |version| [TWO_SIDED_SIGNS, ITEM_COMPONENTS, TEXT_AS_NBT].map(|first| version >= first);
-        era(self.data_version) == era(data_version) || self.contents().is_empty()
+        era(self.data_version) == era(data_version)
+            || self.contents().is_empty()
+            || self.fields.contains_key("LootTable") && !self.fields.contains_key("CustomName")
+    }
+
+    /// The data that keeps a container from spilling anything when it is replaced, if it would. Its
+    /// items are cleared, but a loot table is rolled, and a furnace gives off its experience.
+    /// Removing either field would not make the block forget it.
+    pub(crate) fn without_spills(&self) -> Option<Self> {
+        let harmless = |(key, value): (&String, &Value)| match (&**key, value) {
+            ("LootTable", _) => Some((key.clone(), Value::from(NO_LOOT))),
+            ("RecipesUsed", Value::Compound(counts)) if !counts.is_empty() => {
+                let zeros = counts.keys().map(|recipe| (recipe.clone(), Value::Int(0)));
+                Some((key.clone(), Value::Compound(zeros.collect())))
+            }
+            _ => None,
+        };
+        let fields: HashMap<_, _> = self.fields.iter().filter_map(harmless).collect();
+        (!fields.is_empty()).then_some(Self { fields, ..*self })
     }
 
     /// The data that a player would miss: items, text and programs. Timers and the like are left
@@ -58,6 +87,9 @@ impl BlockData {
                     _,
                 ) => {
                     found.push(name_text(value));
+                }
+                ("LootTable", Value::String(table)) if table != NO_LOOT => {
+                    found.push(table.clone())
                 }
                 ("ComputerId", id) => found.push(format!("computer {:?}", id.as_i64())),
                 (_, Value::List(items)) => pending.extend(items.iter().map(|item| (key, item))),

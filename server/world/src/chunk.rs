@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::io;
+use std::ops::RangeInclusive;
 
 use model::{BlockBox, BlockPos};
 
@@ -59,6 +60,9 @@ pub enum Unknown {
     /// The game has begun to generate it, and not finished.
     #[error("is not fully generated")]
     Unfinished,
+    /// It is from before 1.18, and the game has not yet generated what is under its old floor.
+    #[error("is from before 1.18, and is not yet generated below y = 0")]
+    NotDeepened,
     /// It has not been loaded since before 1.18.
     #[error("was saved before 1.18; load it in the game to convert it")]
     TooOld,
@@ -82,6 +86,8 @@ impl From<io::Error> for Unknown {
 /// A fully generated chunk, whose parts are located but not yet decoded.
 pub(crate) struct Chunk<'a> {
     pub data_version: i32,
+    /// Only its blocks from y = 0 up are generated.
+    pub is_final_from_zero: bool,
     /// A section that is absent, or holds only light, is air.
     pub sections: Vec<Section<'a>>,
     block_entities: Option<Cursor<'a>>,
@@ -99,7 +105,7 @@ impl<'a> Chunk<'a> {
     pub fn open(nbt: &'a [u8], pos: ChunkPos) -> Result<Self, Unknown> {
         let mut root = Cursor::root(nbt)?;
         let (mut data_version, mut place, mut status) = (0, [None; 2], &b""[..]);
-        let (mut sections, mut block_entities) = (None, None);
+        let (mut sections, mut block_entities, mut is_final_from_zero) = (None, None, false);
         while let Some(field) = root.field()? {
             match field {
                 (INT, b"DataVersion") => data_version = root.int()?,
@@ -108,6 +114,9 @@ impl<'a> Chunk<'a> {
                 (STRING, b"Status") => status = root.string()?,
                 (LIST, b"sections") => sections = Some(find_sections(&mut root)?),
                 (LIST, b"block_entities") => block_entities = Some(Cursor::new(root.skip(LIST)?)),
+                (COMPOUND, b"below_zero_retrogen") => {
+                    is_final_from_zero = was_finished(Cursor::new(root.skip(COMPOUND)?))?;
+                }
                 (kind, _) => _ = root.skip(kind)?,
             }
         }
@@ -117,11 +126,17 @@ impl<'a> Chunk<'a> {
         if place != [Some(pos.x), Some(pos.z)] {
             return Err(Unknown::unreadable("another chunk is stored in its place"));
         }
-        if !matches!(status, b"minecraft:full" | b"full") {
+        let is_full = matches!(status, b"minecraft:full" | b"full");
+        if !is_full && !is_final_from_zero {
             return Err(Unknown::Unfinished);
         }
         let sections = sections.ok_or_else(|| Unknown::unreadable("it has no sections"))?;
-        Ok(Self { data_version, sections, block_entities })
+        Ok(Self { data_version, is_final_from_zero: !is_full, sections, block_entities })
+    }
+
+    pub fn heights(&self) -> RangeInclusive<i32> {
+        let bottoms = self.sections.iter().map(|section| section.y.clamp(-128, 127) * 16);
+        bottoms.clone().min().unwrap_or(0)..=bottoms.max().unwrap_or(0) + 15
     }
 
     /// The position and the stored compound of each block entity in `area`.
@@ -145,6 +160,22 @@ impl<'a> Chunk<'a> {
         }
         Ok(found)
     }
+}
+
+/// Whether a chunk that is still to be deepened was finished in its own version.
+fn was_finished(mut retrogen: Cursor<'_>) -> Result<bool, Malformed> {
+    while let Some(field) = retrogen.field()? {
+        match field {
+            (STRING, b"target_status") => {
+                let status = retrogen.string()?;
+                return Ok([&b"heightmaps"[..], b"spawn", b"full"]
+                    .iter()
+                    .any(|it| status.ends_with(it)));
+            }
+            (kind, _) => _ = retrogen.skip(kind)?,
+        }
+    }
+    Ok(false)
 }
 
 fn find_sections<'a>(list: &mut Cursor<'a>) -> Result<Vec<Section<'a>>, Malformed> {

@@ -1,5 +1,8 @@
 //! Plans edits and how to undo them. Nothing here talks to the game.
 
+mod likeness;
+mod order;
+mod outcome;
 mod record;
 mod side_effects;
 mod snbt;
@@ -7,19 +10,26 @@ mod steps;
 pub(crate) mod support;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use model::{BlockPos, BlockState, Error, ErrorCode, Result};
 
+pub use self::outcome::Outcome;
 pub use self::record::{Record, Undo, UndoScope};
-pub use self::steps::{Script, Step, merge_into_boxes};
-use crate::{BlockData, ChunkPos, Sample, Unknown, table};
+pub use self::steps::{Fill, MAX_FILL_BLOCKS, Script, Step, merge_into_boxes};
+pub use self::warnings::HANGING_ENTITIES;
+use crate::live::TrackedSample;
+use crate::{BlockData, ChunkPos, Unknown, table};
 
 /// How far around an edit the world is read, to find the blocks that rest on it and where they
 /// would fall.
 pub const MARGIN: [i32; 3] = [2, 48, 2];
+
+/// The margin for an edit whose effects reach past the usual one. It holds the widest portal.
+pub const WIDE_MARGIN: [i32; 3] = [23, 48, 23];
 
 /// A block, with its data.
 #[derive(Debug, Clone, PartialEq)]
@@ -45,6 +55,17 @@ pub struct Change {
     pub after: Block,
 }
 
+impl Change {
+    /// Whether the old block has to go, as opposed to being given other properties. The half of a
+    /// door copies its other half, and an observer pulses, unless each is placed anew.
+    fn removes_block(&self) -> bool {
+        let (before, after) = (&self.before.state, &self.after.state);
+        let is_placed_anew =
+            || matches!(before.get("half"), Some("lower" | "upper")) || before.name() == "observer";
+        before.id != after.id || before != after && is_placed_anew()
+    }
+}
+
 /// The changes of an edit, by position.
 pub type Changes = BTreeMap<BlockPos, Change>;
 
@@ -65,7 +86,7 @@ impl Plan {
     /// Plans to put the `wanted` blocks into `world`, which must have been read with block data and
     /// a [`MARGIN`]. Of two blocks for one position, the later counts.
     pub fn new(
-        world: &Sample,
+        world: &TrackedSample<'_>,
         wanted: impl IntoIterator<Item = (BlockPos, Block)>,
         data_version: i32,
     ) -> Result<Self> {
@@ -82,7 +103,12 @@ impl Plan {
                 }
                 (kept, given) => kept.or(given),
             };
-            let state = if satisfies(&before.state, &state) { before.state.clone() } else { state };
+            let state = with_lasting_leaves(state);
+            let state = if likeness::satisfies(&before.state, &state) {
+                before.state.clone()
+            } else {
+                state
+            };
             let after = Block { state, data };
             _ = if after == before {
                 changes.remove(&pos)
@@ -90,23 +116,45 @@ impl Plan {
                 changes.insert(pos, Change { before, after })
             };
         }
+        add_other_halves(world, &mut changes)?;
         let script = Script::new(&changes, data_version)?;
         let record = Record::new(&changes, side_effects::predict(world, &changes)?);
         record.check_undoable(data_version)?;
-        Ok(Self { warnings: side_effects::warnings(world, &changes), changes, script, record })
+        Ok(Self { warnings: warnings::of_edit(world, &changes), changes, script, record })
     }
 }
 
-/// Whether placing `wanted`, whose missing properties get their defaults, would give `present`.
-fn satisfies(present: &BlockState, wanted: &BlockState) -> bool {
-    let default = |name: &str| table::defaults(&wanted.id)?.get(name).copied();
-    present.is_air() && wanted.is_air()
-        || present.id == wanted.id
-            && wanted.properties.keys().all(|name| present.properties.contains_key(name))
-            && present
-                .properties
-                .iter()
-                .all(|(name, value)| wanted.get(name).or_else(|| default(name)) == Some(value))
+/// Leaves that a command places decay unless they are told not to. Those of a player never do.
+fn with_lasting_leaves(mut state: Arc<BlockState>) -> Arc<BlockState> {
+    if state.name().ends_with("_leaves")
+        && state.get("persistent").is_none()
+        && table::default_of(&state.id, "persistent").is_some()
+    {
+        Arc::make_mut(&mut state).properties.insert("persistent".into(), "true".into());
+    }
+    state
+}
+
+/// Where one half of a door is given other properties, its other half gets them too.
+fn add_other_halves(world: &TrackedSample<'_>, changes: &mut Changes) -> Result<()> {
+    let turned = changes
+        .iter()
+        .filter(|(_, it)| it.before.state.id == it.after.state.id && it.removes_block());
+    let turned: Vec<_> =
+        turned.map(|(&pos, it)| (pos, it.before.state.clone(), it.after.state.clone())).collect();
+    for (pos, old, mut new) in turned {
+        let Some(other) = support::other_half(&old).map(|offset| pos.plus(offset)) else {
+            continue;
+        };
+        let before = world.block_with_data(other)?;
+        if let Some(half) = before.state.get("half").filter(|_| before.state.id == old.id) {
+            Arc::make_mut(&mut new).properties.insert("half".into(), half.into());
+            changes
+                .entry(other)
+                .or_insert(Change { after: Block { state: new, ..before.clone() }, before });
+        }
+    }
+    Ok(())
 }
 
 fn not_undoable(pos: BlockPos, why: impl std::fmt::Display) -> Error {
@@ -116,12 +164,17 @@ fn not_undoable(pos: BlockPos, why: impl std::fmt::Display) -> Error {
     ))
 }
 
-impl Sample {
+impl TrackedSample<'_> {
     /// The block at `pos` with its data. If either is unknown, the error refuses the edit.
     fn block_with_data(&self, pos: BlockPos) -> Result<Block> {
         let state = self.block(pos).cloned().ok_or_else(|| {
             let chunk = ChunkPos::of(pos);
-            let why = self.unknown_blocks.iter().find(|(it, _)| *it == chunk).map(|(_, why)| why);
+            let why = self
+                .untracked()
+                .unknown_blocks
+                .iter()
+                .find(|(it, _)| *it == chunk)
+                .map(|(_, why)| why);
             ErrorCode::UnknownChunks.because(format!(
                 "Nothing was changed, because what is at {pos} is unknown: {chunk} {}. A chunk \
                  exists once a player has been near it.",

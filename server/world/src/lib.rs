@@ -1,4 +1,4 @@
-//! Reads a saved Anvil world, writes and draws what it finds, and plans edits of it.
+//! Reads a world, saved or live, writes and draws what it finds, and plans edits of it.
 //!
 //! Invariant: files are opened read-only, because the game owns them.
 //! Invariant: no async here; callers choose the thread.
@@ -11,6 +11,7 @@ pub mod edit;
 mod entity;
 pub mod format;
 mod level;
+pub mod live;
 mod nbt;
 mod palette;
 mod pattern;
@@ -28,4 +29,4 @@ pub use dimension::Dimension;
 pub use level::Level;
 pub use pattern::Pattern;
 pub use player::PlayerFiles;
-pub use sample::{Extras, Sample};
+pub use sample::{Extras, Sample, SavedChunk};

@@ -29,9 +29,15 @@ pub(crate) struct Palette {
     /// The cells that are already known, keyed by the stored bytes of their entry.
     known: HashMap<Box<[u8]>, Cell>,
     bytes: usize,
+    has_kinds_of_air: bool,
 }
 
 impl Palette {
+    /// A palette in which only plain air is [`Cell::AIR`].
+    pub fn with_kinds_of_air() -> Self {
+        Self { has_kinds_of_air: true, ..Self::default() }
+    }
+
     /// The cell for the entry of a section's palette that `cursor` is at.
     pub fn read_entry(&mut self, cursor: &mut Cursor<'_>, kind: Kind) -> Result<Cell, Unknown> {
         let entry = cursor.skip(kind)?;
@@ -45,8 +51,9 @@ impl Palette {
             ));
         }
         let state = self.parse(Cursor::new(entry), kind)?;
-        let cell = if state.is_air() { Cell::AIR } else { Cell(self.states.len() as u32) };
-        if !state.is_air() {
+        let is_air = state.is_air() && (!self.has_kinds_of_air || state.name() == "air");
+        let cell = if is_air { Cell::AIR } else { Cell(self.states.len() as u32) };
+        if !is_air {
             self.states.push(Arc::new(state));
         }
         self.known.insert(entry.into(), cell);
@@ -79,16 +86,14 @@ impl Palette {
             }
             _ => {}
         }
-        let id = owned(id.ok_or(Malformed)?)?;
-        match (!is_whole).then(|| table::defaults(&id)) {
-            Some(Some(defaults)) => {
-                for (&name, &value) in defaults {
-                    properties.entry(name.to_owned()).or_insert_with(|| value.to_owned());
-                }
+        let mut state = BlockState { id: owned(id.ok_or(Malformed)?)?, properties };
+        match (!is_whole).then(|| table::properties(&state.id)) {
+            Some(Some(properties)) => properties.complete(&mut state),
+            Some(None) if state.properties.is_empty() => {
+                _ = self.without_defaults.insert(state.id.clone())
             }
-            Some(None) if properties.is_empty() => _ = self.without_defaults.insert(id.clone()),
             _ => {}
         }
-        Ok(BlockState { id, properties })
+        Ok(state)
     }
 }

@@ -1,8 +1,10 @@
 //! The contents of a box at one moment.
 
+mod guess;
 mod read;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 
 use model::{BlockBox, BlockPos, BlockState, UnixTime};
@@ -23,8 +25,7 @@ pub struct Sample {
     palette: Vec<Arc<BlockState>>,
     /// The box's part of each section that it reaches into, in the order of their positions.
     parts: Vec<Cells>,
-    /// Each block entity as it is stored, with its chunk's data version.
-    block_entities: HashMap<BlockPos, (i32, Box<[u8]>)>,
+    block_entities: HashMap<BlockPos, StoredData>,
     pub(crate) entities: Option<Arc<[Entity]>>,
     /// The chunks whose blocks are unknown.
     pub unknown_blocks: Vec<(ChunkPos, Unknown)>,
@@ -32,8 +33,29 @@ pub struct Sample {
     pub unknown_entities: Vec<(ChunkPos, Unknown)>,
     /// The ids whose properties, if they have any, are not known.
     pub unknown_properties: BTreeSet<String>,
-    /// When the game last wrote any of the known chunks, if they were read from disk.
-    pub saved_at: Option<UnixTime>,
+    /// The blocks that a live read could not prove, and that are therefore unknown.
+    pub unproved: Vec<BlockPos>,
+    /// The chunks that were read from disk.
+    pub saved_chunks: BTreeMap<ChunkPos, SavedChunk>,
+}
+
+/// How a chunk was saved.
+#[derive(Debug, Clone)]
+pub struct SavedChunk {
+    /// When the game wrote it.
+    pub at: UnixTime,
+    /// The format that it is in.
+    pub data_version: i32,
+    /// The heights that its sections span.
+    pub(crate) heights: RangeInclusive<i32>,
+}
+
+/// The data of a block entity.
+#[derive(Debug, Clone)]
+enum StoredData {
+    /// As it is on disk, with its chunk's data version.
+    Saved(i32, Box<[u8]>),
+    Fetched(BlockData),
 }
 
 impl Sample {
@@ -47,7 +69,8 @@ impl Sample {
             unknown_blocks: Vec::new(),
             unknown_entities: Vec::new(),
             unknown_properties: BTreeSet::new(),
-            saved_at: None,
+            unproved: Vec::new(),
+            saved_chunks: BTreeMap::new(),
         }
     }
 
@@ -75,6 +98,11 @@ impl Sample {
         self.area
     }
 
+    /// When the game last wrote any of the known chunks, if they were read from disk.
+    pub fn saved_at(&self) -> Option<UnixTime> {
+        self.saved_chunks.values().map(|chunk| chunk.at).max()
+    }
+
     /// Whether the sample includes entities.
     pub fn has_entities(&self) -> bool {
         self.entities.is_some()
@@ -98,10 +126,11 @@ impl Sample {
 
     /// The data of the block at `pos`, if it has any and the sample was read with block data.
     pub fn data(&self, pos: BlockPos) -> Result<Option<BlockData>, Unknown> {
-        let stored = self.block_entities.get(&pos);
-        stored
-            .map(|(data_version, compound)| BlockData::decode(compound, *data_version))
-            .transpose()
+        let decode = |stored: &StoredData| match stored {
+            StoredData::Saved(data_version, compound) => BlockData::decode(compound, *data_version),
+            StoredData::Fetched(data) => Ok(data.clone()),
+        };
+        self.block_entities.get(&pos).map(decode).transpose()
     }
 
     /// How many blocks there are of each state, air included. A state can come more than once.

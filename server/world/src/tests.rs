@@ -67,6 +67,11 @@ impl World {
         Sample::read(&dimension, area, Extras { entities: with_entities, block_data: true })
     }
 
+    pub fn read_for_proof(&self, area: BlockBox) -> Sample {
+        let dimension = Dimension::find(self.0.path(), &ResourceId::overworld()).unwrap();
+        Sample::read_for_proof(&dimension, area, false)
+    }
+
     fn show(&self, area: BlockBox, format: BlockFormat) -> String {
         format::to_string(&[self.read(area, false)], area, format, usize::MAX).unwrap()
     }
@@ -139,6 +144,22 @@ fn json_lists_x_outermost_and_leaves_out_every_kind_of_air() {
         world.show(area([9, 71, 9], [8, 70, 8]), BlockFormat::Json),
         @r#"[[["minecraft:stone",[8,70,9],{}],["minecraft:dirt",[8,71,8],{}],["minecraft:repeater",[9,70,8],{"delay":"2","powered":"true"}]]]"#
     );
+}
+
+#[test]
+fn a_finished_chunk_that_is_still_to_be_deepened_is_known_from_zero_up() {
+    let old = |status: &str| {
+        let (world, waiting) =
+            (World::new(), changed(chunk(&[([0; 3], "bedrock")]), "Status", "empty"));
+        let retrogen = nbt!({ "target_status": status });
+        world.store("region", (0, 0), ZLIB, &changed(waiting, "below_zero_retrogen", retrogen));
+        world.read(area([0, -1, 0], [0; 3]), false)
+    };
+    let known =
+        |sample: &Sample| [-1, 0].map(|y| sample.block(BlockPos { x: 0, y, z: 0 }).is_some());
+    assert_eq!(known(&old("heightmaps")), [false, true]);
+    assert_eq!(old("minecraft:spawn").unknown_blocks[0].1, Unknown::NotDeepened);
+    assert_eq!(known(&old("carvers")), [false, false]);
 }
 
 #[test]

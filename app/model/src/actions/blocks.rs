@@ -22,14 +22,14 @@ pub struct GetBlocks {
     pub pos1: BlockPos,
     /// The opposite corner. Included; the order does not matter.
     pub pos2: BlockPos,
-    /// How many samples to take: at most 8 from saved regions, 101 by stepping, 1001 by probe.
+    /// How many samples to take: at most 1001, or 101 by stepping, or 8 from saved regions.
     #[serde(default = "number::<1>")]
     #[schemars(range(min = 1))]
     pub count: u32,
     /// Game ticks (50 ms) between samples. A call lasts at most 1000.
     #[serde(default)]
     pub interval: u32,
-    /// Also list the entities in the box, never players. json only.
+    /// Also list the entities in the box, never players. json only. It makes the game save.
     #[serde(default)]
     pub include_entities: bool,
     /// json has block properties. grid is a map of each layer, and about five times shorter.
@@ -38,7 +38,7 @@ pub struct GetBlocks {
     /// Such as minecraft:the_nether or minecraft:the_end.
     #[serde(default = "ResourceId::overworld")]
     pub dimension: ResourceId,
-    /// auto takes the best available. probe is live. stepping is exact, and freezes the game.
+    /// auto takes the best available. live never makes the game save its blocks. stepping is exact, and freezes the game.
     #[serde(default)]
     pub source: Source,
 }
@@ -62,8 +62,7 @@ const GET_BLOCKS: &str = "Reads the blocks in a box of the Minecraft world.\n\n\
         properties] for every block but air; with include_entities it is {\"blocks\", \"entities\"}. \
         grid gives a table for each y, with rows z and columns x, and a legend.\n\n\
         The second text item says where the data came from, how old it is, each sample's game tick, and \
-        which chunks are unknown. Read it: blocks in an unknown chunk are missing from json but are not \
-        air.\n\n\
+        what is unknown. Read it: unknown blocks are missing from json but are not air.\n\n\
         A result that is too long is refused, with a box that fits. About 1,000 solid blocks fit as \
         json, and 16 by 16 by 16 as a grid. To see what changes over time, watch_blocks is far shorter.";
 
@@ -87,7 +86,7 @@ pub struct WatchBlocks {
     /// Such as minecraft:the_nether.
     #[serde(default = "ResourceId::overworld")]
     pub dimension: ResourceId,
-    /// auto takes the best available. probe is live. stepping is exact, and freezes the game.
+    /// auto takes the best available. live never makes the game save its blocks. stepping is exact, and freezes the game.
     #[serde(default)]
     pub source: Source,
 }
@@ -123,8 +122,8 @@ const WATCH_BLOCKS: &str = "Watches a box for some game ticks, and gives only wh
         minecraft:redstone_block beside the input: a lever or a button that is set to powered does not \
         update all that a player's click would. The trigger stays until you call undo_edit with its \
         edit_id, or set air there, which can be the next trigger.\n\n\
-        Read \"note\": it says which ticks were sampled. With neither a probe nor permission to step there \
-        are at most 8 samples, and short pulses are missed. A frozen or paused game, or a chunk that is \
+        Redstone parts are checked at every tick, and other blocks within 10 ticks. A pulse can hide in \
+        the \"missed_ticks\" of a busy server. Read \"note\" too. A frozen or paused game, or a chunk that is \
         not loaded, is an error rather than a circuit that stands still.";
 
 /// The arguments of `find_blocks`.
@@ -190,7 +189,7 @@ impl Action for GetBlockData {
 
 const GET_BLOCK_DATA: &str = "Gives one block with its data: the Items of a chest, a hopper or a \
         furnace, the text of a sign, or a comparator's OutputSignal. \"data\" is null for a block that \
-        has none. It is read from the saved world, after the game has saved.";
+        has none.";
 
 /// The arguments of `render_blocks`.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

@@ -69,7 +69,7 @@ pub fn WatchForm(area: BlockBox, dimension: ResourceId) -> AnyView {
             <label>
                 "Source "
                 <select name="source">
-                    <option value="auto">"A probe, or else 8 saves"</option>
+                    <option value="auto">"Live"</option>
                     {stepping}
                 </select>
             </label>

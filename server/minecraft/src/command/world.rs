@@ -4,29 +4,27 @@ use model::{BlockBox, BlockPos, BlockState, PlayerName, ResourceId};
 
 use super::Command;
 
+/// The game drops a link whose packet arrives in two parts. This leaves room for the headers of a
+/// tunnel, which a typed command need not, since it is rarely so long.
+const MAX_WHOLE_SEGMENT_BYTES: usize = 1340;
+
 impl Command {
     fn within(dimension: &ResourceId, rest: std::fmt::Arguments<'_>) -> Self {
         Self(format!("execute in {dimension} {rest}"))
     }
 
-    /// Sets every block of a box.
-    pub fn fill(dimension: &ResourceId, area: BlockBox, state: &BlockState) -> Self {
-        let (min, max) = (area.min.spaced(), area.max.spaced());
-        match area.volume() {
-            1 => Self::within(dimension, format_args!("run setblock {min} {state}")),
-            _ => Self::within(dimension, format_args!("run fill {min} {max} {state}")),
-        }
-    }
-
-    /// Sets those blocks of a box that are of the same kind as `old`.
+    /// Sets those blocks of a box that have the id and the properties of `old`. Since 1.21.5,
+    /// `is_strict` places them without any update.
     pub fn replace(
         dimension: &ResourceId,
         area: BlockBox,
         state: &BlockState,
         old: &BlockState,
+        is_strict: bool,
     ) -> Self {
-        let (min, max) = (area.min.spaced(), area.max.spaced());
-        Self::within(dimension, format_args!("run fill {min} {max} {state} replace {}", old.id))
+        let (min, max, mode) =
+            (area.min.spaced(), area.max.spaced(), if is_strict { " strict" } else { "" });
+        Self::within(dimension, format_args!("run fill {min} {max} {state} replace {old}{mode}"))
     }
 
     /// A `data` command that an edit's plan has written, and found short enough.
@@ -37,6 +35,43 @@ impl Command {
     /// Asks whether the block at `pos` has this id and these properties. Loads no chunk.
     pub fn test_block(dimension: &ResourceId, pos: BlockPos, state: &BlockState) -> Self {
         Self::within(dimension, format_args!("if block {} {state}", pos.spaced()))
+    }
+
+    /// Tests a chain of conditions that is no longer than [`max_conditions`](Self::max_conditions).
+    pub fn test_conditions(dimension: &ResourceId, conditions: &str) -> Self {
+        Self::within(dimension, format_args!("{conditions}"))
+    }
+
+    /// How many bytes of conditions fit into one command.
+    pub fn max_conditions(dimension: &ResourceId) -> usize {
+        MAX_WHOLE_SEGMENT_BYTES - Self::test_conditions(dimension, "").0.len()
+    }
+
+    /// Asks for the data of a block entity.
+    pub fn query_block_data(dimension: &ResourceId, pos: BlockPos) -> Self {
+        Self::within(dimension, format_args!("run data get block {}", pos.spaced()))
+    }
+
+    /// Asks whether a box has no item frame and no painting.
+    pub fn test_nothing_hangs(dimension: &ResourceId, area: BlockBox) -> Self {
+        let (BlockPos { x, y, z }, [dx, dy, dz]) = (area.min, area.size().map(|length| length - 1));
+        let test = |kind| {
+            format!("unless entity @e[type={kind},x={x},y={y},z={z},dx={dx},dy={dy},dz={dz}]")
+        };
+        Self::test_conditions(
+            dimension,
+            &["item_frame", "glow_item_frame", "painting"].map(test).join(" "),
+        )
+    }
+
+    /// Asks whether any player is in a dimension.
+    pub fn test_players_in(dimension: &ResourceId) -> Self {
+        Self::test_conditions(dimension, "if entity @a[distance=0..]")
+    }
+
+    /// Asks which chunks of a dimension are force-loaded.
+    pub fn list_forceloads(dimension: &ResourceId) -> Self {
+        Self::within(dimension, format_args!("run forceload query"))
     }
 
     /// Asks whether time passes in the chunk of `pos`. Known since 1.19.4.

@@ -3,44 +3,54 @@
 use model::formatting::plain;
 use model::{BlockPos, ResourceId, TickState};
 
-/// What came of a `setblock`, a `fill` or a `data` command.
+/// What came of a `fill` or a `data` command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Written {
-    /// Things are as asked, whether or not they were before.
-    Yes,
+    /// The game has run it, and so many blocks were replaced.
+    Yes(usize),
     /// The box is past this limit, which is a game rule.
     TooMany(usize),
     /// The game refused.
     No,
 }
 
-/// What the reply to a `setblock`, a `fill` or a `data` command means.
+/// What the reply to a `fill` or a `data` command means.
 pub fn written(reply: &str) -> Written {
-    const FINE: [&str; 7] = [
-        "Changed the block",
-        "Could not set the block",
-        "Successfully filled",
+    const NONE_REPLACED: [&str; 4] = [
         "No blocks were filled",
         "Modified block data",
         "Modified storage",
         super::NOTHING_CHANGED,
     ];
     let reply = plain(reply);
-    let limit = || {
+    let number_after = |start: &str| {
         reply
-            .strip_prefix("Too many blocks")?
-            .split_once("maximum ")?
-            .1
-            .split(',')
-            .next()?
-            .parse()
-            .ok()
+            .strip_prefix(start)?
+            .split(|it: char| !it.is_ascii_digit())
+            .find_map(|it| it.parse().ok())
     };
-    match limit() {
-        _ if FINE.iter().any(|start| reply.starts_with(start)) => Written::Yes,
-        Some(limit @ 1..) => Written::TooMany(limit),
+    match (number_after("Successfully filled"), number_after("Too many blocks")) {
+        (Some(count), _) => Written::Yes(count),
+        (_, Some(limit @ 1..)) => Written::TooMany(limit),
+        _ if NONE_REPLACED.iter().any(|start| reply.starts_with(start)) => Written::Yes(0),
         _ => Written::No,
     }
+}
+
+/// The SNBT in the reply to `data get block`, if that is about the block at `pos`. Its formatting
+/// codes are part of the data.
+pub fn block_data(reply: &str, BlockPos { x, y, z }: BlockPos) -> Option<&str> {
+    reply.strip_prefix(&format!("{x}, {y}, {z} has the following block data: "))
+}
+
+/// Whether a reply says that a block has no data.
+pub fn has_no_data(reply: &str) -> bool {
+    plain(reply).starts_with("The target block is not a block entity")
+}
+
+/// Whether the reply to `forceload query` says that a dimension has no force-loaded chunk.
+pub fn has_no_forceloads(reply: &str) -> bool {
+    plain(reply).starts_with("No force loaded chunks were found")
 }
 
 /// Whether the reply to an `execute if` says no, as opposed to yes or an error.

@@ -1,7 +1,7 @@
 //! Changing the world, with a way back.
 //!
-//! An edit reads what is there, stores a record of it, and only then sends its commands. Edits run
-//! one at a time, which also keeps their combined pace within what a tick can spare.
+//! An edit proves what is there, stores a record of it, and only then sends its commands. Afterwards
+//! it proves what the game has made of them.
 
 mod canvas;
 mod later;
@@ -9,17 +9,21 @@ mod prepared;
 mod request;
 mod session;
 mod store;
+mod turns;
 mod undo;
 
 use std::sync::Arc;
 
 use model::{EditInfo, EditReport, FillBlocks, ListEdits, Result, SetBlocks};
 use sqlx_sqlite::SqlitePool;
-use tokio::sync::{Mutex, MutexGuard};
+use tokio::sync::MutexGuard;
 
 pub use self::canvas::Canvas;
 pub use self::prepared::PreparedEdit;
 pub use self::request::{EditRequest, Preparation};
+use self::session::ForceLoads;
+pub use self::session::HeldChunks;
+use self::turns::Turns;
 use crate::core::call::Call;
 use crate::core::registry::Handlers;
 use crate::features::items::Items;
@@ -31,8 +35,8 @@ pub struct Edits {
     game: Arc<GameServer>,
     world: Arc<WorldReader>,
     items: Arc<Items>,
-    /// Held by the edit or the undo that is under way.
-    lock: Mutex<()>,
+    turns: Turns,
+    force_loads: ForceLoads,
 }
 
 impl Edits {
@@ -42,7 +46,7 @@ impl Edits {
         world: Arc<WorldReader>,
         items: Arc<Items>,
     ) -> Self {
-        Self { db, game, world, items, lock: Mutex::default() }
+        Self { db, game, world, items, turns: Turns::default(), force_loads: ForceLoads::default() }
     }
 
     pub fn register(handlers: &mut Handlers<'_, Self>) {
@@ -53,8 +57,8 @@ impl Edits {
     }
 
     /// Resolves once no edit is under way. None can begin while the result lives.
-    pub async fn wait_until_idle(&self) -> MutexGuard<'_, ()> {
-        self.lock.lock().await
+    pub async fn wait_until_idle(&self) -> [MutexGuard<'_, ()>; 2] {
+        self.turns.wait_until_idle().await
     }
 
     async fn set_blocks(&self, call: &Call, mut edit: SetBlocks) -> Result<EditReport> {

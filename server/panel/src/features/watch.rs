@@ -1,5 +1,6 @@
 //! `watch_blocks`: what changes, tick by tick. It reads the world, and can place a trigger.
 
+mod follower;
 mod snapshots;
 mod timeline;
 
@@ -7,18 +8,17 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use model::{
-    BlockBox, BlockChange, BlockState, EditReport, Error, ErrorCode, Result, Source, WatchBlocks,
-    Watched,
-};
+use futures_util::future::OptionFuture;
+use model::{BlockBox, BlockChange, BlockState, Error, ErrorCode, Result, WatchBlocks, Watched};
 use tokio::time::{Instant, sleep};
 use world::Sample;
 
+use self::follower::{Follower, Observed};
 use self::snapshots::Snapshots;
 use crate::core::call::Call;
 use crate::core::registry::Handlers;
-use crate::features::edits::{EditRequest, Edits, Preparation, PreparedEdit};
-use crate::features::world::{MAX_PROBED_BLOCKS, Provenance, SampleRequest, Series, WorldReader};
+use crate::features::edits::{EditRequest, Edits, Preparation};
+use crate::features::world::{MAX_PROBED_BLOCKS, SampleRequest, Series, WorldReader};
 use crate::game::{GameServer, TICK};
 
 /// A trigger is to be placed within one tick.
@@ -73,7 +73,7 @@ impl Watches {
             (earlier, ticks) = (Some(sample), tick.max(0));
             ControlFlow::Continue(())
         };
-        let Observed { start_tick, trigger, mut provenance } =
+        let Observed { start_tick, missed_ticks, trigger, mut provenance } =
             self.observe(call, request, on_sample).await?;
         if chars_left.is_none() {
             provenance.remarks.push(format!(
@@ -81,7 +81,7 @@ impl Watches {
                  in the result. Watch a smaller box to see more."
             ));
         }
-        Ok(Watched { start_tick, ticks, changes, trigger, note: provenance.note() })
+        Ok(Watched { start_tick, ticks, changes, missed_ticks, trigger, note: provenance.note() })
     }
 
     /// Hands over each sample of a watch with its tick, counted from the trigger or else from the first.
@@ -106,6 +106,12 @@ impl Watches {
             interval: 1,
             source: request.source,
             is_watch: true,
+            trigger: request
+                .trigger
+                .iter()
+                .flat_map(|it| &it.0)
+                .map(|it| (it.pos, Arc::new(it.state.clone())))
+                .collect(),
             ..SampleRequest::once(area, request.dimension.clone())
         };
         let (mut edit, mut trigger) = match self.prepare_trigger(call, &request, area).await? {
@@ -114,29 +120,26 @@ impl Watches {
             None => (None, None),
         };
 
-        let watched = async {
-            let mut series = Series::open(&self.world, call, samples).await?;
-            let start_tick =
-                follow(&mut series, edit.as_deref_mut(), request.ticks, &mut on_sample).await?;
-            Ok::<_, Error>((start_tick, series.close().await))
+        let begun = async {
+            let series = Series::open(&self.world, call, samples).await?;
+            Follower::begin(series, edit.as_deref_mut()).await
         };
-        let watched = watched.await;
-        if let Some(edit) = edit {
-            trigger = edit.finish().await?;
+        let begun = begun.await;
+        // The trigger's turn ends here, so that other edits and undos need not wait for the watch.
+        let finished = OptionFuture::from(edit.map(|edit| edit.finish()));
+        let (observed, finished) =
+            tokio::join!(async { begun?.follow(request.ticks, &mut on_sample).await }, finished);
+        if let Some((report, chunks)) = finished {
+            trigger = Some(report).filter(|report| report.edit_id.is_some());
+            chunks.release(&self.game).await;
         }
-        let (start_tick, mut provenance) = watched.map_err(|mut error| {
-            if let Some(id) = trigger.as_ref().and_then(|report| report.edit_id) {
-                error.message += &format!(" The trigger has been placed, as edit {}.", id.0);
+        match (observed, trigger.as_ref().and_then(|report| report.edit_id)) {
+            (Ok(observed), _) => Ok(Observed { trigger, ..observed }),
+            (Err(why), None) => Err(why),
+            (Err(why), Some(id)) => {
+                Err(why.code.because(format!("{why} The trigger has been placed, as edit {id}.")))
             }
-            error
-        })?;
-        provenance.remarks.push(match provenance.source {
-        Source::Stepping => "Every tick was seen.",
-        Source::Probe => "A pulse is missed if it lies within a tick that has no sample.",
-        _ => "Saved regions give at most 8 samples, so a change may be earlier than its tick says, and \
-              a pulse between two samples is missed. For every tick, an admin can pair a probe, or allow stepping.",
-    }.to_owned());
-        Ok(Observed { start_tick, trigger, provenance })
+        }
     }
 
     async fn prepare_trigger<'a>(
@@ -168,12 +171,6 @@ impl Watches {
     }
 }
 
-struct Observed {
-    start_tick: u64,
-    trigger: Option<EditReport>,
-    provenance: Provenance,
-}
-
 /// `state`, without the properties that it shares with another state of the same block.
 fn without_shared_properties(state: &BlockState, other: &BlockState) -> BlockState {
     let mut state = state.clone();
@@ -181,46 +178,4 @@ fn without_shared_properties(state: &BlockState, other: &BlockState) -> BlockSta
         state.properties.retain(|name, value| other.get(name) != Some(value));
     }
     state
-}
-
-/// Takes the first sample, places the trigger, and takes the rest. Gives the tick that counts as 0.
-async fn follow(
-    series: &mut Series<'_>,
-    trigger: Option<&mut PreparedEdit<'_>>,
-    ticks: u32,
-    on_sample: &mut (impl FnMut(i64, Sample) -> ControlFlow<()> + Send),
-) -> Result<u64> {
-    let tick_of = |series: &Series<'_>| {
-        let unstamped = || ErrorCode::UnexpectedReply.because("The game did not say its tick.");
-        series.provenance.last_tick().ok_or_else(unstamped)
-    };
-    let mut samples = Vec::from_iter(series.next().await?);
-    let mut start = tick_of(series)?;
-    let mut ticks_seen = vec![start];
-    if let Some(edit) = trigger {
-        let placed = edit.send_timed().await?;
-        start = *placed.start();
-        if placed.start() != placed.end() {
-            let spread = placed.end() - start;
-            series
-                .provenance
-                .remarks
-                .push(format!("The trigger was placed between tick 0 and tick {spread}."));
-        }
-        samples.extend(series.again().await?);
-        ticks_seen.push(start);
-    }
-    let since_start = |tick: u64| tick as i64 - start as i64;
-    for (tick, sample) in ticks_seen.into_iter().zip(samples) {
-        if on_sample(since_start(tick), sample).is_break() {
-            return Ok(start);
-        }
-    }
-    while since_start(tick_of(series)?) < ticks.into() {
-        let Some(sample) = series.next().await? else { break };
-        if on_sample(since_start(tick_of(series)?), sample).is_break() {
-            break;
-        }
-    }
-    Ok(start)
 }

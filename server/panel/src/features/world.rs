@@ -1,10 +1,12 @@
 //! Reading blocks: once, or in a series of samples.
 
 mod inspect;
+mod live;
 mod probe;
 mod reading;
 mod series;
 mod stepping;
+mod time;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,6 +17,8 @@ use tokio::time::timeout;
 use world::{Dimension, Extras, Sample};
 
 pub use self::inspect::block_detail;
+pub use self::live::LiveReader;
+use self::live::Memories;
 pub use self::probe::{MAX_PROBED_BLOCKS, ProbeLink, Probes, ServeAsProbe};
 pub use self::reading::{BlockReading, StreamBlocks};
 pub use self::series::{Provenance, SampleRequest, Series};
@@ -33,12 +37,19 @@ const LEAST_SHARE: usize = MAX_BLOCKS_IN_MEMORY / 256;
 
 const MAX_WAIT_FOR_MEMORY: Duration = Duration::from_secs(10);
 
+/// How many single live reads can run at once, and apart from them how many series.
+const MAX_LIVE_READS: usize = 2;
+const MAX_LIVE_SERIES: usize = 4;
+
 pub struct WorldReader {
     pub probes: Arc<Probes>,
     game: Arc<GameServer>,
     /// Held by whoever has frozen the game.
     stepping: Mutex<()>,
     memory: Arc<Semaphore>,
+    memories: Arc<Memories>,
+    live_reads: Semaphore,
+    live_series: Semaphore,
     /// The game runs on the same machine, so decoding and drawing take one core at most.
     computing: Arc<Mutex<()>>,
 }
@@ -50,6 +61,9 @@ impl WorldReader {
             game,
             stepping: Mutex::default(),
             memory: Arc::new(Semaphore::new(MAX_BLOCKS_IN_MEMORY)),
+            memories: Arc::default(),
+            live_reads: Semaphore::new(MAX_LIVE_READS),
+            live_series: Semaphore::new(MAX_LIVE_SERIES),
             computing: Arc::default(),
         }
     }
@@ -86,7 +100,7 @@ impl WorldReader {
     }
 
     /// Reads what is on disk now. Call it after any save, which may be the dimension's first.
-    pub async fn read_saved(
+    async fn read_saved(
         &self,
         dimension: &ResourceId,
         area: BlockBox,

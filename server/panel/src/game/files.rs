@@ -70,6 +70,11 @@ impl GameServer {
             .map(|level| level.version)
     }
 
+    /// The format in which the game takes and saves blocks.
+    pub async fn data_version(&self) -> i32 {
+        self.version().await.map_or(GameVersion::ASSUMED, |version| version.data_version)
+    }
+
     pub async fn files(&self) -> ServerFiles {
         let level = self.level.clone();
         let files = self.read_files(move |dir| {

@@ -2,13 +2,13 @@
 
 mod budget;
 
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use minecraft::{Command, reply};
 use model::{Error, ErrorCode, Result, TickState};
 use tokio::sync::Mutex;
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use self::budget::{Budget, WINDOW};
 use super::GameServer;
@@ -19,14 +19,19 @@ const REUSE_TIME: Duration = Duration::from_secs(1);
 /// A sample of a series waits this long for the budget. Any longer, and it is refused.
 const MAX_WAIT: Duration = Duration::from_secs(5);
 
+/// Up to 1.21.1, a flush can hang the game while chunks are coming and going.
+const WAIT_AFTER_FORCE_LOAD: Duration = Duration::from_secs(1);
+
 /// What a flush is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     /// A series can start on a game that is down, since its saved world is then all that there is.
     FirstSample,
     Sample,
-    /// It may take the last flush of a minute's share, so that no reader can keep an undo waiting.
+    /// It may take the last flush of a minute's share, which readers leave.
     Edit,
+    /// It gets one flush a minute, whatever others have used.
+    Undo,
 }
 
 /// How the files on disk relate to the running game.
@@ -73,9 +78,13 @@ pub struct SavesAvailable {
     pub at_best: u32,
 }
 
-/// Locked for the length of a flush, so that callers who come meanwhile can share it.
 #[derive(Default)]
-pub(super) struct Saves(Mutex<History>);
+pub(super) struct Saves {
+    /// Locked for the length of a flush, so that callers who come meanwhile can share it.
+    history: Mutex<History>,
+    flushes: AtomicU64,
+    last_force_load: parking_lot::Mutex<Option<Instant>>,
+}
 
 #[derive(Default)]
 struct History {
@@ -89,7 +98,7 @@ impl GameServer {
     /// For a single read: the newest save that can be had without harm to the game.
     pub async fn recent_save(&self) -> Save {
         let asked = Instant::now();
-        let mut history = self.saves.0.lock().await;
+        let mut history = self.saves.history.lock().await;
         let is_recent = |last: &Flush| {
             last.ended + REUSE_TIME > asked && last.changes == self.changes.load(Ordering::Relaxed)
         };
@@ -97,15 +106,25 @@ impl GameServer {
             return Save::Flushed(last);
         }
         let flushed = match history.budget.wait(Instant::now(), Purpose::Sample) {
-            Duration::ZERO => history.flush(self, asked).await,
+            Duration::ZERO => history.flush(self, asked, Purpose::Sample).await,
             wait => Err(over_budget(wait)),
         };
         flushed.map_or_else(|why| history.stale(why), Save::Flushed)
     }
 
+    /// Grows with each flush that succeeds.
+    pub fn flush_count(&self) -> u64 {
+        self.saves.flushes.load(Ordering::Relaxed)
+    }
+
+    /// Puts off the next flush until the chunks around a newly force-loaded one have been loaded.
+    pub fn note_force_load(&self) {
+        *self.saves.last_force_load.lock() = Some(Instant::now());
+    }
+
     /// How many saves for reading fit into the budget, going by the length of the last one.
     pub async fn saves_available(&self) -> SavesAvailable {
-        let (history, now) = (self.saves.0.lock().await, Instant::now());
+        let (history, now) = (self.saves.history.lock().await, Instant::now());
         SavesAvailable {
             now: history.budget.available(now),
             at_best: history.budget.available(now + WINDOW),
@@ -116,13 +135,13 @@ impl GameServer {
     pub async fn fresh_save(&self, purpose: Purpose) -> Result<Save> {
         let asked = Instant::now();
         loop {
-            let mut history = self.saves.0.lock().await;
+            let mut history = self.saves.history.lock().await;
             if let Some(last) = history.last.filter(|last| last.began >= asked) {
                 return Ok(Save::Flushed(last));
             }
             match history.budget.wait(Instant::now(), purpose) {
                 Duration::ZERO => {
-                    return match history.flush(self, asked).await {
+                    return match history.flush(self, asked, purpose).await {
                         Err(why) if purpose == Purpose::FirstSample && is_offline(&why) => {
                             Ok(history.stale(why))
                         }
@@ -141,11 +160,16 @@ impl GameServer {
 
 impl History {
     /// Callers who have been waiting on a failure share it, rather than each wait for their own.
-    async fn flush(&mut self, game: &GameServer, asked: Instant) -> Result<Flush> {
+    async fn flush(
+        &mut self,
+        game: &GameServer,
+        asked: Instant,
+        purpose: Purpose,
+    ) -> Result<Flush> {
         if let Some((_, why)) = self.failure.as_ref().filter(|(failed, _)| *failed > asked) {
             return Err(why.clone());
         }
-        self.try_flush(game).await.map_err(|mut why| {
+        self.try_flush(game, purpose).await.map_err(|mut why| {
             if why.code == ErrorCode::OutcomeUnknown {
                 why = ErrorCode::UnexpectedReply
                     .because("The game did not answer. It may be hanging.");
@@ -158,21 +182,26 @@ impl History {
         })
     }
 
-    async fn try_flush(&mut self, game: &GameServer) -> Result<Flush> {
+    async fn try_flush(&mut self, game: &GameServer, purpose: Purpose) -> Result<Flush> {
+        let last_force_load = *game.saves.last_force_load.lock();
+        if let Some(at) = last_force_load {
+            sleep_until(at + WAIT_AFTER_FORCE_LOAD).await;
+        }
         let changes = game.changes.load(Ordering::Relaxed);
         let is_frozen =
             reply::tick_state(&game.query(Command::query_tick()).await?) == Some(TickState::Frozen);
         // Before the flush, because afterwards the game hurries through the ticks that it missed.
-        let tick = reply::game_time(&game.query(Command::query_game_time()).await?);
+        let tick = game.read_clock().await?;
         let began = Instant::now();
         let answer = game.query(Command::flush()).await;
         let ended = Instant::now();
-        self.budget.spend(ended, ended - began);
+        self.budget.spend(ended, ended - began, purpose);
         let answer = answer?;
         if !reply::is_saved(&answer) {
             let failed = format!("The game did not save. It said: {answer}");
             return Err(ErrorCode::UnexpectedReply.because(model::shortened(&failed, 200)));
         }
+        game.saves.flushes.fetch_add(1, Ordering::Relaxed);
         Ok(*self.last.insert(Flush { began, ended, tick, is_frozen, changes }))
     }
 

@@ -9,9 +9,10 @@ use axum::response::{IntoResponse, Response};
 use futures_util::stream;
 use model::action::from_json;
 use model::{BlockFormat, Source, note_header};
-use panel::StreamBlocks;
+use panel::{BlockReading, StreamBlocks};
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
+use tokio::time::{Instant, timeout};
 
 use super::JsonBody;
 use crate::web::auth::Session;
@@ -21,6 +22,9 @@ const PIECE_BYTES: usize = 64 * 1024;
 
 /// A caller who stops reading must not hold the panel's memory for blocks for ever.
 const MAX_STALL: Duration = Duration::from_secs(30);
+
+/// How often a download that is waiting for its caller checks that they still have their rights.
+const CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
 /// The result can run to hundreds of megabytes, so it is written as it is sent.
 pub async fn stream(session: Session, JsonBody(body): JsonBody) -> ApiResult<Response> {
@@ -41,12 +45,13 @@ pub async fn stream(session: Session, JsonBody(body): JsonBody) -> ApiResult<Res
         ("x-blockdeck-flushed", provenance.is_flushed().to_string()),
         ("x-blockdeck-age", provenance.age_seconds().to_string()),
         ("x-blockdeck-unknown-chunks", provenance.unknown_chunks.to_string()),
+        ("x-blockdeck-unknown-blocks", provenance.unknown_blocks().to_string()),
         note_header(&provenance.note()),
     ];
 
     let (pieces, mut queue) = mpsc::channel(2);
     let writer = tokio::task::spawn_blocking(move || {
-        let mut out = BufWriter::with_capacity(PIECE_BYTES, Pieces(pieces));
+        let mut out = BufWriter::with_capacity(PIECE_BYTES, Pieces(pieces, &reading));
         reading.write(&mut out).and_then(|()| out.flush())
     });
     // An error at the end breaks the response, so that a cut result cannot pass for a whole one.
@@ -58,12 +63,24 @@ pub async fn stream(session: Session, JsonBody(body): JsonBody) -> ApiResult<Res
     Ok(([(header::CONTENT_TYPE, media_type)], headers, body).into_response())
 }
 
-struct Pieces(mpsc::Sender<Bytes>);
+struct Pieces<'a>(mpsc::Sender<Bytes>, &'a BlockReading);
 
-impl Write for Pieces {
+impl Pieces<'_> {
+    async fn send(&self, piece: Bytes) -> io::Result<()> {
+        let deadline = Instant::now() + MAX_STALL;
+        while Instant::now() < deadline {
+            if let Ok(room) = timeout(CHECK_INTERVAL, self.0.reserve()).await {
+                return room.map(|room| room.send(piece)).map_err(io::Error::other);
+            }
+            self.1.check_allowed().await.map_err(io::Error::other)?;
+        }
+        Err(io::ErrorKind::TimedOut.into())
+    }
+}
+
+impl Write for Pieces<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let sent = self.0.send_timeout(Bytes::copy_from_slice(bytes), MAX_STALL);
-        Handle::current().block_on(sent).map(|()| bytes.len()).map_err(io::Error::other)
+        Handle::current().block_on(self.send(Bytes::copy_from_slice(bytes))).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -50,7 +50,8 @@ impl Record {
         for (&pos, Change { before, after }) in changes {
             let may_drop = support::is_attached(&after.state)
                 || support::falls(&after.state)
-                || support::other_half(&after.state).is_some();
+                || support::other_half(&after.state).is_some()
+                || after.state.name() == "nether_portal";
             entries.insert(
                 pos,
                 entry(

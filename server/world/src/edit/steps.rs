@@ -1,160 +1,204 @@
-//! Turns changes into few commands, in an order in which nothing drops.
+//! Turns changes into few commands, each of which only replaces the blocks that it expects.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use model::{BlockBox, BlockPos, BlockState, ErrorCode, Result};
 
-use super::{Change, Changes, snbt, support};
+use super::order::{ACTUATOR_RANK, Ranks, Stage, must_clear};
+use super::{Change, Changes, likeness, not_undoable, snbt};
 use crate::sample::AIR;
 
 /// The game allows 32,768, and spends a whole tick or more on that many.
-const MAX_FILL_BLOCKS: usize = 2048;
+pub const MAX_FILL_BLOCKS: usize = 2048;
 
 /// This many commands take under a minute, which is as long as some clients wait.
-const MAX_STEPS: usize = 20_000;
+const MAX_COMMANDS: usize = 20_000;
 
-/// One command.
+/// The data version of 1.21.5. Since then `fill` takes `strict`, and a container that a command
+/// replaces spills nothing.
+const STRICT_PLACING: i32 = 4325;
+
+const MAX_SETTLING_TICKS: u32 = 60;
+
+/// One step of a script.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Step {
-    /// Sets every block of a box.
-    Fill(BlockBox, Arc<BlockState>),
+    /// Sets the blocks of a box.
+    Fill(Fill),
     /// Writes part of the data of the block at a position, with this `data` command.
     Data(BlockPos, String),
+    /// Lets so many game ticks pass.
+    Wait(u32),
 }
 
-/// The commands for some changes.
+/// A box whose blocks all become the same.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Fill {
+    /// The box.
+    pub area: BlockBox,
+    /// What its blocks become.
+    pub state: Arc<BlockState>,
+    /// What may be replaced, with how many such blocks are expected. Each takes one command, until
+    /// the box is full. Those of which none is expected are what the edit itself can leave there.
+    pub replaces: Vec<(BlockState, usize)>,
+    /// Whether the block is to be placed without any update.
+    pub is_strict: bool,
+    /// It is a new block with data. If it is not placed, the data would go into someone else's.
+    pub is_needed_for_data: bool,
+}
+
+/// The steps for some changes.
 #[derive(Debug, Default)]
 pub struct Script {
-    /// The commands, in the order in which they must run.
+    /// The steps, in the order in which they must run.
     pub steps: Vec<Step>,
-    /// Placed blocks that the game accepts anywhere, but then drops if nothing supports them.
-    pub attached: Vec<(BlockPos, Arc<BlockState>)>,
 }
 
-/// The order in which blocks are set. The number is the block's depth in [`SupportDepths`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
-    /// Blocks that would drop as items are removed first, each before its support.
-    Clear(std::cmp::Reverse<u32>),
-    Place(u32),
-    /// Fluids come last, when the blocks that contain them are in place.
-    PlaceFluid,
-}
+/// The blocks that become one state in one stage, each with what it replaces. A block with data is
+/// a group of its own, and is named in the key.
+type Groups<'a> =
+    BTreeMap<(Stage, &'a Arc<BlockState>, Option<BlockPos>), BTreeMap<BlockPos, &'a BlockState>>;
 
 impl Script {
-    /// The commands that make `changes`, on a game of this data version.
+    /// The steps that make `changes`, on a game of this data version.
     pub fn new(changes: &Changes, data_version: i32) -> Result<Self> {
-        let mut script = Self::default();
-        let mut groups: BTreeMap<(Stage, &Arc<BlockState>), BTreeSet<BlockPos>> = BTreeMap::new();
-        let mut before_depths = SupportDepths::new(changes, |change| &change.before.state);
-        let mut after_depths = SupportDepths::new(changes, |change| &change.after.state);
-        let mut writes = Vec::new();
+        let (mut script, mut writes) = (Self::default(), Vec::new());
         for (&pos, change @ Change { before, after }) in changes {
-            let is_cleared = must_clear(pos, change, changes);
-            if is_cleared {
-                let stage = Stage::Clear(std::cmp::Reverse(before_depths.at(pos)));
-                groups.entry((stage, &AIR)).or_default().insert(pos);
-            }
-            if before.state != after.state && !(is_cleared && after.state.is_air()) {
-                let stage = if support::is_fluid(&after.state) {
-                    Stage::PlaceFluid
-                } else {
-                    Stage::Place(after_depths.at(pos))
-                };
-                groups.entry((stage, &after.state)).or_default().insert(pos);
-            }
-            if support::is_attached(&after.state) {
-                script.attached.push((pos, after.state.clone()));
-            }
-            let stale = before.data.as_deref().filter(|_| before.state.id == after.state.id);
-            if let Some(data) = &after.data {
-                let commands = snbt::commands(pos, data, stale, data_version);
-                writes.extend(
+            let step = |command| Step::Data(pos, command);
+            if let Some(data) = before
+                .data
+                .as_deref()
+                .filter(|_| change.removes_block() && data_version < STRICT_PLACING)
+            {
+                let commands =
+                    data.without_spills().map(|it| snbt::commands(pos, &it, None, data_version));
+                script.steps.extend(
                     commands
-                        .map_err(|why| super::not_undoable(pos, why))?
+                        .transpose()
+                        .map_err(|why| not_undoable(pos, why))?
                         .into_iter()
-                        .map(|it| Step::Data(pos, it)),
+                        .flatten()
+                        .map(step),
                 );
             }
+            if let Some(data) = &after.data {
+                let stale = before.data.as_deref().filter(|_| !change.removes_block());
+                let commands = snbt::commands(pos, data, stale, data_version);
+                writes
+                    .extend(commands.map_err(|why| not_undoable(pos, why))?.into_iter().map(step));
+            }
         }
-        for ((_, state), positions) in groups {
-            script.steps.extend(
-                merge_into_boxes(positions).into_iter().map(|area| Step::Fill(area, state.clone())),
-            );
+        let mut settling = settling_ticks(changes);
+        for ((stage, state, with_data), olds) in group(changes) {
+            if matches!(stage, Stage::Place(ACTUATOR_RANK..)) {
+                script.steps.extend(settling.take().map(Step::Wait));
+            }
+            let boxes = merge_into_boxes(olds.keys().copied().collect()).into_iter();
+            script.steps.extend(boxes.map(|area| {
+                let mut fill =
+                    Fill::new(area, state, area.positions().map(|pos| olds[&pos]), data_version);
+                fill.is_needed_for_data = with_data.is_some();
+                Step::Fill(fill)
+            }));
         }
         script.steps.extend(writes);
-        match script.steps.len() + script.attached.len() {
-            ..=MAX_STEPS => Ok(script),
+        match script.commands() {
+            ..=MAX_COMMANDS => Ok(script),
             count => Err(ErrorCode::TooLarge.because(format!(
                 "Nothing was changed: making or undoing this edit takes {count} commands, and the \
                  limit is 20,000. Make it in parts."
             ))),
         }
     }
-}
 
-/// Whether a block must be removed first, because it would otherwise drop as an item.
-fn must_clear(pos: BlockPos, Change { before, after }: &Change, changes: &Changes) -> bool {
-    let state = &before.state;
-    if state.id == after.state.id || support::is_second_half(state) {
-        return false;
-    }
-    let supporting_change =
-        support::support(state).and_then(|offset| changes.get(&pos.plus(offset)));
-    let stops_supporting =
-        |it: &Change| !support::falls(state) || support::is_open(&it.after.state);
-    support::other_half(state).is_some() || supporting_change.is_some_and(stops_supporting)
-}
-
-/// A repeater, lamp or torch that a command places ignores its input until a neighbour changes.
-/// Power sources are therefore placed after them. Wire comes last, because it does check its input.
-fn min_depth(state: &BlockState) -> u32 {
-    const ABOVE_ANY_CHAIN: u32 = 1 << 20;
-    match state.name() {
-        "redstone_torch" | "redstone_wall_torch" => ABOVE_ANY_CHAIN,
-        "redstone_block" | "lever" => 2 * ABOVE_ANY_CHAIN,
-        "redstone_wire" => 3 * ABOVE_ANY_CHAIN,
-        _ => 0,
-    }
-}
-
-/// For each block, the length of the chain of changed blocks that it rests on.
-struct SupportDepths<'a> {
-    changes: &'a Changes,
-    state: fn(&Change) -> &Arc<BlockState>,
-    known: HashMap<BlockPos, u32>,
-    /// Caches each state's support and minimum depth, which take many comparisons to work out.
-    kinds: HashMap<&'a BlockState, (Option<[i32; 3]>, u32)>,
-}
-
-impl<'a> SupportDepths<'a> {
-    fn new(changes: &'a Changes, state: fn(&Change) -> &Arc<BlockState>) -> Self {
-        Self { changes, state, known: HashMap::new(), kinds: HashMap::new() }
-    }
-
-    fn at(&mut self, mut pos: BlockPos) -> u32 {
-        let mut chain = Vec::new();
-        let mut depth = loop {
-            if let Some(&depth) = self.known.get(&pos) {
-                break depth;
-            }
-            let Some(state) = self.changes.get(&pos).map(self.state) else { break 0 };
-            let (support, least) = *self
-                .kinds
-                .entry(state)
-                .or_insert_with(|| (support::support(state), min_depth(state)));
-            let Some(offset) = support else { break least };
-            // Two signs can hang on each other, so a chain can come back to itself.
-            self.known.insert(pos, 0);
-            chain.push((pos, least));
-            pos = pos.plus(offset);
+    /// How many commands it takes if the world is as expected.
+    pub fn commands(&self) -> usize {
+        let commands = |step: &Step| match step {
+            Step::Fill(fill) => fill.replaces.iter().filter(|(_, count)| *count > 0).count(),
+            Step::Data(..) => 1,
+            Step::Wait(_) => 0,
         };
-        for (pos, least) in chain.into_iter().rev() {
-            depth = least.max(depth + 1);
-            self.known.insert(pos, depth);
+        self.steps.iter().map(commands).sum()
+    }
+}
+
+fn group(changes: &Changes) -> Groups<'_> {
+    let (mut groups, mut old_ranks, mut new_ranks) =
+        (Groups::new(), Ranks::before(changes), Ranks::after(changes));
+    for (&pos, change @ Change { before, after }) in changes {
+        let (mut old, mut stage) = (&before.state, new_ranks.stage(pos, &after.state));
+        if must_clear(pos, change, changes) {
+            let clearing = Stage::Clear(Reverse(old_ranks.at(pos)));
+            // A plain block can take the place of a piston at once, and hold what stands on that.
+            if stage == Stage::Place(0) && old_ranks.at(pos) >= ACTUATOR_RANK
+                || after.state.is_air()
+            {
+                stage = clearing;
+            } else {
+                groups.entry((clearing, &AIR, None)).or_default().insert(pos, old);
+                old = &AIR;
+            }
         }
-        depth
+        if *old != after.state {
+            let with_data = (after.data.is_some() && change.removes_block()).then_some(pos);
+            groups.entry((stage, &after.state, with_data)).or_default().insert(pos, old);
+        }
+    }
+    groups
+}
+
+/// How long the signals that an edit places can take to settle, if it places any.
+fn settling_ticks(changes: &Changes) -> Option<u32> {
+    let delay = |state: &BlockState| match state.name() {
+        "repeater" => {
+            Some(2 * state.get("delay").and_then(|it| it.parse::<u8>().ok()).map_or(1, u32::from))
+        }
+        "comparator" | "redstone_torch" | "redstone_wall_torch" => Some(2),
+        _ => None,
+    };
+    let delays = changes.values().filter_map(|change| delay(&change.after.state));
+    delays.reduce(|a, b| a + b).map(|ticks| (ticks + 2).min(MAX_SETTLING_TICKS))
+}
+
+impl Fill {
+    fn new<'a>(
+        area: BlockBox,
+        state: &Arc<BlockState>,
+        olds: impl Iterator<Item = &'a BlockState>,
+        data_version: i32,
+    ) -> Self {
+        let (mut counts, mut filters) = (BTreeMap::new(), BTreeMap::new());
+        olds.for_each(|old| *counts.entry(old).or_insert(0) += 1);
+        for (old, count) in counts {
+            *filters.entry(likeness::filter_for(old)).or_insert(0) += count;
+        }
+        // By now a plant may have dropped, water may have flowed in, and grass may have died.
+        let is_soil = filters.keys().any(|old| likeness::kind(old) == "minecraft:dirt");
+        let leftovers = ["air", "water"].into_iter().chain(is_soil.then_some("dirt"));
+        let leftovers = leftovers
+            .map(|name| BlockState { id: format!("minecraft:{name}"), ..BlockState::air() });
+        let leftovers: Vec<_> =
+            leftovers.filter(|it| it.id != state.id && !filters.contains_key(it)).collect();
+        let replaces = filters.into_iter().chain(leftovers.into_iter().map(|it| (it, 0))).collect();
+
+        let mut fill = Self {
+            area,
+            state: state.clone(),
+            replaces,
+            is_strict: false,
+            is_needed_for_data: false,
+        };
+        if state.id == "minecraft:observer" {
+            // A placed observer pulses unless it is on, and the game switches off one that is
+            // placed on. With `strict` it does neither.
+            fill.is_strict = data_version >= STRICT_PLACING;
+            Arc::make_mut(&mut fill.state)
+                .properties
+                .insert("powered".into(), (!fill.is_strict).to_string());
+        }
+        fill
     }
 }
 

@@ -8,7 +8,7 @@ use crate::table;
 type Offset = [i32; 3];
 const UP: Offset = [0, 1, 0];
 pub(super) const DOWN: Offset = [0, -1, 0];
-pub(super) const SIDES: [(&str, Offset); 6] = [
+pub(crate) const SIDES: [(&str, Offset); 6] = [
     ("down", DOWN),
     ("up", UP),
     ("north", [0, 0, -1]),
@@ -27,6 +27,33 @@ const NEEDS_SUPPORT: &str = "repeater comparator carpet door lantern ladder cact
 /// Exceptions to that list, and passable blocks that need no support.
 const NEEDS_NO_SUPPORT: &str = "air water lava cobweb light structure_void moving_piston \
     powder_snow bubble_column portal end_gateway sea_lantern jack_o_lantern";
+
+/// What a falling block passes through, or takes the place of.
+const REPLACEABLE: [&str; 20] = [
+    "bush",
+    "crimson_roots",
+    "dead_bush",
+    "fern",
+    "fire",
+    "glow_lichen",
+    "grass",
+    "hanging_roots",
+    "large_fern",
+    "leaf_litter",
+    "light",
+    "nether_sprouts",
+    "seagrass",
+    "short_grass",
+    "snow",
+    "soul_fire",
+    "tall_grass",
+    "tall_seagrass",
+    "vine",
+    "warped_roots",
+];
+
+/// What does something when it is powered, which switching the power off does not reverse.
+const ACTUATORS: &str = "piston dispenser dropper crafter copper_bulb tnt";
 
 const FALLING: &str = "sand gravel concrete_powder anvil dragon_egg";
 const HANGING: &str = "hanging_sign hanging_roots hanging_moss spore_blossom cave_vines \
@@ -53,7 +80,23 @@ pub(super) fn falls(state: &BlockState) -> bool {
 
 /// Whether a falling block passes through it.
 pub(super) fn is_open(state: &BlockState) -> bool {
-    state.is_air() || is_fluid(state)
+    state.is_air()
+        || is_fluid(state)
+        || REPLACEABLE.contains(&state.name())
+        || is_one_of(state, "dry_grass")
+}
+
+pub(super) fn is_actuator(state: &BlockState) -> bool {
+    is_one_of(state, ACTUATORS) && state.name() != "moving_piston"
+}
+
+pub(super) fn is_rail(state: &BlockState) -> bool {
+    is_one_of(state, "rail")
+}
+
+/// Whether this is a portal block that vanishes when the block at `offset` from it goes.
+pub(super) fn is_portal_held_by(state: &BlockState, [x, _, z]: Offset) -> bool {
+    state.name() == "nether_portal" && if state.get("axis") == Some("z") { x == 0 } else { z == 0 }
 }
 
 /// Whether it is a small thing on another block, such as a torch.

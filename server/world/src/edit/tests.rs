@@ -1,3 +1,5 @@
+mod placing;
+
 use fastnbt::nbt;
 use insta::assert_snapshot;
 use model::BlockBox;
@@ -5,6 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::Sample;
 use crate::tests::{World, area};
 
 fn at([x, y, z]: [i32; 3]) -> BlockPos {
@@ -19,19 +22,22 @@ fn plan(world: &Sample, wanted: &[([i32; 3], &str)]) -> Plan {
     let block = |&(pos, state): &(_, &str)| {
         (at(pos), Arc::new(state.parse::<BlockState>().unwrap()).into())
     };
-    Plan::new(world, wanted.iter().map(block), 3955).unwrap()
+    Plan::new(&TrackedSample::new(world), wanted.iter().map(block), 3955).unwrap()
 }
 
 fn lines(script: &Script) -> String {
     let line = |step: &Step| match step {
-        Step::Fill(area, state) => format!("{area} {}\n", state.name()),
+        Step::Fill(fill) => format!("{} {}\n", fill.area, fill.state.name()),
+        Step::Wait(ticks) => format!("wait {ticks}\n"),
         Step::Data(_, command) => format!("{command}\n"),
     };
     script.steps.iter().map(line).collect()
 }
 
 fn plan_undo(record: Record, world: &Sample) -> Undo {
-    Record::undo_all(vec![(record, UndoScope::Untouched)], world, 3955).unwrap().remove(0)
+    Record::undo_all(vec![(record, UndoScope::Untouched)], &TrackedSample::new(world), 3955)
+        .unwrap()
+        .remove(0)
 }
 
 #[test]
@@ -93,13 +99,14 @@ fn power_is_placed_after_what_it_feeds_and_power_that_is_already_there_is_warned
         ([3, 1, 1], "repeater"),
         ([4, 1, 1], "redstone_lamp"),
     ];
-    let fresh = plan(&world(&[([0; 3], "stone")]), &line);
+    let floor = [([2, 0, 1], "stone"), ([3, 0, 1], "stone")];
+    let fresh = plan(&world(&floor), &line);
     let order: Vec<_> =
         lines(&fresh.script).lines().map(|it| it.rsplit(' ').next().unwrap().to_owned()).collect();
     assert_eq!(order, ["redstone_lamp", "repeater", "redstone_block", "redstone_wire"]);
     assert_eq!(fresh.warnings, [""; 0]);
     assert!(
-        plan(&world(&[([2, 1, 1], "redstone_wire,power=9")]), &line[2..]).warnings[0]
+        plan(&world(&[floor[1], ([2, 1, 1], "redstone_wire,power=9")]), &line[2..]).warnings[0]
             .contains("[3, 1, 1]")
     );
 }
@@ -115,9 +122,13 @@ fn what_the_game_does_by_itself_does_not_keep_a_block_from_being_restored() {
         ("stone", data, "stone"),
     ] {
         let block = Block { state: Arc::new(placed.parse().unwrap()), data };
-        let record = Plan::new(&world(&[([5; 3], "gold_block")]), [(at([5; 3]), block)], 3955)
-            .unwrap()
-            .record;
+        let record = Plan::new(
+            &TrackedSample::new(&world(&[([5; 3], "gold_block")])),
+            [(at([5; 3]), block)],
+            3955,
+        )
+        .unwrap()
+        .record;
         let undo = plan_undo(record, &world(&[([5; 3], became)]));
         assert_eq!(lines(&undo.script), "[5, 5, 5] to [5, 5, 5] gold_block\n", "{became}");
     }

@@ -2,7 +2,7 @@
 
 use model::{BlockBox, BlockPos};
 
-use super::{Sample, part_in, sections};
+use super::{Sample, SavedChunk, StoredData, part_in, sections};
 use crate::chunk::{Cells, Chunk};
 use crate::palette::{Cell, Palette};
 use crate::region::Regions;
@@ -24,8 +24,26 @@ pub struct Extras {
 impl Sample {
     /// Reads `area` from disk. The caller bounds its volume: a block takes up to four bytes.
     pub fn read(dimension: &Dimension, area: BlockBox, extras: Extras) -> Self {
-        let mut sample = Self::of_air(area);
-        let (mut regions, mut palette) = (Regions::new(dimension.blocks_dir()), Palette::default());
+        Self::read_into(Palette::default(), dimension, area, extras)
+    }
+
+    /// Reads `area` with its block data, and tells the kinds of air apart, as commands do.
+    pub fn read_for_proof(dimension: &Dimension, area: BlockBox, entities: bool) -> Self {
+        Self::read_into(
+            Palette::with_kinds_of_air(),
+            dimension,
+            area,
+            Extras { entities, block_data: true },
+        )
+    }
+
+    fn read_into(
+        mut palette: Palette,
+        dimension: &Dimension,
+        area: BlockBox,
+        extras: Extras,
+    ) -> Self {
+        let (mut sample, mut regions) = (Self::of_air(area), Regions::new(dimension.blocks_dir()));
         let (sections, mut remaining_bytes) = (sections(area), MAX_EXTRA_BYTES);
         for pos in ChunkPos::under(area) {
             let section_at = |y| BlockPos { x: pos.x, y, z: pos.z };
@@ -41,18 +59,24 @@ impl Sample {
                     &mut remaining_bytes,
                     data.iter().map(|(_, compound)| compound.len()).sum(),
                 )?;
-                let data = data.into_iter().map(|(pos, it)| (pos, (chunk.data_version, it.into())));
+                let data = data
+                    .into_iter()
+                    .map(|(pos, it)| (pos, StoredData::Saved(chunk.data_version, it.into())));
                 sample.block_entities.extend(data);
-                Ok(parts)
+                Ok((parts, chunk.data_version, chunk.heights(), chunk.is_final_from_zero))
             };
+            let unknown = |y| (section_at(y), Cells::Uniform(Cell::UNKNOWN));
             let parts = match regions.read(pos, decode) {
-                Ok((parts, saved_at)) => {
-                    sample.saved_at = sample.saved_at.max(Some(saved_at));
+                Ok(((mut parts, data_version, heights, is_final_from_zero), at)) => {
+                    sample.saved_chunks.insert(pos, SavedChunk { at, data_version, heights });
+                    if is_final_from_zero && area.min.y < 0 {
+                        sample.unknown_blocks.push((pos, Unknown::NotDeepened));
+                        parts.extend((sections.min.y..=sections.max.y.min(-1)).map(unknown));
+                    }
                     parts
                 }
                 Err(why) => {
                     sample.unknown_blocks.push((pos, why));
-                    let unknown = |y| (section_at(y), Cells::Uniform(Cell::UNKNOWN));
                     (sections.min.y..=sections.max.y).map(unknown).collect()
                 }
             };

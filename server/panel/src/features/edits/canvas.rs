@@ -9,7 +9,7 @@ use model::{
     BlockBox, BlockPos, BlockState, EditId, EditState, ErrorCode, FillBlocks, ResourceId, Result,
 };
 use world::ChunkPos;
-use world::edit::merge_into_boxes;
+use world::edit::{MAX_FILL_BLOCKS, merge_into_boxes};
 
 use super::session::EditSession;
 use super::{EditRequest, Edits, Preparation};
@@ -97,15 +97,22 @@ impl Canvas {
                 changes.entry((new, old)).or_default().insert(pos);
             }
         }
-        let mut session = EditSession::begin(&self.edits, call, self.dimension.clone()).await?;
+        let mut session =
+            EditSession::for_edit(&self.edits, call, self.dimension.clone(), self.area).await?;
         if self.edits.find(&call.caller, self.id).await?.state != EditState::Done {
             return Err(ErrorCode::Conflict.because(format!("Edit {} has been undone.", self.id.0)));
         }
+        let air = BlockState::air();
         let is_first = self.shown.iter().all(Option::is_none);
         if is_first {
-            session.load(ChunkPos::under(self.area).collect()).await?;
+            session.load(&ChunkPos::under(self.area).collect()).await?;
+            // The air of a cave would not be taken for air below.
+            for part in self.area.split(MAX_FILL_BLOCKS) {
+                let command =
+                    Command::replace(&self.dimension, part, &air, &"cave_air".parse()?, false);
+                session.send(command, part.volume()).await?;
+            }
         }
-        let air = BlockState::air();
         let state = |place: Option<usize>| place.map_or(&air, |place| &self.paints[place]);
         let mut is_whole = true;
         for ((new, old), positions) in changes {
@@ -113,9 +120,10 @@ impl Canvas {
                 let mut is_written = true;
                 // Where a player has mined the old paint, there is air.
                 for old in BTreeSet::from([old, None]).into_iter().filter(|&old| old != new) {
-                    let command = Command::replace(&self.dimension, area, state(new), state(old));
+                    let command =
+                        Command::replace(&self.dimension, area, state(new), state(old), false);
                     let answer = session.send(command, area.volume()).await?;
-                    is_written &= reply::written(&answer) == Written::Yes;
+                    is_written &= matches!(reply::written(&answer), Written::Yes(_));
                 }
                 if is_written {
                     area.positions().for_each(|pos| self.shown[self.area.index_of(pos)] = new);
@@ -124,7 +132,7 @@ impl Canvas {
             }
         }
         if is_first {
-            session.release_chunks().await;
+            session.end_turn().release(&self.edits.game).await;
         }
         Ok(is_whole)
     }

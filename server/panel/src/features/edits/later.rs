@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use model::{BlockBox, BlockPos, EditId, EditInfo, ErrorCode, Result};
 use sqlx::FromRow;
-use world::edit::{MARGIN, Record};
+use world::edit::{Record, WIDE_MARGIN};
 
 use super::Edits;
+use super::turns::are_near;
 use crate::core::error::OrInternal;
 
 /// How many later edits one undo can take along.
@@ -42,7 +43,7 @@ impl Edits {
         let mut changed: HashSet<BlockPos> = record.changed_positions().collect();
         let (mut areas, mut found) = (vec![edit.area], Vec::new());
         for row in in_effect(edit.id, rows) {
-            if !areas.iter().any(|&area| are_near(area, row.area)) {
+            if !areas.iter().any(|&area| are_near(area, row.area, WIDE_MARGIN[0])) {
                 continue;
             }
             let record = self.record(EditId(row.id)).await?;
@@ -76,11 +77,4 @@ fn in_effect(since: EditId, rows: Vec<LaterRow>) -> Vec<LaterRow> {
         !row.is_undone && !is_cancelling
     };
     rows.into_iter().filter(is_in_effect).collect()
-}
-
-/// Whether the records of edits in these two boxes can share a block.
-fn are_near(a: BlockBox, b: BlockBox) -> bool {
-    let [a, b] = [a, b].map(|area| area.grown(MARGIN));
-    let ([a_min, a_max], [b_min, b_max]) = ([a.min, a.max], [b.min, b.max]);
-    a_min.x <= b_max.x && b_min.x <= a_max.x && a_min.z <= b_max.z && b_min.z <= a_max.z
 }

@@ -1,14 +1,14 @@
 //! An edit that has passed its checks, from its record to its report.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use model::{EditId, EditReport, EditState, Error, ErrorCode, Result};
+use model::{BlockPos, EditId, EditReport, EditState, Error, ErrorCode, Result};
 use tokio::time::sleep;
 use world::edit::Plan;
 
 use super::EditRequest;
-use super::session::EditSession;
-use crate::core::error::OrInternal;
+use super::session::{EditSession, HeldChunks};
 use crate::game::TICK;
 
 /// A cactus or a sugar cane takes a tick to notice that its support has gone.
@@ -19,6 +19,8 @@ pub struct PreparedEdit<'a> {
     pub(super) request: EditRequest,
     pub(super) plan: Plan,
     report: EditReport,
+    /// The blocks whose commands the game has refused.
+    refused: BTreeSet<BlockPos>,
 }
 
 impl<'a> PreparedEdit<'a> {
@@ -28,13 +30,15 @@ impl<'a> PreparedEdit<'a> {
         plan: Plan,
         report: EditReport,
     ) -> Self {
-        Self { session, request, plan, report }
+        Self { session, request, plan, report, refused: BTreeSet::new() }
     }
 
     pub(super) async fn complete(mut self) -> Result<EditReport> {
-        let id = self.store().await?;
+        let (id, game) = (self.store().await?, &self.session.edits.game);
         self.send(id).await?;
-        self.finish().await?.ok_or("it has no report").or_internal("finish an edit")
+        let (report, chunks) = self.finish().await;
+        chunks.release(game).await;
+        Ok(report)
     }
 
     /// Stores the record and sends the commands. Gives the game ticks during which they were sent.
@@ -47,42 +51,33 @@ impl<'a> PreparedEdit<'a> {
     }
 
     async fn store(&mut self) -> Result<EditId> {
-        self.session.call.check_cancelled().await?;
-        let id = self
-            .session
-            .edits
-            .insert(&self.session.call.caller, &self.request, &self.report, &self.plan.record)
-            .await?;
+        let EditSession { edits, call, .. } = self.session;
+        self.session.check_cancelled().await?;
+        let id = edits.insert(&call.caller, &self.request, &self.report, &self.plan.record).await?;
         Ok(*self.report.edit_id.insert(id))
     }
 
     async fn send(&mut self, id: EditId) -> Result<()> {
-        self.session
-            .run(&self.plan.script, &mut self.report.failed)
-            .await
-            .map_err(|why| cut_short("Edit", id, why))?;
+        let sent = self.session.run(&self.plan.script, &mut self.report.failed).await;
+        self.refused = sent.map_err(|why| cut_short("Edit", id, why))?;
         self.report.state = EditState::Done;
         Ok(())
     }
 
-    /// Checks what has stayed in place, and stores the report. An edit that was never sent has none.
-    pub async fn finish(mut self) -> Result<Option<EditReport>> {
-        let Some(id) = self.report.edit_id else { return Ok(None) };
-        if self.report.state == EditState::Done {
+    /// Checks what the game has made of the edit, stores the report, and lets the next edit begin.
+    pub async fn finish(mut self) -> (EditReport, HeldChunks) {
+        if let (Some(id), EditState::Done) = (self.report.edit_id, self.report.state) {
             if let Err(why) = self.check_result().await {
-                self.report
-                    .warnings
-                    .push(format!("Whether everything has stayed in place is not known. {why}"));
+                self.report.warnings.push(unchecked(&why));
             }
             // The edit is made and can be undone, so its caller must hear that even if this fails.
             _ = self.session.edits.store_report(id, &self.report, &self.plan.record).await;
         }
-        self.session.release_chunks().await;
-        Ok(Some(self.report))
+        (self.report, self.session.end_turn())
     }
 
     async fn check_result(&mut self) -> Result<()> {
-        let Plan { script, record, .. } = &mut self.plan;
+        let Plan { changes, record, .. } = &mut self.plan;
         let neighbours: Vec<_> = record
             .neighbours()
             .map(|(pos, state, is_certain)| (pos, state.clone(), is_certain))
@@ -90,16 +85,23 @@ impl<'a> PreparedEdit<'a> {
         if !neighbours.is_empty() {
             sleep(TICK * SETTLING_TICKS).await;
         }
-        self.session.check_attached(script, &mut self.report.failed).await?;
-        for (pos, state, is_certain) in neighbours {
-            match self.session.has(pos, &state).await? {
-                Some(true) if !is_certain => record.mark_survived(pos),
-                Some(true) => self.report.dropped.add(pos, 1, format!("{} will drop", state.id)),
-                _ => self.report.dropped.add(pos, 1, &state.id),
+        self.session.check_changes(changes, &self.refused, &mut self.report).await?;
+        let found =
+            self.session.blocks_at(neighbours.iter().map(|&(pos, ..)| pos).collect()).await?;
+        for ((pos, state, is_certain), found) in neighbours.into_iter().zip(found) {
+            match found.is_some_and(|found| found.id == state.id) {
+                true if !is_certain => record.mark_survived(pos),
+                true => self.report.dropped.add(pos, 1, format!("{} will drop", state.id)),
+                false => self.report.dropped.add(pos, 1, &state.id),
             }
         }
         Ok(())
     }
+}
+
+/// The warning for an edit or an undo whose result could not be checked.
+pub(super) fn unchecked(why: &Error) -> String {
+    format!("Whether everything is in place is not known. {why}")
 }
 
 /// The error for an edit or an undo that has begun, and cannot go on.

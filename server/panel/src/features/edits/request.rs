@@ -1,6 +1,6 @@
 //! What a caller wants placed, and the checks that come before the first command.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use model::{
@@ -8,10 +8,11 @@ use model::{
     OperationId, Placement, Placements, ResourceId, Result, counted,
 };
 use sha2::{Digest, Sha256};
-use world::edit::{Block, MARGIN, Plan};
-use world::{BlockData, ChunkPos, Pattern, Sample, is_destructive, is_privileged};
+use world::edit::{Block, HANGING_ENTITIES, MARGIN, Plan};
+use world::live::TrackedSample;
+use world::{BlockData, ChunkPos, Pattern, is_destructive, is_privileged};
 
-use super::session::EditSession;
+use super::session::{EditSession, MAX_BLOCKS_READ};
 use super::{Edits, PreparedEdit};
 use crate::core::call::Call;
 use crate::core::caller::Caller;
@@ -22,9 +23,6 @@ const MAX_FILLED_BLOCKS: usize = 131_072;
 
 /// Every chunk under an edit is force-loaded for its length.
 const MAX_SIDE: usize = 256;
-
-/// The limit is on the box with its margin.
-const MAX_BLOCKS_READ: usize = 8 * 1024 * 1024;
 
 #[derive(Clone)]
 pub enum NewBlocks {
@@ -96,9 +94,9 @@ impl EditRequest {
     pub async fn run(self, edits: &Edits, call: &Call, is_dry_run: bool) -> Result<EditReport> {
         if is_dry_run {
             self.check(&call.caller)?;
-            let session = EditSession::for_dry_run(edits, call, self.dimension.clone());
-            let (plan, _) = self.plan(&session).await?;
-            session.check_heights(self.area).await?;
+            let plan = self
+                .plan(&mut EditSession::for_dry_run(edits, call, self.dimension.clone()))
+                .await?;
             let mut report = report_on(&plan, EditState::Planned);
             for (pos, state, is_certain) in plan.record.neighbours() {
                 report.dropped.add(
@@ -118,23 +116,20 @@ impl EditRequest {
     /// Does all that comes before the record is stored.
     pub async fn prepare<'a>(self, edits: &'a Edits, call: &'a Call) -> Result<Preparation<'a>> {
         self.check(&call.caller)?;
-        let mut session = EditSession::begin(edits, call, self.dimension.clone()).await?;
+        let mut session =
+            EditSession::for_edit(edits, call, self.dimension.clone(), self.area).await?;
         if let Some(report) = edits.earlier_result(&call.caller, &self).await? {
             return Ok(Preparation::Repeated(report));
         }
-        let (plan, known) = self.plan(&session).await?;
-        let watched =
-            self.also_load.into_iter().flat_map(ChunkPos::under).filter(|it| known.contains(it));
-        session.load(plan.record.positions().map(ChunkPos::of).chain(watched).collect()).await?;
-        session.check_heights(self.area).await?;
+        let plan = self.plan(&mut session).await?;
         let report = report_on(&plan, EditState::Unfinished);
         Ok(Preparation::Ready(Box::new(PreparedEdit::new(session, self, plan, report))))
     }
 
-    /// The box to read.
+    /// The box around all that the edit is about.
     fn surroundings(&self) -> BlockBox {
         let corners = [self.area].into_iter().chain(self.also_load).flat_map(|it| [it.min, it.max]);
-        BlockBox::around(corners).unwrap_or(self.area).grown(MARGIN)
+        BlockBox::around(corners).unwrap_or(self.area)
     }
 
     fn states(&self) -> BTreeSet<&BlockState> {
@@ -146,9 +141,10 @@ impl EditRequest {
 
     /// The checks that need neither the game nor the world.
     fn check(&self, caller: &Caller) -> Result<()> {
-        let read = self.surroundings();
-        let [width, _, depth] = read.grown(MARGIN.map(|it| -it)).size();
-        if width.max(depth) > MAX_SIDE || read.volume() > MAX_BLOCKS_READ {
+        let [width, _, depth] = self.surroundings().size();
+        if width.max(depth) > MAX_SIDE
+            || self.surroundings().grown(MARGIN).volume() > MAX_BLOCKS_READ
+        {
             return Err(ErrorCode::TooLarge.because(
                 "The blocks are too far apart for one edit, which spans at most 256 blocks along x \
                  and z, and less if it is tall. Make it in parts.",
@@ -166,29 +162,38 @@ impl EditRequest {
         }
     }
 
-    /// Plans against the world as it is. Also gives the chunks around that exist.
-    async fn plan(&self, session: &EditSession<'_>) -> Result<(Plan, HashSet<ChunkPos>)> {
+    /// Plans against the world as it is.
+    async fn plan(&self, session: &mut EditSession<'_>) -> Result<Plan> {
         session.check_states(self.states(), self.area.min).await?;
-        let (new_blocks, area, read) = (self.new_blocks.clone(), self.area, self.surroundings());
+        let (new_blocks, area, also_load) = (self.new_blocks.clone(), self.area, self.also_load);
         let bounds = session
             .call
             .caller
             .limits()
             .and_then(|limits| limits.bounds.as_ref())
             .map(Bounds::area);
-        let plan = move |world: &Sample, data_version| {
+        let plan = move |world: &TrackedSample<'_>, data_version| {
             let plan =
-                Plan::new(world, new_blocks.into_blocks(world, area, data_version)?, data_version)?;
+                Plan::new(world, new_blocks.to_blocks(world, area, data_version)?, data_version)?;
             bounds.iter().try_for_each(|&bounds| check_builders_plan(&plan, bounds))?;
-            let unknown: HashSet<_> =
-                world.unknown_blocks.iter().map(|&(chunk, _)| chunk).collect();
-            Ok((plan, ChunkPos::under(read).filter(|chunk| !unknown.contains(chunk)).collect()))
+            also_load.into_iter().flat_map(ChunkPos::under).for_each(|chunk| world.include(chunk));
+            Ok(plan)
         };
-        let (mut plan, known): (Plan, _) = session.with_world(read, plan).await?;
+        let mut plan = session.plan(self.surroundings(), plan).await?;
+        session.check_heights(self.area).await?;
         plan.warnings.extend(self.unknown_item(session).await?.map(|id| {
             format!("{id} is not in the item catalog, and the game silently drops a stack that it does not know.")
         }));
-        Ok((plan, known))
+        // The plan only knows the item frames that have been saved.
+        let replaced =
+            plan.changes.iter().filter(|(_, it)| !it.before.state.is_air()).map(|(&pos, _)| pos);
+        if let Some(replaced) = BlockBox::around(replaced)
+            && !plan.warnings.iter().any(|warning| warning.starts_with(HANGING_ENTITIES))
+            && session.has_hanging_entities(replaced.grown([1; 3])).await?
+        {
+            plan.warnings.push(HANGING_ENTITIES.to_owned());
+        }
+        Ok(plan)
     }
 
     async fn unknown_item(&self, session: &EditSession<'_>) -> Result<Option<ResourceId>> {
@@ -247,9 +252,9 @@ fn check_builders_plan(plan: &Plan, bounds: BlockBox) -> Result<()> {
 }
 
 impl NewBlocks {
-    fn into_blocks(
-        self,
-        world: &Sample,
+    fn to_blocks(
+        &self,
+        world: &TrackedSample<'_>,
         area: BlockBox,
         data_version: i32,
     ) -> Result<Vec<(BlockPos, Block)>> {
@@ -274,7 +279,7 @@ impl NewBlocks {
                     let data = data.map_err(|why| Error::invalid(format!("At {pos}: {why}")))?;
                     Ok((pos, Block { state: Arc::new(state), data: data.map(Box::new) }))
                 };
-                blocks.into_iter().map(block).collect()
+                blocks.iter().cloned().map(block).collect()
             }
         }
     }
@@ -283,6 +288,6 @@ impl NewBlocks {
 fn report_on(plan: &Plan, state: EditState) -> EditReport {
     EditReport {
         warnings: plan.warnings.clone(),
-        ..EditReport::new(state, plan.changes.len(), plan.script.steps.len())
+        ..EditReport::new(state, plan.changes.len(), plan.script.commands())
     }
 }

@@ -1,28 +1,27 @@
-//! One edit's access to the game. It keeps the chunks loaded, and paces the commands.
+//! One edit's access to the game. It holds the edit's turn, and paces its commands.
+
+mod chunks;
+mod planning;
+mod writing;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use minecraft::Command;
-use minecraft::reply::{self, Written};
+use minecraft::{Command, reply};
 use model::{
-    BlockBox, BlockPos, BlockProblems, BlockState, Error, ErrorCode, GameVersion, ResourceId,
-    Result, shortened,
+    BlockBox, BlockPos, BlockState, Error, ErrorCode, Permission, ResourceId, Result, shortened,
 };
-use parking_lot::Mutex;
-use tokio::sync::MutexGuard;
-use tokio::time::{Instant, sleep, timeout};
-use world::edit::{Script, Step};
-use world::{ChunkPos, Extras, Sample};
+use tokio::time::{Instant, sleep};
+use tokio_util::sync::CancellationToken;
 
+pub use self::chunks::{ForceLoads, HeldChunks};
+pub use self::planning::MAX_BLOCKS_READ;
 use super::Edits;
+use super::turns::Turn;
 use crate::core::call::Call;
+use crate::features::world::LiveReader;
 use crate::game::TICK;
-use crate::game::rollbacks::PendingRollback;
 use crate::game::saves::Purpose;
-
-/// Clients give up on a call at about a minute.
-const MAX_WAIT_FOR_LOCK: Duration = Duration::from_secs(45);
 
 /// A batch ends at this many blocks, or once it has taken a fifth of a tick. The game then has the
 /// rest of the tick to itself.
@@ -32,94 +31,131 @@ const BATCH_TIME: Duration = Duration::from_millis(10);
 /// What any command counts as, so that a batch has at most 32.
 const LEAST_BLOCKS: usize = BLOCKS_PER_BATCH / 32;
 
-/// Paper loads a force-loaded chunk in the background.
-const LOADING_TIME: Duration = Duration::from_secs(10);
+/// A lagging game gets at most this many ticks between two batches, so that an edit still ends.
+const MAX_SLOWDOWN: u32 = 4;
 
 pub(super) struct EditSession<'a> {
     pub edits: &'a Edits,
     pub call: &'a Call,
     pub dimension: ResourceId,
+    /// What a save counts as, if one is needed.
+    purpose: Purpose,
     /// The blocks and the time that the current batch has taken.
-    batch: Mutex<(usize, Duration)>,
-    /// Declared before the lock, so that they are dropped first and are due when the next edit looks.
-    loaded: Vec<PendingRollback>,
-    lock: Option<MutexGuard<'a, ()>>,
+    batch: (usize, Duration),
+    /// What the game has confirmed of the edit's surroundings.
+    reader: Option<LiveReader>,
+    /// Declared before the turn, so that they are dropped first and are due when the next edit looks.
+    chunks: HeldChunks,
+    turn: Option<Turn<'a>>,
+    interrupted: CancellationToken,
 }
 
 impl<'a> EditSession<'a> {
-    /// A session that changes nothing, and so needs no lock.
+    /// A session that changes nothing, and so needs no turn.
     pub fn for_dry_run(edits: &'a Edits, call: &'a Call, dimension: ResourceId) -> Self {
-        Self { edits, call, dimension, batch: Mutex::default(), loaded: Vec::new(), lock: None }
+        let (batch, reader, chunks, turn, interrupted) = Default::default();
+        Self {
+            edits,
+            call,
+            dimension,
+            purpose: Purpose::Sample,
+            batch,
+            reader,
+            chunks,
+            turn,
+            interrupted,
+        }
     }
 
     /// Waits until the edits before this one have ended.
-    pub async fn begin(edits: &'a Edits, call: &'a Call, dimension: ResourceId) -> Result<Self> {
-        let busy = |_| {
-            ErrorCode::Busy.because(
-                "Other edits are still under way, so this one has not begun. Try again soon.",
-            )
-        };
-        let lock = timeout(MAX_WAIT_FOR_LOCK, edits.lock.lock()).await.map_err(busy)?;
-        // If the world is another one now, a builder has other bounds, and the next check fails.
-        edits.game.check_world().await?;
-        call.check_still_wanted().await?;
-        Ok(Self { lock: Some(lock), ..Self::for_dry_run(edits, call, dimension) })
+    pub async fn for_edit(
+        edits: &'a Edits,
+        call: &'a Call,
+        dimension: ResourceId,
+        area: BlockBox,
+    ) -> Result<Self> {
+        let turn =
+            edits.turns.take(dimension.clone(), area, call.caller.limits().is_some()).await?;
+        Self::for_dry_run(edits, call, dimension).with_turn(turn, Purpose::Edit).await
     }
 
-    /// Saves the game, reads `area`, and works on that and the game's data version.
-    pub async fn with_world<T: Send + 'static>(
-        &self,
+    /// The same for an undo. That of an admin has to [`make_way`](Self::make_way) instead.
+    pub async fn for_undo(
+        edits: &'a Edits,
+        call: &'a Call,
+        dimension: ResourceId,
         area: BlockBox,
-        work: impl FnOnce(&Sample, i32) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let Edits { game, world: reader, .. } = self.edits;
-        game.world_dir().await?;
-        let _memory = reader.reserve(area.volume()).await?;
-        match self.lock {
-            Some(_) => game.fresh_save(Purpose::Edit).await?,
-            None => game.recent_save().await,
+    ) -> Result<Self> {
+        let turn = match call.caller.may(Permission::Administer) {
+            true => edits.turns.take_for_admins_undo().await?,
+            false => {
+                edits.turns.take(dimension.clone(), area, call.caller.limits().is_some()).await?
+            }
+        };
+        Self::for_dry_run(edits, call, dimension).with_turn(turn, Purpose::Undo).await
+    }
+
+    async fn with_turn(self, turn: Turn<'a>, purpose: Purpose) -> Result<Self> {
+        // If the world is another one now, a builder has other bounds, and the next check fails.
+        self.edits.game.check_world().await?;
+        self.call.check_still_wanted().await?;
+        Ok(Self { interrupted: turn.interrupted(), turn: Some(turn), purpose, ..self })
+    }
+
+    /// Makes sure that no other edit is under way near `area`. Gives whether one was.
+    pub async fn make_way(&self, area: BlockBox) -> Result<bool> {
+        match self.turn.as_ref().is_some_and(Turn::is_an_admins_undo) {
+            true => self.edits.turns.make_way(&self.dimension, area).await,
+            false => Ok(false),
         }
-        .require_flushed()?;
-        let world = reader
-            .read_saved(&self.dimension, area, Extras { entities: true, block_data: true })
-            .await?;
-        let version = game.version().await.map_or(GameVersion::ASSUMED, |it| it.data_version);
-        reader.compute(move || work(&world, version)).await?
+    }
+
+    /// Fails once the call is cancelled, or an admin's undo needs the place.
+    pub async fn check_cancelled(&self) -> Result<()> {
+        match self.interrupted.is_cancelled() {
+            true => Err(interruption()),
+            false => self.call.check_cancelled().await,
+        }
     }
 
     /// Sends a command that touches so many blocks. It waits for the next tick if the batch is full.
-    pub async fn send(&self, command: Command, blocks: usize) -> Result<String> {
-        let blocks = blocks.max(LEAST_BLOCKS);
-        let (blocks_so_far, time_so_far) = *self.batch.lock();
+    pub async fn send(&mut self, command: Command, blocks: usize) -> Result<String> {
+        let (game, blocks) = (&self.edits.game, blocks.max(LEAST_BLOCKS));
+        let (blocks_so_far, time_so_far) = self.batch;
         if blocks_so_far > 0
             && (blocks_so_far + blocks > BLOCKS_PER_BATCH || time_so_far > BATCH_TIME)
         {
-            sleep(TICK - BATCH_TIME).await;
-            self.call.check_cancelled().await?;
-            *self.batch.lock() = Default::default();
+            sleep(TICK * game.slowdown().await?.min(MAX_SLOWDOWN) - BATCH_TIME).await;
+            self.check_cancelled().await?;
+            self.start_batch();
         }
-        let (game, began) = (&self.edits.game, Instant::now());
-        let answer = if self.lock.is_some() {
-            game.change(command).await
-        } else {
-            game.query(command).await
+        let began = Instant::now();
+        let answer = match self.turn {
+            Some(_) => game.change(command).await,
+            None => game.query(command).await,
         };
-        let mut batch = self.batch.lock();
-        *batch = (batch.0 + blocks, batch.1 + began.elapsed());
+        // The first command of a batch may have waited for a tick to end, which costs the game nothing.
+        let took =
+            if self.batch.0 == 0 { began.elapsed().min(BATCH_TIME / 2) } else { began.elapsed() };
+        self.batch = (self.batch.0 + blocks, self.batch.1 + took);
         answer
     }
 
     /// Gives what comes next a batch to itself, so that a few commands land within one tick.
-    pub fn start_batch(&self) {
-        *self.batch.lock() = Default::default();
+    pub fn start_batch(&mut self) {
+        self.batch = Default::default();
     }
 
-    async fn test(&self, pos: BlockPos, state: &BlockState) -> Result<String> {
+    async fn test(&mut self, pos: BlockPos, state: &BlockState) -> Result<String> {
         self.send(Command::test_block(&self.dimension, pos, state), 0).await
     }
 
     /// Has the game parse each state, since only it knows its version's blocks and its mods'.
-    pub async fn check_states(&self, states: BTreeSet<&BlockState>, near: BlockPos) -> Result<()> {
+    pub async fn check_states(
+        &mut self,
+        states: BTreeSet<&BlockState>,
+        near: BlockPos,
+    ) -> Result<()> {
         for state in states {
             if let Some(complaint) = reply::syntax_error(&self.test(near, state).await?) {
                 return Err(Error::invalid(format!(
@@ -132,7 +168,7 @@ impl<'a> EditSession<'a> {
     }
 
     /// Refuses a box that reaches past the dimension's floor or ceiling, where the game can tell.
-    pub async fn check_heights(&self, area: BlockBox) -> Result<()> {
+    pub async fn check_heights(&mut self, area: BlockBox) -> Result<()> {
         for pos in [area.min, area.max] {
             if reply::is_out_of_world(&self.test(pos, &BlockState::air()).await?) {
                 return Err(Error::invalid(format!(
@@ -144,111 +180,18 @@ impl<'a> EditSession<'a> {
         Ok(())
     }
 
-    /// Keeps these chunks loaded until they are released. Those that an admin has force-loaded
-    /// are left as they are.
-    pub async fn load(&mut self, chunks: BTreeSet<ChunkPos>) -> Result<()> {
-        let (game, dimension) = (&self.edits.game, self.dimension.clone());
-        game.run_due_rollbacks().await?;
-        for pos in chunks.iter().map(|chunk| chunk.corner(0)) {
-            let answer = self.send(Command::query_forceload(&dimension, pos), 0).await?;
-            let unclear = || {
-                ErrorCode::UnexpectedReply.because(format!(
-                    "Nothing was changed. Asked about a chunk, the game said: {}",
-                    shortened(&answer, 200)
-                ))
-            };
-            if !reply::is_forceloaded(&answer).ok_or_else(unclear)? {
-                self.loaded
-                    .push(game.add_rollback(Command::forceload(&dimension, pos, false)).await?);
-                self.send(Command::forceload(&dimension, pos, true), 0).await?;
-            }
-        }
-        let deadline = Instant::now() + LOADING_TIME;
-        for chunk in chunks {
-            while reply::is_unloaded(&self.test(chunk.corner(0), &BlockState::air()).await?) {
-                if Instant::now() > deadline {
-                    return Err(ErrorCode::Busy.because(format!(
-                        "Nothing was changed. The game has not loaded {chunk}. Try again."
-                    )));
-                }
-                sleep(TICK).await;
-            }
-        }
-        Ok(())
+    /// Whether the game says that an item frame or a painting is in `area`.
+    pub async fn has_hanging_entities(&mut self, area: BlockBox) -> Result<bool> {
+        let answer = self.send(Command::test_nothing_hangs(&self.dimension, area), 0).await?;
+        Ok(answer.is_empty() || reply::failed(&answer))
     }
 
-    /// Sends the steps of a script. Notes those that the game refuses, and gives their positions.
-    pub async fn run(
-        &self,
-        script: &Script,
-        failed: &mut BlockProblems,
-    ) -> Result<BTreeSet<BlockPos>> {
-        let mut fill_limit = usize::MAX;
-        let mut pending: Vec<_> = script.steps.iter().rev().cloned().collect();
-        let mut refused = BTreeSet::new();
-        while let Some(step) = pending.pop() {
-            let (command, area) = match &step {
-                Step::Fill(area, state) if area.volume() > fill_limit => {
-                    pending.extend(
-                        area.split(fill_limit)
-                            .into_iter()
-                            .map(|part| Step::Fill(part, state.clone())),
-                    );
-                    continue;
-                }
-                Step::Fill(area, state) => (Command::fill(&self.dimension, *area, state), *area),
-                Step::Data(pos, planned) => {
-                    (Command::write_data(&self.dimension, planned), BlockBox::between(*pos, *pos))
-                }
-            };
-            let answer = self.send(command, area.volume()).await?;
-            match reply::written(&answer) {
-                Written::Yes => {}
-                Written::TooMany(limit) if limit < area.volume() => {
-                    fill_limit = limit;
-                    pending.push(step);
-                }
-                // A chest takes many commands, and counts as one block.
-                _ if refused.contains(&area.min) => {}
-                _ => {
-                    failed.add(area.min, area.volume(), model::Reply::or_silence(&answer));
-                    refused.extend(area.positions());
-                }
-            }
-        }
-        Ok(refused)
+    /// Lets the next edit begin. The chunks stay loaded for as long as the result lives.
+    pub fn end_turn(self) -> HeldChunks {
+        self.chunks
     }
+}
 
-    /// Whether there is a block of this kind at `pos`, or `None` if the game cannot say.
-    pub async fn has(&self, pos: BlockPos, state: &BlockState) -> Result<Option<bool>> {
-        let answer =
-            self.test(pos, &BlockState { id: state.id.clone(), ..BlockState::air() }).await?;
-        Ok((reply::passed(&answer) || reply::failed(&answer)).then(|| reply::passed(&answer)))
-    }
-
-    /// Notes the attached blocks of a script that have dropped off, and gives their positions.
-    pub async fn check_attached(
-        &self,
-        script: &Script,
-        failed: &mut BlockProblems,
-    ) -> Result<Vec<BlockPos>> {
-        let mut dropped = Vec::new();
-        for (pos, state) in &script.attached {
-            if self.has(*pos, state).await? == Some(false) {
-                failed.add(
-                    *pos,
-                    1,
-                    format!("{} did not stay; it needs a block to hold it", state.id),
-                );
-                dropped.push(*pos);
-            }
-        }
-        Ok(dropped)
-    }
-
-    /// Releases the chunks before the caller is answered. If that fails, a background loop retries.
-    pub async fn release_chunks(mut self) {
-        self.loaded.clear();
-        _ = self.edits.game.run_due_rollbacks().await;
-    }
+fn interruption() -> Error {
+    ErrorCode::Conflict.because("An admin is undoing blocks in the same place.")
 }

@@ -3,11 +3,11 @@
 use model::{
     BlockBox, EditInfo, EditReport, EditState, ErrorCode, ForceUndoEdit, Result, UndoEdit,
 };
-use world::ChunkPos;
-use world::edit::{MARGIN, Record, Undo, UndoScope};
+use world::edit::{Record, Undo, UndoScope};
+use world::live::TrackedSample;
 
 use super::Edits;
-use super::prepared::cut_short;
+use super::prepared::{cut_short, unchecked};
 use super::request::check_bounds;
 use super::session::EditSession;
 use crate::core::call::Call;
@@ -24,17 +24,24 @@ impl Edits {
         self.undo(call, request.as_undo()).await
     }
 
-    async fn undo(&self, call: &Call, request: UndoEdit) -> Result<EditReport> {
+    pub async fn undo(&self, call: &Call, request: UndoEdit) -> Result<EditReport> {
         self.game.check_world().await?;
         let EditInfo { dimension, area, .. } = self.find(&call.caller, request.edit_id).await?;
         check_bounds(&call.caller, &dimension, area)?;
         let mut session = match request.dry_run {
             true => EditSession::for_dry_run(self, call, dimension),
-            false => EditSession::begin(self, call, dimension).await?,
+            false => EditSession::for_undo(self, call, dimension, area).await?,
         };
+        session.make_way(area).await?;
         // They are read only now, since another undo may have run while this one waited.
-        let (edits, records): (Vec<_>, Vec<_>) =
-            self.edits_to_undo(&call.caller, request).await?.into_iter().unzip();
+        let (edits, records, area) = loop {
+            let (edits, records): (Vec<_>, Vec<_>) =
+                self.edits_to_undo(&call.caller, request).await?.into_iter().unzip();
+            match BlockBox::around(records.iter().flat_map(Record::positions)) {
+                Some(area) if session.make_way(area).await? => {}
+                area => break (edits, records, area),
+            }
+        };
         let mut report = EditReport {
             edit_id: Some(request.edit_id),
             also_undone: edits.iter().map(|it| it.id).filter(|&id| id != request.edit_id).collect(),
@@ -44,7 +51,7 @@ impl Edits {
                 0,
             )
         };
-        let Some(area) = BlockBox::around(records.iter().flat_map(Record::positions)) else {
+        let Some(area) = area else {
             if !request.dry_run {
                 self.set_state(request.edit_id, EditState::Undone, None).await?;
             }
@@ -52,12 +59,15 @@ impl Edits {
         };
 
         let scopes = edits.iter().map(|edit| scope(edit.state, request.force));
-        let records = records.into_iter().zip(scopes).collect();
-        let plan = move |world: &_, data_version| Record::undo_all(records, world, data_version);
-        let undos = session.with_world(area.grown(MARGIN), plan).await?;
+        let records: Vec<_> = records.into_iter().zip(scopes).collect();
+        let plan = move |world: &TrackedSample<'_>, data_version| {
+            Record::undo_all(records.clone(), world, data_version)
+        };
+        let undos = session.plan(area, plan).await?;
         for undo in &undos {
             report.blocks += undo.changes.len();
-            report.commands += undo.script.steps.len();
+            report.commands += undo.script.commands();
+            report.warnings.extend(undo.warnings.iter().cloned());
             report.left_alone.append(undo.left_alone.clone());
             report.dropped.append(undo.dropped.clone());
         }
@@ -65,14 +75,12 @@ impl Edits {
             return Ok(report);
         }
 
-        let positions = undos.iter().flat_map(|undo| undo.changes.keys().copied());
-        session.load(positions.map(ChunkPos::of).collect()).await?;
         for (edit, undo) in edits.iter().zip(undos) {
-            self.run_undo(&session, edit, undo, &mut report).await?;
+            self.run_undo(&mut session, edit, undo, &mut report).await?;
         }
         // The undo is complete, so a failure is only logged.
         _ = self.prune(&call.caller).await;
-        session.release_chunks().await;
+        session.end_turn().release(&self.game).await;
         Ok(report)
     }
 
@@ -116,11 +124,12 @@ impl Edits {
 
     async fn run_undo(
         &self,
-        session: &EditSession<'_>,
+        session: &mut EditSession<'_>,
         edit: &EditInfo,
         undo: Undo,
         report: &mut EditReport,
     ) -> Result<()> {
+        session.check_cancelled().await?;
         let undo_id = match &undo.reversal {
             Ok(record) if !undo.changes.is_empty() => {
                 self.insert_undo(&session.call.caller, edit, record).await?
@@ -136,12 +145,16 @@ impl Edits {
         report.undo_id = report.undo_id.or(undo_id);
 
         self.set_state(edit.id, EditState::Undoing, None).await?;
-        let sent = async {
-            let mut failed = session.run(&undo.script, &mut report.failed).await?;
-            failed.extend(session.check_attached(&undo.script, &mut report.failed).await?);
-            Ok(failed)
-        };
-        let failed = sent.await.map_err(|why| cut_short("The undo of edit", edit.id, why))?;
+        let sent = session.run(&undo.script, &mut report.failed).await;
+        let mut failed = sent.map_err(|why| cut_short("The undo of edit", edit.id, why))?;
+        match session.check_changes(&undo.changes, &failed, report).await {
+            Ok(missing) => failed.extend(missing),
+            Err(why) if why.code == ErrorCode::UnexpectedReply => {
+                report.warnings.push(unchecked(&why))
+            }
+            // A second undo can do the check, so the record is kept whole.
+            Err(why) => return Err(cut_short("The undo of edit", edit.id, why)),
+        }
         let remaining = undo.into_remaining(&failed);
         let state = match remaining.area() {
             Some(_) => EditState::PartlyUndone,

@@ -15,7 +15,8 @@ use tokio::time::{Instant, timeout};
 use world::{ChunkPos, Sample};
 
 use super::WorldReader;
-use super::series::{SampleRequest, why_time_stands_still};
+use super::series::SampleRequest;
+use super::time::why_time_stands_still;
 use crate::core::call::Call;
 use crate::core::caller::Actor;
 use crate::core::registry::Handlers;

@@ -84,7 +84,7 @@ impl WorldReader {
                 .remarks
                 .push("A grid shows no entities; use the json format for them.".into());
         }
-        Ok(BlockReading { format, area, samples, provenance, _memory: memory })
+        Ok(BlockReading { format, area, samples, provenance, call: call.clone(), _memory: memory })
     }
 }
 
@@ -96,10 +96,16 @@ pub struct BlockReading {
     pub provenance: Provenance,
     area: BlockBox,
     samples: Vec<Sample>,
+    call: Call,
     _memory: OwnedSemaphorePermit,
 }
 
 impl BlockReading {
+    /// Fails once the caller has lost their rights. A download must then give its memory back.
+    pub async fn check_allowed(&self) -> Result<()> {
+        self.call.check_cancelled().await
+    }
+
     /// Writes the whole result, however long.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         format::write(&self.samples, self.area, self.format, out)

@@ -5,15 +5,14 @@ use std::time::Duration;
 use minecraft::{Command, reply};
 use model::{Error, ErrorCode, Result, TickState};
 use tokio::sync::MutexGuard;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, timeout, timeout_at};
 
 use super::WorldReader;
-use super::series::{check_saves, why_time_stands_still};
+use super::time::why_time_stands_still;
 use crate::core::call::Call;
 use crate::game::rollbacks::PendingRollback;
-use crate::game::{GameServer, TICK};
 
-/// Each sample costs a save, with everyone frozen.
+/// Everyone is frozen while each sample is taken.
 const MAX_SAMPLES: u32 = 101;
 
 /// The longest call, with its flushes.
@@ -21,12 +20,9 @@ const MAX_FREEZE: Duration = Duration::from_secs(70);
 
 const MAX_WAIT_FOR_LOCK: Duration = Duration::from_secs(10);
 
-/// A game that runs no tick for this long during a step is not going to.
-const STALL: Duration = Duration::from_secs(3);
-
 /// The game, held still for one caller. Dropping it lets the game go on.
 pub(super) struct Freeze<'a> {
-    game: &'a GameServer,
+    world: &'a WorldReader,
     call: &'a Call,
     began: Instant,
     /// Declared before the lock, so that it is dropped first and is due when the next caller looks.
@@ -35,9 +31,8 @@ pub(super) struct Freeze<'a> {
 }
 
 impl<'a> Freeze<'a> {
-    /// Freezes the game, if it can then be saved `samples` times.
-    pub async fn begin(world: &'a WorldReader, call: &'a Call, samples: u32) -> Result<Self> {
-        let game = &*world.game;
+    /// Refuses a caller who may not freeze the game, or not for so many samples.
+    pub fn check(call: &Call, samples: u32) -> Result<()> {
         if !call.caller.may_step() {
             return Err(ErrorCode::Forbidden.because(
                 "Stepping freezes the game for everyone, so it takes an admin's account, or a token \
@@ -49,7 +44,12 @@ impl<'a> Freeze<'a> {
                 "Stepping takes at most {MAX_SAMPLES} samples, or 100 ticks of a watch."
             )));
         }
-        game.world_dir().await?;
+        Ok(())
+    }
+
+    /// Freezes the game, for a caller who has passed the [`check`](Self::check).
+    pub async fn begin(world: &'a WorldReader, call: &'a Call) -> Result<Self> {
+        let game = &*world.game;
         let lock = timeout(MAX_WAIT_FOR_LOCK, world.stepping.lock()).await;
         let lock = lock.map_err(|_| {
             ErrorCode::Busy.because("Someone else is stepping the game. Try again soon.")
@@ -71,11 +71,10 @@ impl<'a> Freeze<'a> {
                 )));
             }
         };
-        check_saves(samples, game.saves_available().await)?;
         call.check_still_wanted().await?;
 
         let freeze = Self {
-            game,
+            world,
             call,
             began: Instant::now(),
             rollback: game.add_rollback(rollback).await?,
@@ -89,36 +88,28 @@ impl<'a> Freeze<'a> {
 
     /// Lets exactly so many ticks pass.
     pub async fn step(&mut self, ticks: u32) -> Result<()> {
-        let game = self.game;
-        let mut tick = game.tick().await?;
-        let goal = tick + u64::from(ticks);
+        let game = &self.world.game;
+        let goal = game.tick().await? + u64::from(ticks);
+        let unfrozen = || {
+            ErrorCode::Conflict
+                .because("Someone unfroze the game meanwhile, so its ticks are no longer exact.")
+        };
         if !reply::is_stepping(&game.change(Command::step(ticks)).await?) {
-            return Err(ErrorCode::Conflict
-                .because("Someone unfroze the game meanwhile, so its ticks are no longer exact."));
+            return Err(unfrozen());
         }
-        let mut last_progress = Instant::now();
-        while tick < goal {
-            sleep(TICK / 5).await;
-            self.call.check_still_wanted().await?;
-            let seen = game.tick().await?;
-            if seen > tick {
-                (tick, last_progress) = (seen, Instant::now());
-            } else if last_progress.elapsed() > STALL {
-                return Err(ErrorCode::Conflict
-                    .because(why_time_stands_still(TickState::Paused).unwrap_or_default()));
-            }
-            if self.began.elapsed() > MAX_FREEZE {
-                return Err(ErrorCode::Busy.because(
-                    "The game has been frozen for 70 s, which is the limit. Ask for fewer ticks.",
-                ));
-            }
-        }
-        Ok(())
+        let too_long = |_| {
+            ErrorCode::Busy.because(
+                "The game has been frozen for 70 s, which is the limit. Ask for fewer ticks.",
+            )
+        };
+        let stepped =
+            timeout_at(self.began + MAX_FREEZE, self.world.wait_for_tick(self.call, goal));
+        (stepped.await.map_err(too_long)?? == goal).then_some(()).ok_or_else(unfrozen)
     }
 
     /// Leaves the game as it was found.
     pub async fn end(self) -> Result<()> {
         drop(self.rollback);
-        self.game.run_due_rollbacks().await
+        self.world.game.run_due_rollbacks().await
     }
 }

@@ -11,39 +11,61 @@ use super::Purpose;
 pub const WINDOW: Duration = Duration::from_secs(60);
 const SHARE: u32 = 10;
 
-/// When recent flushes ended, and how long each took.
 #[derive(Default)]
-pub struct Budget(VecDeque<(Instant, Duration)>);
+pub struct Budget {
+    /// When recent flushes ended, and how long each took.
+    recent: VecDeque<(Instant, Duration)>,
+    /// How long the next one is likely to take.
+    expected: Duration,
+    last_for_undo: Option<Instant>,
+}
 
 impl Budget {
-    pub fn spend(&mut self, ended: Instant, took: Duration) {
-        self.0.push_back((ended, took));
-        while self.0.pop_front_if(|(old, _)| *old + WINDOW < ended).is_some() {}
-    }
-
-    /// How many flushes for reading, like the last one, fit at `now`.
-    pub fn available(&self, now: Instant) -> u32 {
-        let Some(&(_, expected)) = self.0.back() else { return u32::MAX };
-        let spent: Duration =
-            self.0.iter().filter(|(ended, _)| *ended + WINDOW > now).map(|&(_, took)| took).sum();
-        (WINDOW / SHARE).saturating_sub(expected + spent).div_duration_f32(expected) as u32
-    }
-
-    /// How long until a flush like the last one fits.
-    pub fn wait(&self, now: Instant, purpose: Purpose) -> Duration {
-        let Some(&(last_ended, expected)) = self.0.back() else { return Duration::ZERO };
-        if expected > WINDOW / SHARE {
-            // It fits in no minute, so the share is kept over a longer time.
-            return (last_ended + expected * SHARE).saturating_duration_since(now);
+    pub fn spend(&mut self, ended: Instant, took: Duration, purpose: Purpose) {
+        // One flush that is longer than the whole share is a stall. Two in a row are a slow disk.
+        if took <= WINDOW / SHARE
+            || self.recent.back().is_some_and(|&(_, last)| last > WINDOW / SHARE)
+        {
+            self.expected = took;
         }
-        let mut spent =
-            if purpose == Purpose::Edit { expected } else { (expected * 2).min(WINDOW / SHARE) };
-        let too_much = self.0.iter().rev().find(|(_, took)| {
+        if purpose == Purpose::Undo {
+            self.last_for_undo = Some(ended);
+        }
+        self.recent.push_back((ended, took));
+        while self.recent.pop_front_if(|(old, _)| *old + WINDOW < ended).is_some() {}
+    }
+
+    /// How many flushes for reading fit at `now`.
+    pub fn available(&self, now: Instant) -> u32 {
+        let recent = self.recent.iter().filter(|(ended, _)| *ended + WINDOW > now);
+        let spent: Duration = recent.map(|&(_, took)| took).sum();
+        (WINDOW / SHARE).saturating_sub(self.expected + spent).div_duration_f32(self.expected)
+            as u32
+    }
+
+    /// How long until the next flush fits.
+    pub fn wait(&self, now: Instant, purpose: Purpose) -> Duration {
+        let due = match purpose {
+            Purpose::FirstSample | Purpose::Sample => self.fits_at(2),
+            Purpose::Edit => self.fits_at(1),
+            // `None` is the least.
+            Purpose::Undo => self.fits_at(1).min(self.last_for_undo.map(|at| at + WINDOW)),
+        };
+        due.map_or(Duration::ZERO, |due| due.saturating_duration_since(now))
+    }
+
+    /// From when so many flushes fit, or `None` if they always have.
+    fn fits_at(&self, flushes: u32) -> Option<Instant> {
+        if self.expected > WINDOW / SHARE {
+            // It fits in no minute, so the share is kept over a longer time.
+            return Some(self.recent.back()?.0 + self.expected * SHARE);
+        }
+        let mut spent = (self.expected * flushes).min(WINDOW / SHARE);
+        let too_much = self.recent.iter().rev().find(|(_, took)| {
             spent += *took;
             spent > WINDOW / SHARE
         });
-        too_much
-            .map_or(Duration::ZERO, |&(ended, _)| (ended + WINDOW).saturating_duration_since(now))
+        too_much.map(|&(ended, _)| ended + WINDOW)
     }
 }
 
@@ -57,7 +79,7 @@ mod tests {
         let mut now = start;
         let flush = || {
             now += budget.wait(now, Purpose::Edit) + took;
-            budget.spend(now, took);
+            budget.spend(now, took, Purpose::Edit);
             Some(now).filter(|now| *now - start < 10 * WINDOW)
         };
         std::iter::from_fn(flush).collect()
@@ -79,19 +101,39 @@ mod tests {
     }
 
     #[test]
-    fn readers_leave_one_flush_for_an_undo() {
+    fn readers_leave_one_flush_for_an_edit() {
         let (mut budget, now) = (Budget::default(), Instant::now());
         while budget.wait(now, Purpose::Sample).is_zero() {
-            budget.spend(now, Duration::from_millis(700));
+            budget.spend(now, Duration::from_millis(700), Purpose::Sample);
         }
         assert_eq!(
-            (budget.0.len(), budget.available(now), budget.wait(now, Purpose::Edit)),
+            (budget.recent.len(), budget.available(now), budget.wait(now, Purpose::Edit)),
             (7, 0, Duration::ZERO)
         );
     }
 
     #[test]
     fn a_flush_longer_than_the_share_is_rarer_but_still_happens() {
-        assert_eq!(greedy(Duration::from_secs(20)).len(), 3);
+        assert_eq!(greedy(Duration::from_secs(20)).len(), 4);
+    }
+
+    #[test]
+    fn an_undo_gets_one_flush_a_minute_whatever_others_have_used() {
+        let (mut budget, now) = (Budget::default(), Instant::now());
+        (0..3).for_each(|_| budget.spend(now, Duration::from_secs(20), Purpose::Sample));
+        assert_eq!(budget.wait(now, Purpose::Undo), Duration::ZERO);
+        budget.spend(now, Duration::from_secs(20), Purpose::Undo);
+        assert_eq!(budget.wait(now, Purpose::Undo), WINDOW);
+    }
+
+    #[test]
+    fn one_stalled_flush_locks_nobody_out_for_more_than_a_minute() {
+        let (mut budget, now) = (Budget::default(), Instant::now());
+        budget.spend(now, Duration::from_secs(1), Purpose::Sample);
+        budget.spend(now, Duration::from_secs(110), Purpose::Sample);
+        assert_eq!(
+            (budget.wait(now, Purpose::Sample), budget.available(now + WINDOW)),
+            (WINDOW, 5)
+        );
     }
 }

@@ -6,27 +6,10 @@ use std::sync::Arc;
 use model::{BlockPos, BlockProblems, BlockState, Result};
 
 use super::{Entry, Record, Role};
-use crate::edit::{Block, Change, Changes, Script, side_effects, support};
-use crate::{BlockData, Sample, table};
-
-/// The properties that only a person changes. Signals, connections and growth change by themselves.
-const PLAYER_SET_PROPERTIES: [&str; 15] = [
-    "axis",
-    "candles",
-    "delay",
-    "face",
-    "facing",
-    "half",
-    "hinge",
-    "inverted",
-    "layers",
-    "mode",
-    "note",
-    "orientation",
-    "part",
-    "pickles",
-    "rotation",
-];
+use crate::BlockData;
+use crate::edit::likeness::{is_same_block, is_vacant};
+use crate::edit::{Block, Change, Changes, Script, side_effects, warnings};
+use crate::live::TrackedSample;
 
 /// Which of the recorded blocks an undo restores.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,6 +33,8 @@ pub struct Undo {
     pub left_alone: BlockProblems,
     /// Blocks that were later placed on the edit's blocks, and that drop when those are removed.
     pub dropped: BlockProblems,
+    /// What the game may do with the restored blocks.
+    pub warnings: Vec<String>,
     /// The record that reverses this undo, or why there can be none.
     pub reversal: Result<Record>,
     /// The record, without the blocks that are already as they were before the edit.
@@ -71,7 +56,7 @@ impl Record {
     /// Plans undos that run in this order. `world` must have been read with block data.
     pub fn undo_all(
         records: Vec<(Self, UndoScope)>,
-        world: &Sample,
+        world: &TrackedSample<'_>,
         data_version: i32,
     ) -> Result<Vec<Undo>> {
         let mut restored = BTreeMap::new();
@@ -86,7 +71,7 @@ impl Record {
     /// `restored` holds the blocks that other undos will have put into `world` by then.
     fn undo_after(
         mut self,
-        world: &Sample,
+        world: &TrackedSample<'_>,
         restored: &BTreeMap<BlockPos, Block>,
         scope: UndoScope,
         data_version: i32,
@@ -124,6 +109,7 @@ impl Record {
         Ok(Undo {
             reversal: reversal.check_undoable(data_version).map(|()| reversal),
             script: Script::new(&changes, data_version)?,
+            warnings: warnings::of_undo(world, &changes),
             changes,
             left_alone,
             dropped,
@@ -161,7 +147,7 @@ impl Entry {
         let is_as_left =
             is_as_after && (has == was_given || had != was_given && has_part_of(&was_given));
 
-        if now.state == before.state && has == had
+        if (now.state == before.state || now.state.is_air() && before.state.is_air()) && has == had
             || is_surviving_neighbour && scope != UndoScope::PartlyWritten
         {
             UndoDecision::AsBefore
@@ -179,31 +165,6 @@ impl Entry {
     }
 }
 
-/// Whether the block is air, or a fluid or snow that fills air by itself.
-fn is_vacant(state: &BlockState) -> bool {
-    state.is_air() || support::is_fluid(state) || state.name() == "snow"
-}
-
 fn contents(block: &Block) -> Vec<String> {
     block.data.as_deref().map(BlockData::contents).unwrap_or_default()
-}
-
-/// An id that is the same for blocks that turn into each other by themselves, such as grass and
-/// dirt.
-fn kind(state: &BlockState) -> &str {
-    match state.name() {
-        "grass_block" | "mycelium" | "farmland" | "dirt_path" => "minecraft:dirt",
-        _ => state.id.trim_end_matches("_powder"),
-    }
-}
-
-/// Whether `then` can have become `now` without a player changing it.
-fn is_same_block(now: &BlockState, then: &BlockState) -> bool {
-    let is_kept = |name: &&str| {
-        let default = || table::defaults(&then.id)?.get(name).copied();
-        now.get(name).zip(then.get(name).or_else(default)).is_none_or(|(now, then)| now == then)
-    };
-    let is_slab_kept = !now.name().ends_with("_slab") || is_kept(&"type");
-    is_vacant(now) && is_vacant(then)
-        || kind(now) == kind(then) && PLAYER_SET_PROPERTIES.iter().all(is_kept) && is_slab_kept
 }

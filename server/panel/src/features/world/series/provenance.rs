@@ -3,21 +3,29 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use model::{ErrorCode, ResourceId, Result, Source, TickState, UnixTime};
-use world::{ChunkPos, Sample, Unknown};
+use model::{BlockPos, ErrorCode, ResourceId, Result, Source, TickState, UnixTime};
+use world::{ChunkPos, Sample, SavedChunk, Unknown};
 
-use super::why_time_stands_still;
 use crate::core::clock::now;
+use crate::features::world::time::why_time_stands_still;
 use crate::game::saves::Save;
 
-/// A note names this many unknown chunks, and counts the rest.
-const MAX_CHUNKS_NAMED: usize = 24;
+/// A note names this many chunks or blocks of each kind, and counts the rest.
+const MAX_NAMED: usize = 24;
+
+/// The ticks of a long series on a lagging game would crowd out the result.
+const MAX_TICKS_CHARS: usize = 2000;
 
 /// When one sample was true of the game.
 pub(super) enum SampleTime {
     Saved(Save),
     /// The game ticks during which the probe read it.
     Probed(RangeInclusive<u64>),
+    /// The ticks during which the game confirmed it, but for the chunks that it had not loaded.
+    Proved {
+        ticks: RangeInclusive<u64>,
+        unloaded: Vec<ChunkPos>,
+    },
 }
 
 impl SampleTime {
@@ -25,7 +33,7 @@ impl SampleTime {
         match self {
             Self::Saved(Save::Flushed(flush)) => flush.tick.map(|tick| tick..=tick),
             Self::Saved(Save::Stale { .. }) => None,
-            Self::Probed(ticks) => Some(ticks.clone()),
+            Self::Probed(ticks) | Self::Proved { ticks, .. } => Some(ticks.clone()),
         }
     }
 }
@@ -35,6 +43,7 @@ pub struct Provenance {
     /// Where they came from. Never `Auto`.
     pub source: Source,
     dimension: ResourceId,
+    data_version: i32,
     times: Vec<SampleTime>,
     saved_at: Option<UnixTime>,
     /// The number of each sample that lacks other chunks than the one before, and a list of them.
@@ -43,16 +52,31 @@ pub struct Provenance {
     /// The most chunks that were unknown in any sample.
     pub unknown_chunks: usize,
     unknown_properties: BTreeSet<String>,
+    /// The blocks that were unknown in any live sample.
+    unproved: BTreeSet<BlockPos>,
+    unloaded: BTreeSet<ChunkPos>,
+    /// The chunks that were taken from disk as an older version has saved them.
+    outdated: BTreeSet<ChunkPos>,
     pub(crate) remarks: Vec<String>,
 }
 
 impl Provenance {
-    pub(super) fn new(source: Source, dimension: ResourceId, remarks: Vec<String>) -> Self {
+    pub(super) fn new(
+        source: Source,
+        dimension: ResourceId,
+        data_version: i32,
+        remarks: Vec<String>,
+    ) -> Self {
         let (times, saved_at, gaps, entity_gaps, unknown_chunks, unknown_properties) =
             Default::default();
+        let (unproved, unloaded, outdated) = Default::default();
         Self {
             source,
             dimension,
+            data_version,
+            unproved,
+            unloaded,
+            outdated,
             times,
             saved_at,
             gaps,
@@ -66,10 +90,12 @@ impl Provenance {
     /// Notes a sample. Refuses one of which nothing is known, which would otherwise read as all air.
     pub(super) fn add(&mut self, time: SampleTime, sample: &Sample) -> Result<()> {
         let gaps = list(&sample.unknown_blocks);
-        if let (SampleTime::Saved(save), None) = (&time, sample.saved_at) {
-            let unsaved = match save {
-                Save::Flushed(_) => String::new(),
-                Save::Stale { why, .. } => format!(" The game did not save for this read: {why}"),
+        if sample.saved_chunks.is_empty() && !matches!(time, SampleTime::Probed(_)) {
+            let unsaved = match &time {
+                SampleTime::Saved(Save::Stale { why, .. }) => {
+                    format!(" The game did not save for this read: {why}")
+                }
+                _ => String::new(),
             };
             return Err(ErrorCode::UnknownChunks.because(format!(
                 "The whole box is unknown: {gaps}. Check the coordinates and the dimension; a chunk \
@@ -82,7 +108,7 @@ impl Provenance {
             {
                 why_time_stands_still(TickState::Frozen)
             }
-            SampleTime::Probed(_) if sample.has_entities() => Some(
+            SampleTime::Probed(_) | SampleTime::Proved { .. } if sample.has_entities() => Some(
                 "The entities are from the saved regions, as of the start of this call. They are the \
                  same in every sample.",
             ),
@@ -93,6 +119,16 @@ impl Provenance {
                 .filter(|new| self.remarks.iter().all(|old| !old.contains(new)))
                 .map(str::to_owned),
         );
+        if let SampleTime::Proved { unloaded, .. } = &time {
+            self.unloaded.extend(unloaded);
+        }
+        let is_outdated = |(chunk, saved): &(&ChunkPos, &SavedChunk)| {
+            saved.data_version < self.data_version
+                && (matches!(time, SampleTime::Saved(_)) || self.unloaded.contains(chunk))
+        };
+        self.outdated
+            .extend(sample.saved_chunks.iter().filter(is_outdated).map(|(&chunk, _)| chunk));
+        self.unproved.extend(&sample.unproved);
         self.times.push(time);
         if self.gaps.last().is_none_or(|(_, last)| *last != gaps) {
             self.gaps.push((self.times.len(), gaps));
@@ -100,7 +136,7 @@ impl Provenance {
         if !sample.unknown_entities.is_empty() {
             self.entity_gaps = Some(list(&sample.unknown_entities));
         }
-        self.saved_at = sample.saved_at;
+        self.saved_at = sample.saved_at();
         self.unknown_chunks = self.unknown_chunks.max(sample.unknown_blocks.len());
         self.unknown_properties.extend(sample.unknown_properties.iter().cloned());
         Ok(())
@@ -109,13 +145,18 @@ impl Provenance {
     pub(super) fn last_save(&self) -> Option<&Save> {
         match self.times.last()? {
             SampleTime::Saved(save) => Some(save),
-            SampleTime::Probed(_) => None,
+            _ => None,
         }
     }
 
-    /// The game tick by which the last sample was taken.
-    pub(crate) fn last_tick(&self) -> Option<u64> {
-        Some(*self.times.last()?.ticks()?.end())
+    /// The game ticks during which the last sample was taken.
+    pub(crate) fn last_ticks(&self) -> Option<RangeInclusive<u64>> {
+        self.times.last()?.ticks()
+    }
+
+    /// How many blocks were unknown in any sample, besides those of unknown chunks.
+    pub fn unknown_blocks(&self) -> usize {
+        self.unproved.len()
     }
 
     /// Whether the game saved for this read.
@@ -132,14 +173,17 @@ impl Provenance {
             Some(Save::Stale { last_flush: Some(at), .. }) => {
                 at.elapsed().as_secs().min(since_written)
             }
-            _ => since_written,
+            Some(Save::Stale { .. }) => since_written,
+            None => 0,
         }
     }
 
     /// Says where the data came from, how old it is, and what is missing from it.
     pub fn note(&self) -> String {
         let mut lines = vec![self.origin()];
-        lines.extend(self.ticks().map(|ticks| format!("Game tick of each sample: {ticks}.")));
+        lines.extend(self.ticks().map(|ticks| {
+            format!("Game tick of each sample: {}.", model::shortened(&ticks, MAX_TICKS_CHARS))
+        }));
         if self.times.len() > 1 && matches!(self.last_save(), Some(Save::Stale { .. })) {
             lines.push("Every sample is of that same save, so they cannot show any change.".into());
         }
@@ -156,6 +200,27 @@ impl Provenance {
                     "Unknown, not air (left out of json, ? in a grid){which}: {gaps}."
                 )),
             }
+        }
+        if !self.unproved.is_empty() {
+            lines.push(format!(
+                "Unknown, not air (left out of json, ? in a grid), because the game has confirmed no \
+                 guess: {}.",
+                first_of(self.unproved.iter().map(BlockPos::to_string), "blocks")
+            ));
+        }
+        if !self.unloaded.is_empty() {
+            lines.push(format!(
+                "Not loaded, and so read as the game has saved it: {}. A change from the last \
+                 seconds before that, or from while saving was off, can be missing.",
+                first_of(self.unloaded.iter().map(ChunkPos::to_string), "chunks")
+            ));
+        }
+        if let Some(first) = self.outdated.first() {
+            lines.push(format!(
+                "Saved by an older version of the game, so blocks can have their old ids, such as \
+                 grass or chain: {}, first {first}.",
+                model::counted(self.outdated.len(), "chunk")
+            ));
         }
         lines.extend(
             self.entity_gaps.iter().map(|gaps| format!("Entities may be missing: {gaps}.")),
@@ -176,6 +241,12 @@ impl Provenance {
         let saved = format!("Source: the saved regions of {dimension}");
         match (self.source, self.last_save()) {
             (Source::Probe, _) => format!("Source: a probe, live in {dimension} (age: 0 s)."),
+            (Source::Live, _) => {
+                format!("Source: live, as the game has confirmed it in {dimension} (age: 0 s).")
+            }
+            (Source::Stepping, None) => format!(
+                "Source: stepping, with {dimension} frozen and read live for each sample (age: 0 s)."
+            ),
             (Source::Stepping, _) => format!(
                 "Source: stepping, with {dimension} frozen and saved for each sample (age: {age} s)."
             ),
@@ -209,7 +280,11 @@ impl Provenance {
 }
 
 fn list(chunks: &[(ChunkPos, Unknown)]) -> String {
-    let named = chunks.iter().take(MAX_CHUNKS_NAMED).map(|(pos, why)| format!("{pos} {why}"));
-    let rest = chunks.len().checked_sub(MAX_CHUNKS_NAMED).filter(|&rest| rest > 0);
-    named.chain(rest.map(|rest| format!("and {rest} more chunks"))).collect::<Vec<_>>().join("; ")
+    first_of(chunks.iter().map(|(pos, why)| format!("{pos} {why}")), "chunks")
+}
+
+fn first_of(all: impl ExactSizeIterator<Item = String>, kind: &str) -> String {
+    let rest = all.len().checked_sub(MAX_NAMED).filter(|&rest| rest > 0);
+    let rest = rest.map(|rest| format!("and {rest} more {kind}"));
+    all.take(MAX_NAMED).chain(rest).collect::<Vec<_>>().join("; ")
 }

@@ -1,0 +1,106 @@
+//! Follows a box tick by tick: its moving parts at every tick, and the rest in turns.
+
+use std::sync::Arc;
+
+use foldhash::HashSet;
+use model::{BlockPos, BlockState, Result};
+
+use super::claim::{self, Claim};
+use super::naming::SIGNAL_PROPERTIES;
+use super::{Game, LiveBox};
+use crate::edit::support::SIDES;
+
+/// What does not move is checked in this many turns. A change in it shows one tick after its turn.
+const TURNS: usize = 8;
+
+/// Which blocks of a [`LiveBox`] are checked when.
+pub struct Watch {
+    /// The parts of circuits, and each block that has changed.
+    moving: HashSet<BlockPos>,
+    /// The claims about those, until one of them changes.
+    moving_claims: Option<Vec<Claim>>,
+    /// The claims about all other blocks, in turns. The next turn is first.
+    resting: Vec<Vec<Claim>>,
+}
+
+fn is_moving_part(state: &BlockState) -> bool {
+    SIGNAL_PROPERTIES.iter().any(|name| state.get(name).is_some())
+        || matches!(state.name(), "piston_head" | "moving_piston")
+}
+
+impl Watch {
+    /// Plans the watch of a box that has just been proved.
+    pub fn new(live: &mut LiveBox, game: &mut dyn Game) -> Result<Self> {
+        let is_moving = |&pos: &BlockPos| live.block(pos).is_some_and(|it| is_moving_part(it));
+        let (moving, resting): (Vec<_>, Vec<_>) =
+            live.guess.area().positions().partition(is_moving);
+        let resting = live.claims(game, resting)?;
+        let batches = claim::batches(&resting, live.chain(game));
+        let turn = |number| {
+            batches.iter().copied().skip(number).step_by(TURNS).flatten().cloned().collect()
+        };
+        Ok(Self {
+            moving: moving.into_iter().collect(),
+            moving_claims: None,
+            resting: (0..TURNS).map(turn).collect(),
+        })
+    }
+
+    /// Checks this block at every tick from now on, and tries `state` first when it changes.
+    pub fn expect(&mut self, live: &mut LiveBox, pos: BlockPos, state: &Arc<BlockState>) {
+        let state = live.completed(state);
+        if !live.incomplete.contains(&state) {
+            live.namer.add_recent(&state);
+        }
+        if live.block(pos).is_some() {
+            self.add_moving(pos);
+        }
+    }
+
+    /// Proves the moving parts. The neighbours of each that has changed are proved too, and theirs
+    /// in turn, which finds the blocks that a piston pushes.
+    pub fn check_moving(&mut self, live: &mut LiveBox, game: &mut dyn Game) -> Result<()> {
+        let cover = || claim::cover(&live.guess, self.moving.iter().copied().collect());
+        let changed = live.prove(game, &self.moving_claims.get_or_insert_with(cover).clone())?;
+        self.follow(live, game, changed)
+    }
+
+    /// Proves the next part of what does not move.
+    pub fn check_resting(&mut self, live: &mut LiveBox, game: &mut dyn Game) -> Result<()> {
+        let changed = live.prove(game, &self.resting[0])?;
+        self.resting.rotate_left(1);
+        self.follow(live, game, changed)
+    }
+
+    fn follow(
+        &mut self,
+        live: &mut LiveBox,
+        game: &mut dyn Game,
+        mut changed: Vec<BlockPos>,
+    ) -> Result<()> {
+        let mut checked = HashSet::default();
+        while !changed.is_empty() {
+            self.moving_claims = None;
+            changed.iter().for_each(|&pos| self.add_moving(pos));
+            let neighbours =
+                changed.iter().flat_map(|pos| SIDES.map(|(_, offset)| pos.plus(offset)));
+            let is_new = |&pos: &BlockPos| {
+                !self.moving.contains(&pos) && live.block(pos).is_some() && checked.insert(pos)
+            };
+            let claims = claim::cover(&live.guess, neighbours.filter(is_new).collect());
+            changed = live.prove(game, &claims)?;
+        }
+        Ok(())
+    }
+
+    fn add_moving(&mut self, pos: BlockPos) {
+        if !self.moving.insert(pos) {
+            return;
+        }
+        self.moving_claims = None;
+        for claims in &mut self.resting {
+            let holders: Vec<_> = claims.extract_if(.., |claim| claim.area.holds(pos)).collect();
+            claims.extend(holders.iter().flat_map(|claim| claim.without(pos)));
+        }
+    }
+}
