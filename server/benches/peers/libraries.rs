@@ -66,6 +66,7 @@ fn count_with_fastanvil(world: &Path) -> usize {
 
 pub async fn commands(report: &mut Report) {
     let (game, data) = (Game::start().await, tempfile::tempdir().unwrap());
+    game.state().settings.remove_delays();
     let server_dir = Some(ServerDir::new(game.dir().to_owned()));
     let panel = Panel::open(Settings {
         data_dir: data.path().to_owned(),

@@ -31,7 +31,7 @@ async fn two_hours_pass(panel: &Panel) {
 }
 
 async fn is_pardoned(game: &Game, name: &str) {
-    eventually(async || game.state().bans.contains(name), |is_banned| !is_banned).await;
+    eventually(async || game.state().lists.bans.contains(name), |is_banned| !is_banned).await;
 }
 
 fn pardons(game: &Game) -> Vec<String> {
@@ -71,7 +71,7 @@ async fn a_second_ban_that_is_refused_leaves_the_first() {
     let game = Game::start().await;
     let panel = Panel::beside(&game).await;
     ban(&panel, "Bo", HOUR).await.json();
-    game.state().refuses = Some("ban Bo");
+    game.state().faults.refuses = Some("ban Bo");
     assert_eq!(ban(&panel, "Bo", DAY).await.field("outcome"), "refused");
     assert_eq!((hours_left(&panel, "Bo").await, pardons(&game)), (Some(1), vec![]));
 }
@@ -81,7 +81,7 @@ async fn a_second_ban_whose_reply_is_lost_frees_nobody() {
     let game = Game::start().await;
     let panel = Panel::beside(&game).await;
     ban(&panel, "Bo", HOUR).await.json();
-    game.state().crashes_on = Some("ban Bo");
+    game.state().faults.crashes_on = Some("ban Bo");
     ban(&panel, "Bo", DAY).await.error(503, "outcome_unknown");
     two_hours_pass(&panel).await;
     game.is_polled().await;
@@ -92,10 +92,10 @@ async fn a_second_ban_whose_reply_is_lost_frees_nobody() {
 async fn a_ban_ends_on_time_if_the_panel_is_killed_before_the_reply() {
     let game = Game::start().await;
     let mut panel = Panel::beside(&game).await;
-    game.state().waits_on = Some("ban Bo");
+    game.state().faults.waits_on = Some("ban Bo");
     tokio::select! {
         answer = ban(&panel, "Bo", HOUR) => panic!("{answer:?}"),
-        _ = eventually(async || game.state().bans.contains("Bo"), |&is_banned| is_banned) => {}
+        _ = eventually(async || game.state().lists.bans.contains("Bo"), |&is_banned| is_banned) => {}
     }
     panel.stop(Signal::SIGKILL).await;
     panel.resume().await;
@@ -115,9 +115,9 @@ async fn a_ban_that_someone_has_made_anew_is_not_lifted() {
         panel.command(command).await.json();
     }
     {
-        let bans = &mut game.state().bans;
-        bans.clock_offset = SignedDuration::from_mins(30);
-        assert!(bans.remove("InGame") && bans.add("InGame", "For good"));
+        let mut state = game.state();
+        state.lists.clock_offset = SignedDuration::from_mins(30);
+        assert!(state.lists.bans.remove("InGame") && state.ban("InGame", "For good"));
     }
     two_hours_pass(&panel).await;
     game.is_polled().await;
@@ -137,7 +137,7 @@ async fn the_status_says_why_a_ban_cannot_end_while_the_list_is_unreadable() {
         assert_contains(&text, "Cannot read banned-players.json");
     }
 
-    game.state().bans.save();
+    game.state().lists.bans.save();
     is_pardoned(&game, "Bo").await;
     eventually(async || warnings(&panel).await, Vec::is_empty).await;
 }
@@ -157,7 +157,7 @@ async fn the_status_says_when_the_game_refuses_to_end_a_ban() {
     let game = Game::start().await;
     let panel = Panel::beside(&game).await;
     ban(&panel, "Bo", HOUR).await.json();
-    game.state().refuses = Some("pardon");
+    game.state().faults.refuses = Some("pardon");
     two_hours_pass(&panel).await;
     let warning = eventually(async || warnings(&panel).await, |it| !it.is_empty()).await.remove(0);
     assert_contains(warning.to_string(), "The game answered `pardon` with");

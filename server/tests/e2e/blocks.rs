@@ -21,7 +21,7 @@ async fn changing_game() -> Game {
     let game = Game::start().await;
     let (world, mut flushes) = (game.dir().join("world"), 0);
     save_cube(&world, "stale", 3600);
-    game.state().on_flush = Some(Box::new(move || {
+    game.state().faults.on_flush = Some(Box::new(move || {
         flushes += 1;
         save_cube(&world, &format!("b{flushes}"), 0);
     }));
@@ -58,10 +58,10 @@ async fn fifty_simultaneous_reads_cause_at_most_two_flushes() {
     let game = Game::on_flat_world().await;
     let panel = Panel::beside(&game).await;
     // The first flush lasts until every read has arrived, however slow this machine is.
-    game.state().waits_on = Some("save-all");
+    game.state().faults.waits_on = Some("save-all");
     let all_arrived = async {
         eventually(async || panel.audit().await.len(), |&count| count >= 50).await;
-        game.state().waits_on = None;
+        game.state().faults.waits_on = None;
         game.release();
     };
     let (answers, ()) =
@@ -78,6 +78,7 @@ async fn fifty_simultaneous_reads_cause_at_most_two_flushes() {
 #[tokio::test]
 async fn each_sample_of_a_series_has_its_own_flush_and_tick() {
     let game = changing_game().await;
+    game.keep_loaded([(0, 0)]);
     let panel = Panel::beside(&game).await;
     let started = std::time::Instant::now();
     let answer = read(&panel, json!({ "count": 3, "interval": 4 })).await;
@@ -103,7 +104,7 @@ async fn with_the_game_down_the_last_save_is_read_and_called_that() {
 #[tokio::test]
 async fn a_failed_save_is_never_passed_off_as_fresh() {
     let game = changing_game().await;
-    game.state().disk_is_full = true;
+    game.state().faults.disk_is_full = true;
     let panel = Panel::beside(&game).await;
     let single = read(&panel, json!({})).await;
     assert_eq!(single.header("x-blockdeck-flushed"), "false");

@@ -237,7 +237,7 @@ async fn an_admin_bans_a_griefer_for_a_day_and_replaces_an_offline_players_sword
     let browser = Chromium::log_in(&panel, Scripts::On).await;
     browser.press("Players").await;
     browser.wait_until_live("Players").await;
-    game.state().others_online = vec!["Griefer".into()];
+    game.set_others_online(&["Griefer"]);
     browser.find("[href='/players/Griefer']").await.click().await.unwrap();
     browser.press("Ban").await;
     browser.find("[name=seconds]").await.select_by_label("For a day").await.unwrap();
@@ -257,7 +257,7 @@ async fn an_admin_bans_a_griefer_for_a_day_and_replaces_an_offline_players_sword
     browser.sees("table", "named \"<b>Edge\", sharpness 5").await;
 
     game.state().commands.clear();
-    game.state().others_online = vec!["Kai".into()];
+    game.set_others_online(&["Kai"]);
     assert_eq!(
         eventually(async || game.commands(), |commands| !commands.is_empty()).await,
         [

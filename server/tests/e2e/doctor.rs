@@ -38,6 +38,7 @@ async fn a_sound_set_up_passes_with_a_word_on_shells_and_nothing_changed() {
 #[tokio::test]
 async fn each_fault_gets_its_own_fix() {
     let mut game = Game::start().await;
+    fs::remove_dir_all(game.dir().join("world")).unwrap();
     let launch = Launch::new().flag("--server-dir", game.dir());
     assert_contains(fix(&launch, "World").await, "Check level-name");
 

@@ -4,6 +4,7 @@ use fastnbt::{Value as Nbt, nbt};
 use futures_util::future::join_all;
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
+use simulator::Debris;
 
 use crate::support::agent::Agent;
 use crate::support::game::Game;
@@ -59,8 +60,9 @@ async fn a_real_redstone_area_is_copied_read_back_identical_and_undone() {
 
     assert_eq!(undo(&builder, &report).await["state"], "undone");
     assert_eq!(read(to).await, before);
-    let world = &mut game.state().world;
-    assert_eq!((world.dropped.len(), world.force_loaded.len(), world.level().generated), (0, 0, 0));
+    assert_eq!(game.dropped(), []);
+    let mut state = game.state();
+    assert_eq!((state.overworld().force_loaded.len(), state.overworld().generated), (0, 0));
 }
 
 #[tokio::test]
@@ -69,7 +71,7 @@ async fn an_edit_over_a_real_well_filled_chest_is_undone_with_its_contents() {
     let game = Game::on_real_world().await;
     let (_panel, builder) = site(&game).await;
     let chest = [32, -60, 1];
-    let items = || game.state().world.level().data(chest).map(|data| data["Items"].clone());
+    let items = || game.data(chest, "Items");
     let (stored, shown) = (items(), builder.call("get_block_data", json!({ "pos": chest })).await);
     assert_eq!(shown["data"]["Items"][0]["id"], "minecraft:decorated_pot");
     let around = json!({ "pos1": [29, -62, -2], "pos2": [35, -57, 4] });
@@ -87,7 +89,7 @@ async fn an_edit_over_a_real_well_filled_chest_is_undone_with_its_contents() {
 #[tokio::test]
 async fn supports_come_first_runs_are_merged_and_what_does_not_stay_is_reported() {
     let game = Game::on_flat_world().await;
-    game.state().world.fill_limit = 6;
+    game.state().settings.fill_limit = 6;
     let (_panel, builder) = site(&game).await;
     let mut blocks = vec![
         json!(["wall_torch", [2, 3, 1], { "facing": "north" }]),
@@ -110,14 +112,14 @@ async fn supports_come_first_runs_are_merged_and_what_does_not_stay_is_reported(
     assert_eq!(sign["data"]["front_text"]["messages"][0], json!("a \"b\" \\ é").to_string());
 
     assert_eq!(undo(&builder, &report).await["state"], "undone");
-    assert_eq!(game.state().world.dropped, ["minecraft:redstone_wire"]);
+    assert_eq!(game.dropped(), [Debris::Block("minecraft:redstone_wire")]);
     assert_eq!([[2, 3, 1], [4, 5, 2], [17, 3, 2]].map(|pos| game.block(pos)), ["air"; 3]);
 }
 
 #[tokio::test]
 async fn an_undo_restores_dropped_neighbours_and_leaves_alone_what_someone_has_changed() {
     let game = Game::on_flat_world().await;
-    game.state().world.set([1, 1, 1], "torch");
+    game.set([1, 1, 1], "torch");
     let (panel, builder) = site(&game).await;
     let blocks = json!([
         ["air", [1, 0, 1]],
@@ -128,17 +130,10 @@ async fn an_undo_restores_dropped_neighbours_and_leaves_alone_what_someone_has_c
     ]);
     let report = builder.call("set_blocks", json!({ "blocks": blocks })).await;
     assert_eq!(report["dropped"]["first"], json!([[[1, 1, 1], "minecraft:torch"]]));
-    {
-        let world = &mut game.state().world;
-        world.set([3, 1, 1], "redstone_wire[power=9,east=side]");
-        world.set([4, 1, 1], "repeater[delay=4]");
-        world.set([5, 1, 1], "gold_block");
-        world
-            .level()
-            .data([6, 1, 1])
-            .unwrap()
-            .insert("Items".into(), nbt!([{ "Slot": 0_i8, "id": "a:gem" }]));
-    }
+    game.set([3, 1, 1], "redstone_wire[power=9,east=side]");
+    game.set([4, 1, 1], "repeater[delay=4]");
+    game.set([5, 1, 1], "gold_block");
+    game.set_data([6, 1, 1], "Items", nbt!([{ "Slot": 0_i8, "id": "a:gem" }]));
 
     let undone = undo(&builder, &report).await;
     assert_eq!(
@@ -153,8 +148,8 @@ async fn an_undo_restores_dropped_neighbours_and_leaves_alone_what_someone_has_c
     assert_eq!(row(), ["torch", "air", "repeater", "gold_block", "chest"]);
 
     // A second undo only takes up what the first has left.
-    game.state().world.set([5, 1, 1], "dirt");
-    game.state().world.set([3, 1, 1], "redstone_wire");
+    game.set([5, 1, 1], "dirt");
+    game.set([3, 1, 1], "redstone_wire");
     assert_eq!(undo(&builder, &report).await["blocks"], 1);
     assert_eq!(row(), ["torch", "redstone_wire", "repeater", "air", "chest"]);
     assert_contains(
@@ -171,26 +166,19 @@ async fn an_undo_restores_dropped_neighbours_and_leaves_alone_what_someone_has_c
 #[tokio::test]
 async fn repeating_an_undo_that_partly_failed_does_not_refill_a_chest() {
     let game = Game::on_flat_world().await;
-    game.state().world.set([1, 1, 1], "torch");
-    game.state().world.set([2, 1, 1], "chest");
-    game.state()
-        .world
-        .level()
-        .data([2, 1, 1])
-        .unwrap()
-        .insert("Items".into(), nbt!([{ "id": "a:gem" }]));
+    game.set([1, 1, 1], "torch");
+    game.set([2, 1, 1], "chest");
+    game.set_data([2, 1, 1], "Items", nbt!([{ "id": "a:gem" }]));
     let (panel, builder) = site(&game).await;
     let report = builder.call("fill_blocks", fill([1, 1, 1], [2, 1, 1], "air")).await;
-    game.state().world.set([1, 0, 1], "air");
+    game.set([1, 0, 1], "air");
     assert_eq!(undo(&builder, &report).await["failed"]["count"], 1);
 
-    assert!(game.state().world.level().data([2, 1, 1]).unwrap().remove("Items").is_some());
-    game.state().world.set([1, 0, 1], "stone");
+    assert_ne!(game.data([2, 1, 1], "Items"), Some(nbt!([])));
+    game.set_data([2, 1, 1], "Items", nbt!([]));
+    game.set([1, 0, 1], "stone");
     assert_eq!(undo(&builder, &report).await["state"], "undone");
-    assert!(
-        game.block([1, 1, 1]) == "torch"
-            && !game.state().world.level().data([2, 1, 1]).unwrap().contains_key("Items")
-    );
+    assert!(game.block([1, 1, 1]) == "torch" && game.data([2, 1, 1], "Items") == Some(nbt!([])));
 
     let high_up = json!({ "bounds": { "pos1": [0, 9, 0], "pos2": [9, 9, 9] } });
     assert_eq!(panel.admin().put("/api/tokens/2/leave", high_up).await.status, 204);
@@ -208,33 +196,22 @@ async fn repeating_an_undo_that_partly_failed_does_not_refill_a_chest() {
 async fn a_chest_keeps_its_contents_when_it_is_filled_over_or_turned() {
     let game = Game::on_flat_world().await;
     let page = |n| format!("Page {n}\n{}", "\"x\" ".repeat(60));
-    let book = nbt!({ "Slot": 3_i8, "id": "a:book", "components": { "a:pages": Vec::from_iter((0..20).map(page)) } });
-    game.state().world.set([2, 1, 1], "chest");
-    game.state()
-        .world
-        .level()
-        .data([2, 1, 1])
-        .unwrap()
-        .insert("Items".into(), Nbt::List(vec![book.clone()]));
+    let book = nbt!({ "Slot": 3_i8, "id": "a:book", "count": 1, "components": { "a:pages": Vec::from_iter((0..20).map(page)) } });
+    game.set([2, 1, 1], "chest");
+    game.set_data([2, 1, 1], "Items", Nbt::List(vec![book.clone()]));
     let (_panel, builder) = site(&game).await;
     for block in ["chest", "chest[facing=east]"] {
         builder.call("fill_blocks", fill([1, 1, 1], [3, 1, 1], block)).await;
-        assert_eq!(
-            game.state().world.level().data([2, 1, 1]).unwrap()["Items"],
-            Nbt::List(vec![book.clone()])
-        );
+        assert_eq!(game.data([2, 1, 1], "Items").unwrap(), Nbt::List(vec![book.clone()]));
     }
 }
 
 #[tokio::test]
 async fn what_a_builder_may_not_do_or_could_not_undo_is_refused_before_any_change() {
     let game = Game::on_flat_world().await;
-    {
-        let world = &mut game.state().world;
-        world.set([1, 1, 1], "spawner");
-        world.set([2, 1, 1], "chest");
-        world.level().data([2, 1, 1]).unwrap().insert("CustomName".into(), "x".repeat(2000).into());
-    }
+    game.set([1, 1, 1], "spawner");
+    game.set([2, 1, 1], "chest");
+    game.set_data([2, 1, 1], "CustomName", "x".repeat(2000).into());
     let (panel, builder) = site(&game).await;
     let with_data = |block, data| json!([block, [5, 1, 1], {}, data]);
     let click = r#"{"text":"a","clickEvent":{"action":"run_command","value":"/op Bo"}}"#;
@@ -292,7 +269,7 @@ async fn what_a_builder_may_not_do_or_could_not_undo_is_refused_before_any_chang
 #[tokio::test]
 async fn overlapping_edits_take_turns_and_a_retry_does_nothing_twice() {
     let game = Game::on_flat_world().await;
-    game.state().world.force_loaded.insert((1, 0));
+    game.state().overworld().force_loaded.insert((1, 0));
     let (_panel, builder) = site(&game).await;
     let order = |block: &str, id: &str| json!({ "pos1": [10, 1, 1], "pos2": [40, 2, 2], "block": block, "operation_id": id });
     let calls = [order("dirt", "a"), order("glass", "b"), order("dirt", "a")];
@@ -310,7 +287,7 @@ async fn overlapping_edits_take_turns_and_a_retry_does_nothing_twice() {
         assert_eq!(undo(&builder, report).await["blocks"], 124);
     }
     assert_eq!(game.block([40, 2, 2]), "air");
-    assert_eq!(Vec::from_iter(game.state().world.force_loaded.clone()), [(1, 0)]);
+    assert_eq!(Vec::from_iter(game.state().overworld().force_loaded.clone()), [(1, 0)]);
 }
 
 fn checkerboard() -> Value {
@@ -322,17 +299,17 @@ fn checkerboard() -> Value {
 async fn an_edit_that_a_crash_cuts_short_lets_go_of_its_chunks_and_can_be_undone() {
     let game = Game::on_flat_world().await;
     let (mut panel, builder) = site(&game).await;
-    game.state().waits_on = Some("setblock 20 1 0 ");
+    game.state().faults.waits_on = Some("setblock 20 1 0 ");
     let crash = async {
         eventually(async || game.block([20, 1, 0]), |block| block == "dirt").await;
         panel.stop(Signal::SIGKILL).await;
     };
     tokio::join!(builder.refusal("set_blocks", checkerboard()), crash);
-    game.state().waits_on = None;
-    assert_eq!(game.state().world.force_loaded.len(), 2);
+    game.state().faults.waits_on = None;
+    assert_eq!(game.state().overworld().force_loaded.len(), 2);
 
     panel.resume().await;
-    eventually(async || game.state().world.force_loaded.len(), |&count| count == 0).await;
+    eventually(async || game.state().overworld().force_loaded.len(), |&count| count == 0).await;
     let retried = builder.call("set_blocks", checkerboard()).await;
     assert_eq!((&retried["state"], game.block([31, 1, 15])), (&json!("unfinished"), "air".into()));
     assert_eq!(undo(&builder, &retried).await["state"], "undone");
@@ -348,7 +325,7 @@ async fn stopping_all_agents_ends_an_edit_midway_and_refuses_every_token_until_l
     let (panel, builder) = site(&game).await;
     let switch =
         async |stopped| panel.admin().put("/api/agents", json!({ "stopped": stopped })).await;
-    game.state().waits_on = Some("setblock 2 1 0 ");
+    game.state().faults.waits_on = Some("setblock 2 1 0 ");
     let stop = async {
         eventually(async || game.block([2, 1, 0]), |block| block == "dirt").await;
         switch(true).await;

@@ -102,7 +102,7 @@ async fn a_page_that_is_left_open_follows_the_game_and_the_panel() {
     for shown in [SILENCE, "Not answering", "The game has not said who is online"] {
         browser.sees("main", shown).await;
     }
-    game.state().others_online = vec!["Bo".into()];
+    game.set_others_online(&["Bo"]);
     game.set_hung(false);
     browser.sees(".brand", "Game connected").await;
     browser.sees("main", "2 of 20").await;
@@ -132,6 +132,7 @@ async fn files_that_cannot_be_read_yet_hold_up_no_other_request() {
     let panel =
         Launch::new().flag("--server-dir", game.dir()).env("TOKIO_WORKER_THREADS", 1).start().await;
     let pipe = game.dir().join("banned-ips.json");
+    std::fs::remove_file(&pipe).unwrap();
     assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
 
     let admin = panel.admin();

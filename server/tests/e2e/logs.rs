@@ -73,7 +73,7 @@ async fn a_run_of_wrong_passwords_is_logged_once() {
 #[tokio::test]
 async fn a_failed_save_is_logged() {
     let game = Game::on_flat_world().await;
-    game.state().disk_is_full = true;
+    game.state().faults.disk_is_full = true;
     let panel = Panel::beside(&game).await;
     panel.admin().post("/api/blocks", json!({ "pos1": [0, 0, 0], "pos2": [0, 0, 0] })).await;
     assert_contains(panel.logs("A save failed").await, "disk space");
@@ -82,5 +82,6 @@ async fn a_failed_save_is_logged() {
 #[tokio::test]
 async fn a_missing_world_is_logged() {
     let game = Game::start().await;
+    std::fs::remove_dir_all(game.dir().join("world")).unwrap();
     Panel::beside(&game).await.logs("Check level-name").await;
 }

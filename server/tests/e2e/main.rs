@@ -31,6 +31,7 @@ mod rcon;
 mod release;
 mod sampling;
 mod service;
+mod simulator;
 mod soak;
 mod start;
 mod support;

@@ -50,6 +50,7 @@ async fn the_list_joins_who_is_online_with_the_servers_files() {
 async fn each_action_sends_one_command_and_is_audited_with_the_real_outcome() {
     let game = Game::start().await;
     let panel = Panel::beside(&game).await;
+    game.state().run("give Alex tnt");
     let nether = json!({ "x": -1, "y": 64, "z": 0.5, "dimension": "the_nether" });
     for (route, fields, command, outcome) in [
         ("Alex/kick", json!({ "reason": "tell @a" }), "kick Alex tell ＠a", "done"),
@@ -65,7 +66,7 @@ async fn each_action_sends_one_command_and_is_audited_with_the_real_outcome() {
         ("Bo/whitelist", json!({}), "whitelist add Bo", "done"),
         ("Bo/unwhitelist", json!({}), "whitelist remove Bo", "done"),
         ("Alex/gamemode", json!({ "mode": "creative" }), "gamemode creative Alex", "done"),
-        ("Alex/gamemode", json!({ "mode": "survival" }), "gamemode survival Alex", "answered"),
+        ("Alex/gamemode", json!({ "mode": "creative" }), "gamemode creative Alex", "answered"),
         ("Alex/teleport", json!({ "target": "Bo" }), "tp Alex Bo", "refused"),
         ("Alex/teleport", json!({ "x": 1, "y": 2, "z": 3 }), "tp Alex 1 2 3", "done"),
         ("Alex/teleport", nether, "execute in minecraft:the_nether run tp Alex -1 64 0.5", "done"),
@@ -76,6 +77,7 @@ async fn each_action_sends_one_command_and_is_audited_with_the_real_outcome() {
             "done",
         ),
     ] {
+        game.join("Alex");
         let answer = panel.admin().post(&format!("/api/players/{route}"), fields).await;
         assert_eq!(answer.field("outcome"), outcome, "{route}");
         assert_eq!(game.commands(), [command]);
@@ -116,15 +118,14 @@ async fn no_field_can_smuggle_in_a_selector_or_a_second_argument() {
 
 #[tokio::test]
 async fn papers_cut_and_reworded_lists_still_tell_who_is_online_and_gifts_reach_the_unnamed() {
-    let game = Game::start().await;
-    (game.state().is_paper, game.state().has_list_plugin) = (true, true);
+    let game = Game::start_in(simulator::Mode::Paper).await;
     let panel = Panel::beside(&game).await;
     panel.admin().get("/api/players").await.json();
     let give =
         panel.admin().post("/api/players/P19/give", json!({ "item": "diamond_sword" })).await;
     assert_eq!(give.field("outcome"), "stored");
     for (count, named) in [(10, 10), (20, 14)] {
-        game.state().others_online = (1..count).map(|n| format!("P{n}")).collect();
+        game.set_others_online(&Vec::from_iter((1..count).map(|n| format!("P{n}"))));
         let list = panel.admin().get("/api/players").await.json();
         let online =
             list["players"].as_array().unwrap().iter().filter(|it| it["online"] == true).count();
@@ -159,7 +160,7 @@ async fn a_give_to_an_offline_player_waits_through_a_restart_and_fake_joins_and_
     game.is_polled().await;
     assert_eq!(game.commands(), [""; 0]);
 
-    game.state().others_online = vec![".Steve".into()];
+    game.set_others_online(&[".Steve"]);
     eventually(async || gifts(&panel).await, Vec::is_empty).await;
     assert_eq!(game.commands(), ["give .Steve minecraft:diamond_sword 2"]);
     assert_eq!(
@@ -174,7 +175,8 @@ async fn a_delivery_whose_reply_is_lost_is_not_repeated() {
     let panel = Panel::beside(&game).await;
     panel.admin().post("/api/players/Bo/give", json!({ "item": "diamond_sword" })).await.json();
     game.state().commands.clear();
-    (game.state().crashes_on, game.state().others_online) = (Some("give"), vec!["Bo".into()]);
+    game.state().faults.crashes_on = Some("give");
+    game.join("Bo");
     eventually(async || game.commands(), |commands| !commands.is_empty()).await;
     game.is_polled().await;
     assert_eq!((game.commands().len(), &gifts(&panel).await[0]["state"]), (1, &json!("unknown")));
@@ -183,11 +185,7 @@ async fn a_delivery_whose_reply_is_lost_is_not_repeated() {
 #[tokio::test]
 async fn addresses_are_banned_listed_and_pardoned() {
     let game = Game::start().await;
-    fs::write(
-        game.dir().join("banned-ips.json"),
-        r#"[{"ip": "203.0.113.7", "reason": "<i>bots"}]"#,
-    )
-    .unwrap();
+    game.state().run("ban-ip 203.0.113.9 <i>bots");
     let panel = Panel::beside(&game).await;
     let admin = panel.admin();
     admin.post("/api/ip-bans", json!({ "ip": "@a" })).await.error(400, "invalid");

@@ -19,7 +19,7 @@ async fn replies_of_any_length_arrive_whole_also_from_a_server_that_reads_late()
     let game = Game::start().await;
     let panel = Panel::beside(&game).await;
     for delay in [0, 100] {
-        game.state().read_delay = Duration::from_millis(delay);
+        game.state().faults.read_delay = Duration::from_millis(delay);
         for (count, text) in
             [(0, "a"), (4095, "b"), (4096, "c"), (8192, "d"), (100_000, "e"), (5000, "日")]
         {
@@ -31,7 +31,7 @@ async fn replies_of_any_length_arrive_whole_also_from_a_server_that_reads_late()
             );
         }
     }
-    assert_eq!((game.commands().len(), game.state().connections), (12, 1));
+    assert_eq!((game.commands().len(), game.state().stats.connections), (12, 1));
 }
 
 #[tokio::test]
@@ -43,7 +43,7 @@ async fn each_of_32_callers_gets_its_own_reply() {
         assert!(reply == format!("{n},").repeat(n * 100), "caller {n}");
     }))
     .await;
-    assert_eq!((game.commands().len(), game.state().connections), (32, 1));
+    assert_eq!((game.commands().len(), game.state().stats.connections), (32, 1));
 }
 
 #[tokio::test]
@@ -135,7 +135,7 @@ async fn each_mistake_in_the_settings_has_its_own_message_and_is_cured_without_a
 async fn the_longest_command_is_sent_and_one_byte_more_is_not() {
     let game = Game::start().await;
     let panel = Panel::beside(&game).await;
-    let longest = format!("say {}", "x".repeat(1442));
+    let longest = format!("repeat 0 {}", "x".repeat(1437));
     assert_eq!(panel.command(&longest).await.field("reply"), "");
     assert_contains(
         panel.command(&format!("{longest}x")).await.error(400, "command_too_long"),

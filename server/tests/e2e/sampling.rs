@@ -9,13 +9,16 @@ use crate::support::game::Game;
 use crate::support::panel::Panel;
 use crate::support::{assert_contains, eventually};
 
-/// A repeater that is on from 3 to 5 ticks after a redstone block is placed.
+/// An observer that is on from 2 to 4 ticks after a block is placed at [1, 1, 1].
 pub async fn game_with_pulse() -> Game {
     let game = Game::on_flat_world().await;
-    game.state().world.set([2, 1, 1], "repeater");
-    game.state().world.circuit =
-        vec![(3, [2, 1, 1], "repeater[powered=true]"), (5, [2, 1, 1], "repeater")];
+    game.set([2, 1, 1], "observer[facing=west]");
     game
+}
+
+/// The tick at which the game saw the trigger.
+fn triggered_at(game: &Game) -> i64 {
+    game.state().overworld().fired[0].tick - 2
 }
 
 fn watch(changes: Value) -> Value {
@@ -27,8 +30,7 @@ fn watch(changes: Value) -> Value {
 
 /// The changes of a watch, with their ticks counted from when the game saw the trigger.
 fn since_power(game: &Game, watched: &Value) -> Vec<String> {
-    let lead =
-        watched["start_tick"].as_i64().unwrap() - game.state().world.powered_at.unwrap() as i64;
+    let lead = watched["start_tick"].as_i64().unwrap() - triggered_at(game);
     let line = |it: &Value| {
         format!(
             "{} {} {}",
@@ -42,13 +44,9 @@ fn since_power(game: &Game, watched: &Value) -> Vec<String> {
 
 const PULSE: [&str; 3] = [
     "0 [1,1,1] minecraft:redstone_block",
-    "3 [2,1,1] minecraft:repeater[powered=true]",
-    "5 [2,1,1] minecraft:repeater[powered=false]",
+    "2 [2,1,1] minecraft:observer[powered=true]",
+    "4 [2,1,1] minecraft:observer[powered=false]",
 ];
-
-fn flushes(game: &Game) -> usize {
-    game.commands().iter().filter(|it| *it == "save-all flush").count()
-}
 
 #[tokio::test]
 async fn the_served_probe_reports_a_two_tick_pulse_at_the_right_ticks() {
@@ -60,7 +58,7 @@ async fn the_served_probe_reports_a_two_tick_pulse_at_the_right_ticks() {
         builder.call("watch_blocks", watch(json!({ "trigger": trigger, "ticks": 40 }))).await;
     assert_eq!(since_power(&game, &watched), PULSE);
     assert_contains(watched["note"].as_str().unwrap(), "Source: a probe");
-    assert_eq!(flushes(&game), 1, "only the trigger's record needs a save");
+    assert_eq!(game.flushes(), 1, "only the trigger's record needs a save");
 
     let [_, note] = builder
         .get_blocks(json!({ "pos1": [2, 1, 1], "pos2": [2, 1, 1], "count": 3, "interval": 5 }))
@@ -75,7 +73,7 @@ async fn the_served_probe_reports_a_two_tick_pulse_at_the_right_ticks() {
 #[cfg_attr(not(has_real_data), ignore = "needs BLOCKDECK_REAL_DATA")]
 async fn the_probe_gives_what_the_saved_reader_gives_and_loads_no_chunk() {
     let game = Game::on_real_world().await;
-    game.state().world.visited.extend((-4..0).flat_map(|x| (7..10).map(move |z| (x, z))));
+    game.keep_loaded((-4..0).flat_map(|x| (7..10).map(move |z| (x, z))));
     let panel = Panel::beside(&game).await;
     let _probe = Computer::probe(&panel, &game).await;
     let read = async |mut arguments: Value, source: &str| {
@@ -105,7 +103,7 @@ async fn the_probe_gives_what_the_saved_reader_gives_and_loads_no_chunk() {
     read(json!({ "pos1": [9000, 0, 0], "pos2": [9000, 0, 0] }), "auto")
         .await
         .error(422, "unknown_chunks");
-    assert_eq!(game.state().world.level().generated, 0);
+    assert_eq!(game.state().overworld().generated, 0);
 }
 
 #[tokio::test]
@@ -122,7 +120,7 @@ async fn only_a_computer_that_is_paired_as_a_probe_is_believed() {
 async fn stepping_sees_every_tick_and_leaves_the_game_as_it_was() {
     for was_frozen in [false, true] {
         let game = game_with_pulse().await;
-        game.state().world.is_frozen = was_frozen;
+        game.state().clock.is_frozen = was_frozen;
         let panel = Panel::beside(&game).await;
         let trigger = json!([["redstone_block", [1, 1, 1]]]);
         let watched = Agent::builder(&panel)
@@ -133,8 +131,8 @@ async fn stepping_sees_every_tick_and_leaves_the_game_as_it_was() {
             (since_power(&game, &watched), &watched["ticks"]),
             (PULSE.map(String::from).into(), &json!(8))
         );
-        assert_eq!(watched["start_tick"], game.state().world.powered_at.unwrap());
-        assert_eq!(game.state().world.is_frozen, was_frozen);
+        assert_eq!(watched["start_tick"], triggered_at(&game));
+        assert_eq!(game.state().clock.is_frozen, was_frozen);
     }
 }
 
@@ -151,7 +149,7 @@ async fn stepping_takes_leave_and_an_admin_must_ask_for_it() {
     assert_contains(observer.refusal("watch_blocks", watch(trigger)).await, "a builder's token");
     let watched = panel.admin().post("/api/blocks/watch", watch(json!({ "ticks": 14 }))).await;
     assert_contains(watched.field("note"), "a pulse between two samples is missed");
-    assert!(flushes(&game) <= 8 && !game.commands().contains(&"tick freeze".into()));
+    assert!(game.flushes() <= 8 && !game.commands().contains(&"tick freeze".into()));
 }
 
 #[tokio::test]
@@ -160,10 +158,10 @@ async fn the_game_is_unfrozen_when_the_caller_leaves_or_the_panel_is_stopped_or_
     let mut panel = Panel::beside(&game).await;
     let long = json!({ "pos1": [0, 1, 0], "pos2": [0, 1, 0], "count": 2, "interval": 1000, "source": "stepping" });
     let is_frozen =
-        async |wanted| eventually(async || game.state().world.is_frozen, |&it| it == wanted).await;
+        async |wanted| eventually(async || game.state().clock.is_frozen, |&it| it == wanted).await;
     let builder = Agent::builder(&panel).await;
     for ending in [None, Some(Signal::SIGTERM), Some(Signal::SIGKILL)] {
-        let (admin, began) = (panel.admin(), game.state().world.tick);
+        let (admin, began) = (panel.admin(), game.state().clock.game_time);
         let request = admin.request(reqwest::Method::POST, "/api/blocks").json(&long).send();
         let call = tokio::spawn(request);
         is_frozen(true).await;
@@ -171,32 +169,31 @@ async fn the_game_is_unfrozen_when_the_caller_leaves_or_the_panel_is_stopped_or_
             None => call.abort(),
             Some(signal) => {
                 panel.stop(signal).await;
-                assert_eq!(game.state().world.is_frozen, signal == Signal::SIGKILL);
+                assert_eq!(game.state().clock.is_frozen, signal == Signal::SIGKILL);
                 panel.resume().await;
             }
         }
         is_frozen(false).await;
-        assert!(game.state().world.tick < began + 1000, "{ending:?} did not end the step");
+        assert!(game.state().clock.game_time < began + 1000, "{ending:?} did not end the step");
     }
     panel.logs("Sent `tick unfreeze`, to reverse what an earlier run").await;
-    let began = game.state().world.tick;
+    let began = game.state().clock.game_time;
     tokio::select! {
         _ = builder.get_blocks(long) => panic!("the series has ended"),
         _ = is_frozen(true) => builder.0.cancellation_token().cancel(),
     }
     is_frozen(false).await;
-    assert!(game.state().world.tick < began + 1000);
+    assert!(game.state().clock.game_time < began + 1000);
 }
 
 #[tokio::test]
 async fn a_server_without_the_games_own_tick_command_is_never_frozen() {
-    let game = game_with_pulse().await;
-    game.state().world.has_old_carpet = true;
+    let game = Game::on_flat_world_in(simulator::Mode::Carpet1_20).await;
     let panel = Panel::beside(&game).await;
     let series = json!({ "pos1": [0, 1, 0], "pos2": [0, 1, 0], "count": 2, "source": "stepping" });
     assert_contains(Agent::builder(&panel).await.get_blocks(series).await.unwrap_err(), "1.20.3");
     assert_eq!(game.commands(), [""; 0]);
-    assert!(!game.state().world.is_frozen);
+    assert!(!game.state().clock.is_frozen);
 }
 
 #[tokio::test]
@@ -214,8 +211,8 @@ async fn a_frozen_paused_or_unloaded_world_is_not_passed_off_as_a_circuit_at_res
     ] {
         let x = if is_frozen || is_paused { 1 } else { 17 };
         {
-            let world = &mut game.state().world;
-            (world.is_frozen, world.is_paused) = (is_frozen, is_paused);
+            let clock = &mut game.state().clock;
+            (clock.is_frozen, clock.is_paused) = (is_frozen, is_paused);
         }
         let area = json!({ "pos1": [x, 1, 0], "pos2": [x, 1, 0] });
         assert_contains(observer.refusal("watch_blocks", watch(area)).await, why);

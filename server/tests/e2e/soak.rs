@@ -66,9 +66,9 @@ impl Fault {
                 game.resume().await;
             }
             Self::StallGame => {
-                game.state().read_delay = length / 4;
+                game.state().faults.read_delay = length / 4;
                 sleep(length).await;
-                game.state().read_delay = Duration::ZERO;
+                game.state().faults.read_delay = Duration::ZERO;
             }
             Self::KillTmux => _ = panel.tmux(&["kill-server"]),
             Self::FullDisk => {
@@ -136,8 +136,8 @@ async fn nothing_is_lost_doubled_leaked_or_left_frozen() {
     tokio::join!(workers.run(), havoc);
 
     let at_rest = async || {
-        let world = &game.state().world;
-        (world.is_frozen, world.force_loaded.len(), holdings(&panel))
+        let mut state = game.state();
+        (state.clock.is_frozen, state.overworld().force_loaded.len(), holdings(&panel))
     };
     eventually(at_rest, |(is_frozen, loaded, (children, open))| {
         !is_frozen && *loaded == 0 && children.is_empty() && *open <= descriptors

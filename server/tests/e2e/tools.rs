@@ -34,7 +34,7 @@ async fn the_known_parts_of_a_real_world_are_found_and_counted() {
 #[tokio::test]
 async fn a_picture_from_above_has_north_at_the_top_and_marks_unknown_chunks() {
     let game = Game::on_flat_world().await;
-    game.state().world.set([46, 1, 0], "redstone_block");
+    game.set([46, 1, 0], "redstone_block");
     let (_panel, observer) = observed(&game).await;
     let content = observer
         .content("render_blocks", json!({ "pos1": [46, 0, 0], "pos2": [48, 1, 1], "view": "top" }))
@@ -76,10 +76,9 @@ async fn an_agent_learns_of_players_items_status_and_log_but_no_address_or_admin
     assert_eq!([log("203.0").await, log("secret").await], ["No line matches."; 2]);
 
     let status = observer.call("server_status", json!({})).await;
-    assert_eq!(
-        [&status["pace"], &status["may_step"], &status["tick_ms"]],
-        [&json!("running"), &json!(false), &json!(12.5)]
-    );
+    assert_eq!([&status["pace"], &status["may_step"]], [&json!("running"), &json!(false)]);
+    let busy_ms = game.state().settings.busy_time.as_secs_f64() * 1000.0;
+    assert!(status["tick_ms"].as_f64() >= Some(busy_ms), "{status}");
     game.stop().await;
     eventually(
         async || observer.call("server_status", json!({})).await,

@@ -101,7 +101,7 @@ async fn several_undos_are_reversed_together() {
 #[tokio::test]
 async fn undoing_a_forced_undo_brings_back_what_a_player_had_built() {
     let (game, panel, _) = hollow_box().await;
-    game.state().world.set(INSIDE, "glass");
+    game.set(INSIDE, "glass");
     let forced = panel.admin().post("/api/edits/2/undo", json!({ "force": true })).await.json();
     assert_eq!(game.block(INSIDE), "stone");
     panel.admin().post(&format!("/api/edits/{}/undo", forced["undo_id"]), json!({})).await.json();

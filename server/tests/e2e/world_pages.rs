@@ -19,8 +19,8 @@ async fn an_admin_looks_around_a_player_and_follows_a_signal() {
     browser.press("Alex").await;
     browser.sees("#layers h2", "Layer y = 1").await;
     let flushes = game.commands().len();
-    browser.find("[aria-label='repeater at [2, 1, 1]'] rect").await.click().await.unwrap();
-    browser.sees(".properties", "delay").await;
+    browser.find("[aria-label='observer at [2, 1, 1]'] rect").await.click().await.unwrap();
+    browser.sees(".properties", "facing").await;
     browser.press("Turn left").await;
     browser.sees("main", "From the southwest").await;
     browser.press("Down").await;
@@ -36,15 +36,15 @@ async fn an_admin_looks_around_a_player_and_follows_a_signal() {
     browser.find("[name=source]").await.select_by_value("stepping").await.unwrap();
     browser.find("[name=ticks]").await.clear().await.unwrap();
     browser.fill("[name=ticks]", "8").await;
-    game.state().waits_on = Some("tick freeze");
+    game.state().faults.waits_on = Some("tick freeze");
     let power = async {
-        crate::support::eventually(async || game.state().world.is_frozen, |&it| it).await;
-        game.state().world.set([1, 1, 1], "redstone_block");
+        crate::support::eventually(async || game.state().clock.is_frozen, |&it| it).await;
+        game.set([1, 1, 1], "redstone_block");
         game.release();
     };
     tokio::join!(browser.press("Watch this box"), power);
     let trace = browser.find(".timeline [role=img]").await.attr("aria-label").await.unwrap();
-    assert_eq!(trace.unwrap(), "0 at tick 0, 15 at tick 3, 0 at tick 5");
+    assert_eq!(trace.unwrap(), "0 at tick 0, 15 at tick 2, 0 at tick 4");
     assert_eq!(browser.complaints().await, [""; 0]);
 }
 

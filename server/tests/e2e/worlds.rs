@@ -49,8 +49,8 @@ async fn runs(game: &Game, command: &str) {
 async fn another_server_gets_none_of_the_first_ones_records() {
     let (first, second) = (Game::on_flat_world().await, Game::on_flat_world().await);
     let (mut panel, builder) = panel_with_records(&first).await;
-    second.state().others_online = vec!["Bo".into()];
-    second.state().bans.add("Kai", "For good");
+    second.set_others_online(&["Bo"]);
+    second.state().ban("Kai", "For good");
     panel.switch_to(second.dir()).await;
     panel.alter("UPDATE timed_bans SET ends_at = 0").await;
 
@@ -64,7 +64,7 @@ async fn another_server_gets_none_of_the_first_ones_records() {
 async fn a_server_that_is_reached_without_its_folder_counts_as_another() {
     let (first, second) = (Game::on_flat_world().await, Game::start().await);
     let (mut panel, _) = panel_with_records(&first).await;
-    second.state().others_online = vec!["Bo".into()];
+    second.set_others_online(&["Bo"]);
     let settings = format!("RCON_PORT={}\nRCON_PASSWORD='{}'", second.port, game::PASSWORD);
     fs::write(panel.launch.dir.path().join(".env.local"), settings).unwrap();
     let empty = tempfile::tempdir().unwrap();
@@ -76,7 +76,7 @@ async fn a_server_that_is_reached_without_its_folder_counts_as_another() {
 #[tokio::test]
 async fn visits_are_held_and_adopted_too() {
     let (first, second) = (Game::start().await, Game::start().await);
-    first.state().others_online = vec!["Bo".into()];
+    first.set_others_online(&["Bo"]);
     let mut panel = Panel::beside(&first).await;
     let admin = panel.admin();
     let visits =
@@ -108,7 +108,7 @@ async fn the_first_world_has_its_records_again_when_it_returns() {
     panel.switch_to(second.dir()).await;
     panel.alter("UPDATE timed_bans SET ends_at = 0").await;
     second.is_polled().await;
-    first.state().others_online = vec!["Bo".into()];
+    first.set_others_online(&["Bo"]);
     panel.switch_to(first.dir()).await;
 
     runs(&first, "give Bo minecraft:diamond_sword 1").await;
@@ -132,7 +132,7 @@ async fn one_command_adopts_a_world_that_has_moved() {
     assert_contains(panel.launch.run(&["world", "adopt"]).await.stdout, HELD);
     assert!(held_worlds(&panel).await.is_empty());
     assert_eq!(undo(&panel).await.field("state"), "undone");
-    game.state().others_online = vec!["Bo".into()];
+    game.set_others_online(&["Bo"]);
     runs(&game, "give Bo minecraft:diamond_sword 1").await;
     assert_contains(panel.launch.run(&["world", "adopt"]).await.stderr, "Nothing is held");
 }
@@ -143,7 +143,7 @@ async fn a_new_world_in_the_same_folder_keeps_only_the_servers_bans() {
     save_level(&game.dir().join("world"), 1);
     let (panel, _) = panel_with_records(&game).await;
     save_level(&game.dir().join("world"), -2_000_000_000_000);
-    game.state().others_online = vec!["Bo".into()];
+    game.set_others_online(&["Bo"]);
     game.state().commands.clear();
 
     undo(&panel).await.error(409, "conflict");

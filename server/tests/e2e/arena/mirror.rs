@@ -18,7 +18,7 @@ async fn shows(game: &Game, [x, y]: [i32; 2], wanted: &str) {
 #[tokio::test]
 async fn a_mirror_follows_the_run_never_holds_it_up_and_is_undone_as_one_edit() {
     let game = Game::on_flat_world().await;
-    game.state().world.set([4, 2, 4], "glass");
+    game.set([4, 2, 4], "glass");
     let panel = Panel::beside(&game).await;
     let admin = panel.admin();
     create(&panel, json!({})).await;
@@ -38,13 +38,13 @@ async fn a_mirror_follows_the_run_never_holds_it_up_and_is_undone_as_one_edit() 
         &format!("/forms/edits/{edit}/undo"),
     );
 
-    game.state().waits_on = Some(PLAYER);
+    game.state().faults.waits_on = Some(PLAYER);
     call_as(&admin, "c", "action_sequence", json!({ "actions": SOLUTION[..1] })).await;
     shows(&game, [4, 4], "air").await;
     call_as(&admin, "c", "action_sequence", json!({ "actions": SOLUTION[1..9] })).await;
     assert_eq!(run(&panel, "run-1").await["gems"], 1);
     assert_eq!(game.block([3, 1, 7]), "magenta_concrete");
-    game.state().waits_on = None;
+    game.state().faults.waits_on = None;
     game.release();
     shows(&game, [1, 4], PLAYER).await;
 
@@ -103,17 +103,17 @@ async fn a_job_that_a_crash_has_ended_is_not_shown_as_running() {
 #[tokio::test]
 async fn a_mirror_that_nobody_is_near_is_still_built_and_a_mined_block_comes_back() {
     let game = Game::on_flat_world().await;
-    let near = std::mem::take(&mut game.state().world.visited);
+    let near = std::mem::take(&mut game.state().overworld().kept_loaded);
     let panel = Panel::beside(&game).await;
     let admin = panel.admin();
     create(&panel, json!({})).await;
     call_as(&admin, "c", "start", json!({ "model_name": "m" })).await;
     admin.post("/api/arena/runs/run-1/mirror", json!({ "pos": [2, 0, 3] })).await.json();
     shows(&game, [4, 4], PLAYER).await;
-    eventually(async || game.state().world.force_loaded.len(), |held| *held == 0).await;
+    eventually(async || game.state().overworld().force_loaded.len(), |held| *held == 0).await;
 
-    game.state().world.visited = near;
-    game.state().world.set([3, 1, 7], "air");
+    game.state().overworld().kept_loaded = near;
+    game.set([3, 1, 7], "air");
     call_as(&admin, "c", "action_sequence", json!({ "actions": SOLUTION[..9] })).await;
     shows(&game, [1, 4], PLAYER).await;
 }

@@ -18,14 +18,13 @@ async fn builder(panel: &Panel) -> Agent {
 
 /// Runs the commands that the release sent for its edits.
 fn replay_edits(game: &Game) {
-    let world = &mut game.state().world;
-    let visited = world.visited.clone();
-    world.visited.extend([(0, 0), (2, 0)]);
+    let mut state = game.state();
+    state.overworld().kept_loaded.insert((2, 0));
     for command in released_text("commands.txt").lines() {
-        world.run(command).unwrap();
+        state.run(command);
     }
-    world.level().save();
-    world.visited = visited;
+    state.flush().unwrap();
+    state.overworld().kept_loaded.remove(&(2, 0));
 }
 
 async fn undo(panel: &Panel, edit_id: u32) -> Value {
@@ -119,7 +118,7 @@ async fn the_stored_give_is_delivered_when_steve_joins() {
     let gifts = async || admin.get("/api/gifts").await.json()["gifts"].clone();
     assert_eq!(gifts().await[0]["state"], "stored");
 
-    game.state().others_online = vec!["Steve".into()];
+    game.set_others_online(&["Steve"]);
     game.log("Steve joined the game");
     eventually(gifts, |gifts| *gifts == json!([])).await;
     let give = r#"give Steve minecraft:diamond_sword[enchantments={levels:{"minecraft:sharpness":5}},custom_name='"Old Faithful"'] 1"#;
@@ -155,7 +154,7 @@ async fn a_released_fill_can_be_undone() {
 #[cfg_attr(not(has_real_data), ignore = "needs BLOCKDECK_REAL_DATA")]
 async fn undoing_a_released_edit_brings_back_the_chest_with_its_contents() {
     let game = Game::on_real_world().await;
-    let items = || game.state().world.level().data(CHEST).map(|data| data["Items"].clone());
+    let items = || game.data(CHEST, "Items");
     let contents = items().unwrap();
     replay_edits(&game);
     assert_eq!((game.block(CHEST), items()), ("gold_block".into(), None));

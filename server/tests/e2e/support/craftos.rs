@@ -7,6 +7,7 @@
 mod json;
 mod natives;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -89,14 +90,12 @@ impl Computer {
     pub async fn probe(panel: &Panel, game: &Game) -> Self {
         let computer =
             Self::paired(Kind::Command, panel, serde_json::json!({ "probe": true })).await;
-        let (lua, shared) = (&computer.lua, Arc::downgrade(&game.shared));
-        let other = shared.clone();
-        let exec = move |_: &Lua, command: String| {
-            Ok(shared.upgrade().unwrap().state.lock().world.run(&command))
-        };
+        let (lua, server) = (&computer.lua, game.server.handle());
+        let other = server.clone();
+        let exec = move |_: &Lua, command: String| Ok(server.game().run(&command));
         let block = move |_: &Lua, (x, y, z)| {
-            let block = other.upgrade().unwrap().state.lock().world.level().block([x, y, z]);
-            Ok((block.id, block.properties))
+            let block = other.game().overworld().block([x, y, z]);
+            Ok((block.id(), BTreeMap::from_iter(block.properties())))
         };
         let (exec, block) =
             (lua.create_function(exec).unwrap(), lua.create_function(block).unwrap());
@@ -107,7 +106,7 @@ impl Computer {
             let _alive = &lua;
             run_tasks.call::<()>(&outside).unwrap();
         };
-        *game.shared.tasks.lock() = Some(Box::new(tasks));
+        game.server.on_tick(tasks);
         let computers = async || panel.admin().get("/api/computers").await.json();
         eventually(computers, |list| list["computers"][0]["probe"] == true).await;
         computer
