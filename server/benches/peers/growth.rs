@@ -65,8 +65,9 @@ pub async fn tenfold(report: &mut Report) {
 
 async fn blocks(volume: usize) -> Cost {
     let game = Game::on_real_world().await;
+    game.state().settings.remove_delays();
     let panel = Panel::beside(&game).await;
-    let area = json!({ "pos1": [-256, -64, 0], "pos2": [-1, -1, volume / (256 * 64) - 1] });
+    let area = json!({ "pos1": [-256, -64, 0], "pos2": [-1, -1, volume / (256 * 64) - 1], "source": "saved" });
     cost(&panel, 7, async || {
         assert_eq!(panel.admin().post("/api/blocks", area.clone()).await.status, 200)
     })

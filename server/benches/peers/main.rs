@@ -4,6 +4,7 @@
 
 mod growth;
 mod libraries;
+mod live;
 mod pages;
 mod report;
 mod terminals;
@@ -29,6 +30,9 @@ async fn main() -> ExitCode {
     }
     if wants("commands") {
         libraries::commands(&mut report).await;
+    }
+    if wants("live") {
+        live::beside_saves(&mut report).await;
     }
     if wants("terminals") {
         terminals::beside_ttyd(&mut report).await;

@@ -138,6 +138,7 @@ pub async fn during_large_reads(report: &mut Report) {
         return;
     }
     let game = Game::on_real_world().await;
+    game.state().settings.remove_delays();
     let panel = Panel::beside(&game).await;
     let admin = panel.admin();
     let largest = json!({ "pos1": [-256, -64, 0], "pos2": [-1, -1, 255], "format": "grid" });

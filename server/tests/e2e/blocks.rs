@@ -1,4 +1,4 @@
-//! `get_blocks` at `/api/blocks`, and what it asks of the game.
+//! `get_blocks` from the saved regions, and what it asks of the game.
 
 use futures_util::future::join_all;
 use serde_json::{Value, json};
@@ -11,7 +11,8 @@ use crate::support::{assert_contains, eventually, real_data};
 
 /// Reads the block at the origin, with `changes` to the arguments.
 async fn read(panel: &Panel, changes: Value) -> Answer {
-    let mut arguments = rmcp::model::object(json!({ "pos1": [0, 0, 0], "pos2": [0, 0, 0] }));
+    let mut arguments =
+        rmcp::model::object(json!({ "pos1": [0, 0, 0], "pos2": [0, 0, 0], "source": "saved" }));
     arguments.extend(rmcp::model::object(changes));
     panel.admin().post("/api/blocks", arguments.into()).await
 }
@@ -94,7 +95,7 @@ async fn each_sample_of_a_series_has_its_own_flush_and_tick() {
 async fn with_the_game_down_the_last_save_is_read_and_called_that() {
     let mut game = changing_game().await;
     game.stop().await;
-    let answer = read(&Panel::beside(&game).await, json!({ "count": 2 })).await;
+    let answer = read(&Panel::beside(&game).await, json!({ "count": 2, "source": "auto" })).await;
     assert_eq!(first_ids(&answer), ["minecraft:stale"; 2]);
     assert_eq!(answer.header("x-blockdeck-flushed"), "false");
     assert!((3600..3700).contains(&answer.header("x-blockdeck-age").parse::<i32>().unwrap()));
@@ -156,7 +157,7 @@ async fn a_call_past_a_limit_is_refused_before_the_game_is_touched() {
     for (changes, status, code, words) in [
         (json!({ "pos2": [256, 63, 255] }), 413, "too_large", "4,194,304"),
         (json!({ "pos2": largest, "count": 2 }), 413, "too_large", "4,194,304"),
-        (json!({ "count": 0 }), 400, "invalid", "from 1 to 8"),
+        (json!({ "count": 0 }), 400, "invalid", "from 1 to 1,001"),
         (json!({ "count": 9 }), 400, "invalid", "from 1 to 8"),
         (json!({ "count": 3, "interval": 501 }), 400, "invalid", "at most 500"),
         (json!({ "pos1": [0, 0] }), 400, "invalid", "pos1: A position is three integers"),

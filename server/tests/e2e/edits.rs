@@ -101,7 +101,10 @@ async fn supports_come_first_runs_are_merged_and_what_does_not_stay_is_reported(
     blocks.extend((2..18).map(|x| json!(["dirt", [x, 3, 2], {}])));
 
     let planned = builder.call("set_blocks", json!({ "blocks": blocks, "dry_run": true })).await;
-    assert_eq!(planned, json!({ "state": "planned", "blocks": 21, "commands": 7 }));
+    assert_eq!(
+        [&planned["state"], &planned["blocks"], &planned["commands"]],
+        [&json!("planned"), &json!(21), &json!(7)]
+    );
     assert_eq!(changes(&game), [""; 0]);
 
     let report = builder.call("set_blocks", json!({ "blocks": blocks })).await;
@@ -111,7 +114,8 @@ async fn supports_come_first_runs_are_merged_and_what_does_not_stay_is_reported(
     let sign = builder.call("get_block_data", json!({ "pos": [5, 4, 2] })).await;
     assert_eq!(sign["data"]["front_text"]["messages"][0], json!("a \"b\" \\ é").to_string());
 
-    assert_eq!(undo(&builder, &report).await["state"], "undone");
+    let undone = undo(&builder, &report).await;
+    assert_eq!(undone["state"], "undone", "{undone}");
     assert_eq!(game.dropped(), [Debris::Block("minecraft:redstone_wire")]);
     assert_eq!([[2, 3, 1], [4, 5, 2], [17, 3, 2]].map(|pos| game.block(pos)), ["air"; 3]);
 }
@@ -166,7 +170,7 @@ async fn an_undo_restores_dropped_neighbours_and_leaves_alone_what_someone_has_c
 #[tokio::test]
 async fn repeating_an_undo_that_partly_failed_does_not_refill_a_chest() {
     let game = Game::on_flat_world().await;
-    game.set([1, 1, 1], "torch");
+    game.set([1, 1, 1], "redstone_wire");
     game.set([2, 1, 1], "chest");
     game.set_data([2, 1, 1], "Items", nbt!([{ "id": "a:gem" }]));
     let (panel, builder) = site(&game).await;
@@ -178,7 +182,9 @@ async fn repeating_an_undo_that_partly_failed_does_not_refill_a_chest() {
     game.set_data([2, 1, 1], "Items", nbt!([]));
     game.set([1, 0, 1], "stone");
     assert_eq!(undo(&builder, &report).await["state"], "undone");
-    assert!(game.block([1, 1, 1]) == "torch" && game.data([2, 1, 1], "Items") == Some(nbt!([])));
+    assert!(
+        game.block([1, 1, 1]) == "redstone_wire" && game.data([2, 1, 1], "Items") == Some(nbt!([]))
+    );
 
     let high_up = json!({ "bounds": { "pos1": [0, 9, 0], "pos2": [9, 9, 9] } });
     assert_eq!(panel.admin().put("/api/tokens/2/leave", high_up).await.status, 204);
@@ -290,7 +296,7 @@ async fn overlapping_edits_take_turns_and_a_retry_does_nothing_twice() {
     assert_eq!(Vec::from_iter(game.state().overworld().force_loaded.clone()), [(1, 0)]);
 }
 
-fn checkerboard() -> Value {
+pub fn checkerboard() -> Value {
     let cells = (0..32).flat_map(|x| (0..16).map(move |z| (x, z)));
     json!({ "blocks": cells.map(|(x, z)| json!([if (x + z) % 2 == 0 { "dirt" } else { "glass" }, [x, 1, z]])).collect::<Value>(), "operation_id": "board" })
 }
@@ -299,7 +305,7 @@ fn checkerboard() -> Value {
 async fn an_edit_that_a_crash_cuts_short_lets_go_of_its_chunks_and_can_be_undone() {
     let game = Game::on_flat_world().await;
     let (mut panel, builder) = site(&game).await;
-    game.state().faults.waits_on = Some("setblock 20 1 0 ");
+    game.state().faults.waits_on = Some("fill 20 1 0 ");
     let crash = async {
         eventually(async || game.block([20, 1, 0]), |block| block == "dirt").await;
         panel.stop(Signal::SIGKILL).await;
@@ -325,7 +331,7 @@ async fn stopping_all_agents_ends_an_edit_midway_and_refuses_every_token_until_l
     let (panel, builder) = site(&game).await;
     let switch =
         async |stopped| panel.admin().put("/api/agents", json!({ "stopped": stopped })).await;
-    game.state().faults.waits_on = Some("setblock 2 1 0 ");
+    game.state().faults.waits_on = Some("fill 2 1 0 ");
     let stop = async {
         eventually(async || game.block([2, 1, 0]), |block| block == "dirt").await;
         switch(true).await;

@@ -75,7 +75,10 @@ async fn a_failed_save_is_logged() {
     let game = Game::on_flat_world().await;
     game.state().faults.disk_is_full = true;
     let panel = Panel::beside(&game).await;
-    panel.admin().post("/api/blocks", json!({ "pos1": [0, 0, 0], "pos2": [0, 0, 0] })).await;
+    panel
+        .admin()
+        .post("/api/blocks", json!({ "pos1": [0, 0, 0], "pos2": [0, 0, 0], "source": "saved" }))
+        .await;
     assert_contains(panel.logs("A save failed").await, "disk space");
 }
 

@@ -54,11 +54,16 @@ async fn the_served_probe_reports_a_two_tick_pulse_at_the_right_ticks() {
     let panel = Panel::beside(&game).await;
     let (_probe, builder) = (Computer::probe(&panel, &game).await, Agent::builder(&panel).await);
     let trigger = json!([["redstone_block", [1, 1, 1]]]);
-    let watched =
-        builder.call("watch_blocks", watch(json!({ "trigger": trigger, "ticks": 40 }))).await;
+    // A stall of this machine makes the game hurry through some ticks, which the watch then reports.
+    let attempt = async || {
+        game.set_without_updates([1, 1, 1], "air");
+        game.state().overworld().fired.clear();
+        builder.call("watch_blocks", watch(json!({ "trigger": trigger }))).await
+    };
+    let watched = eventually(attempt, |watched| watched["missed_ticks"].is_null()).await;
     assert_eq!(since_power(&game, &watched), PULSE);
     assert_contains(watched["note"].as_str().unwrap(), "Source: a probe");
-    assert_eq!(game.flushes(), 1, "only the trigger's record needs a save");
+    assert_eq!(game.flushes(), 0);
 
     let [_, note] = builder
         .get_blocks(json!({ "pos1": [2, 1, 1], "pos2": [2, 1, 1], "count": 3, "interval": 5 }))
@@ -66,7 +71,7 @@ async fn the_served_probe_reports_a_two_tick_pulse_at_the_right_ticks() {
         .unwrap();
     let ticks = crate::support::panel::after(&note, "each sample: ").unwrap().trim_end_matches('.');
     let ticks: Vec<u64> = ticks.split(", ").map(|it| it.parse().unwrap()).collect();
-    assert_eq!([ticks[1] - ticks[0], ticks[2] - ticks[1]], [5, 5]);
+    assert!(ticks.len() == 3 && ticks.windows(2).all(|pair| pair[1] >= pair[0] + 5), "{ticks:?}");
 }
 
 #[tokio::test]
@@ -99,7 +104,7 @@ async fn the_probe_gives_what_the_saved_reader_gives_and_loads_no_chunk() {
         read(unloaded.clone(), "probe").await.error(422, "unknown_chunks"),
         "is not loaded",
     );
-    assert_eq!(read(unloaded, "auto").await.header("x-blockdeck-source"), "saved-regions");
+    assert_eq!(read(unloaded, "auto").await.header("x-blockdeck-source"), "live");
     read(json!({ "pos1": [9000, 0, 0], "pos2": [9000, 0, 0] }), "auto")
         .await
         .error(422, "unknown_chunks");
@@ -125,7 +130,7 @@ async fn stepping_sees_every_tick_and_leaves_the_game_as_it_was() {
         let trigger = json!([["redstone_block", [1, 1, 1]]]);
         let watched = Agent::builder(&panel)
             .await
-            .call("watch_blocks", watch(json!({ "trigger": trigger })))
+            .call("watch_blocks", watch(json!({ "trigger": trigger, "source": if was_frozen { "auto" } else { "stepping" } })))
             .await;
         assert_eq!(
             (since_power(&game, &watched), &watched["ticks"]),
@@ -137,7 +142,7 @@ async fn stepping_sees_every_tick_and_leaves_the_game_as_it_was() {
 }
 
 #[tokio::test]
-async fn stepping_takes_leave_and_an_admin_must_ask_for_it() {
+async fn stepping_takes_a_right_and_an_admin_must_ask_for_it() {
     let game = game_with_pulse().await;
     let panel = Panel::beside(&game).await;
     let observer = Agent::with_token(&panel, json!({ "role": "observer" })).await;
@@ -148,8 +153,21 @@ async fn stepping_takes_leave_and_an_admin_must_ask_for_it() {
     let trigger = json!({ "trigger": [["redstone_block", [1, 1, 1]]] });
     assert_contains(observer.refusal("watch_blocks", watch(trigger)).await, "a builder's token");
     let watched = panel.admin().post("/api/blocks/watch", watch(json!({ "ticks": 14 }))).await;
+    assert_contains(watched.field("note"), "Source: live");
+    assert_eq!(game.commands(), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_watch_from_saves_takes_few_samples_and_says_what_it_misses() {
+    let game = game_with_pulse().await;
+    game.state().settings.flush_time /= 10;
+    let panel = Panel::beside(&game).await;
+    let watched = panel
+        .admin()
+        .post("/api/blocks/watch", watch(json!({ "ticks": 30, "source": "saved" })))
+        .await;
     assert_contains(watched.field("note"), "a pulse between two samples is missed");
-    assert!(game.flushes() <= 8 && !game.commands().contains(&"tick freeze".into()));
+    assert!((2..=8).contains(&game.flushes()));
 }
 
 #[tokio::test]
@@ -216,7 +234,7 @@ async fn a_frozen_paused_or_unloaded_world_is_not_passed_off_as_a_circuit_at_res
         }
         let area = json!({ "pos1": [x, 1, 0], "pos2": [x, 1, 0] });
         assert_contains(observer.refusal("watch_blocks", watch(area)).await, why);
-        let series = json!({ "pos1": [x, 1, 0], "pos2": [x, 1, 0], "count": 2, "source": "saved" });
+        let series = json!({ "pos1": [x, 1, 0], "pos2": [x, 1, 0], "count": 2 });
         assert_contains(&observer.get_blocks(series).await.unwrap()[1], why);
     }
 }

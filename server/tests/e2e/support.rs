@@ -1,12 +1,14 @@
 //! What the tests share.
 
 pub mod agent;
+pub mod blocks;
 pub mod chromium;
 pub mod craftos;
 pub mod game;
 pub mod http;
 pub mod panel;
 pub mod socket;
+pub mod workloads;
 pub mod world;
 
 use std::fmt::Debug;

@@ -12,6 +12,7 @@ mod memory;
 mod naming;
 mod planning;
 mod proving;
+mod search;
 #[cfg(test)]
 mod tests;
 mod watch;
@@ -211,7 +212,7 @@ impl LiveBox {
         let mut chain = self.chain(game);
         chain.add(&[Condition::Is(pos, &BlockState::air())]);
         match chain.send(game)? {
-            Verdict::Failed | Verdict::NotUnderstood => Err(ErrorCode::UnexpectedReply
+            Verdict::Silent | Verdict::NotUnderstood => Err(ErrorCode::UnexpectedReply
                 .because("The server does not answer `execute if block` as the game does.")),
             verdict => Ok(verdict),
         }

@@ -51,8 +51,9 @@ impl FromStr for Pattern {
 impl Pattern {
     /// Whether `state` is one of the blocks meant.
     pub fn matches(&self, state: &BlockState) -> bool {
+        let plain_id = if state.is_air() { "minecraft:air" } else { &state.id };
         self.0.iter().any(|Alternative { id, takes_air, properties }| {
-            id.matches(&state.id)
+            id.matches(plain_id)
                 && (*takes_air || !state.is_air())
                 && properties.iter().all(|(name, value)| state.get(name) == Some(value))
         })

@@ -12,7 +12,7 @@ use model::{BlockFormat, Source, note_header};
 use panel::{BlockReading, StreamBlocks};
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
-use tokio::time::{Instant, timeout};
+use tokio::time::{Instant, timeout_at};
 
 use super::JsonBody;
 use crate::web::auth::Session;
@@ -23,7 +23,7 @@ const PIECE_BYTES: usize = 64 * 1024;
 /// A caller who stops reading must not hold the panel's memory for blocks for ever.
 const MAX_STALL: Duration = Duration::from_secs(30);
 
-/// How often a download that is waiting for its caller checks that they still have their rights.
+/// How often a download checks that its caller still has their rights.
 const CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
 /// The result can run to hundreds of megabytes, so it is written as it is sent.
@@ -51,7 +51,8 @@ pub async fn stream(session: Session, JsonBody(body): JsonBody) -> ApiResult<Res
 
     let (pieces, mut queue) = mpsc::channel(2);
     let writer = tokio::task::spawn_blocking(move || {
-        let mut out = BufWriter::with_capacity(PIECE_BYTES, Pieces(pieces, &reading));
+        let pieces = Pieces { queue: pieces, reading: &reading, next_check: Instant::now() };
+        let mut out = BufWriter::with_capacity(PIECE_BYTES, pieces);
         reading.write(&mut out).and_then(|()| out.flush())
     });
     // An error at the end breaks the response, so that a cut result cannot pass for a whole one.
@@ -63,16 +64,23 @@ pub async fn stream(session: Session, JsonBody(body): JsonBody) -> ApiResult<Res
     Ok(([(header::CONTENT_TYPE, media_type)], headers, body).into_response())
 }
 
-struct Pieces<'a>(mpsc::Sender<Bytes>, &'a BlockReading);
+struct Pieces<'a> {
+    queue: mpsc::Sender<Bytes>,
+    reading: &'a BlockReading,
+    next_check: Instant,
+}
 
 impl Pieces<'_> {
-    async fn send(&self, piece: Bytes) -> io::Result<()> {
+    async fn send(&mut self, piece: Bytes) -> io::Result<()> {
         let deadline = Instant::now() + MAX_STALL;
         while Instant::now() < deadline {
-            if let Ok(room) = timeout(CHECK_INTERVAL, self.0.reserve()).await {
+            if self.next_check <= Instant::now() {
+                self.reading.check_allowed().await.map_err(io::Error::other)?;
+                self.next_check = Instant::now() + CHECK_INTERVAL;
+            }
+            if let Ok(room) = timeout_at(self.next_check, self.queue.reserve()).await {
                 return room.map(|room| room.send(piece)).map_err(io::Error::other);
             }
-            self.1.check_allowed().await.map_err(io::Error::other)?;
         }
         Err(io::ErrorKind::TimedOut.into())
     }

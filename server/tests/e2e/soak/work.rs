@@ -42,10 +42,8 @@ impl Tally {
 
     pub async fn check(&self, panel: &Panel, game: &Game) {
         let commands = game.commands();
-        let once: Vec<_> = commands
-            .iter()
-            .filter(|it| it.starts_with("say ") || it.contains(" setblock "))
-            .collect();
+        let once: Vec<_> =
+            commands.iter().filter(|it| it.starts_with("say ") || it.contains(" fill ")).collect();
         let distinct: HashSet<_> = once.iter().map(|it| it.as_str()).collect();
         assert_eq!(distinct.len(), once.len(), "a command has run twice");
 

@@ -73,7 +73,6 @@ impl Game {
             copy_world(&real_data(world), &dir.path().join("world"));
         }
         let mut config = Config { mode, ..Config::new(dir.path(), PASSWORD) };
-        config.settings.flush_time = std::time::Duration::ZERO;
         config.settings.view_distance = None;
         config.settings.border_chunks = 0;
         config.settings.writes_log = false;
@@ -193,11 +192,17 @@ impl Game {
         let is_query = |command: &&String| {
             command.starts_with("list")
                 || command.starts_with("minecraft:list")
-                || command.starts_with("execute") && command.contains(" if ")
-                || command.starts_with("data get")
+                || command.starts_with("execute")
+                    && [" if ", " unless "].iter().any(|it| command.contains(it))
+                || command.contains("data get ")
                 || command.contains(" query")
         };
         self.state().commands.iter().filter(|command| !is_query(command)).cloned().collect()
+    }
+
+    /// How many commands have run, but for the polls of who is online.
+    pub fn command_count(&self) -> usize {
+        self.state().commands.iter().filter(|it| !it.contains("list")).count()
     }
 
     /// Waits until the panel has been through a whole round of looking at who is online.

@@ -14,6 +14,8 @@ use crate::live::TrackedSample;
 pub const HANGING_ENTITIES: &str = "Item frames or paintings beside the edit may drop as items, and an \
     undo does not hang them up again.";
 
+const FLOATING: &str =
+    "Some blocks have nothing to hold them. They float until a neighbour changes, and then drop.";
 const OBSERVERS: &str =
     "An observer watches a block that changes, and may pulse and fire what it feeds.";
 
@@ -27,10 +29,7 @@ struct Edited<'a> {
 pub(super) fn of_edit(world: &TrackedSample<'_>, changes: &Changes) -> Vec<String> {
     let edited = Edited { world, changes };
     let kinds = [
-        (
-            "Some blocks have nothing to hold them. They float until a neighbour changes, and then drop.",
-            edited.changes_where(Edited::floats),
-        ),
+        (FLOATING, edited.changes_where(Edited::floats)),
         (
             "A door, bed or tall plant lacks its other half, and vanishes when a neighbour changes.",
             edited.changes_where(Edited::lacks_other_half),
@@ -56,9 +55,14 @@ pub(super) fn of_edit(world: &TrackedSample<'_>, changes: &Changes) -> Vec<Strin
     edited.spreading().chain(located).chain(edited.pushing()).collect()
 }
 
-/// An undo puts back what was there, so only what it can set off is worth a warning.
+/// An undo puts back what was there, so it only warns of what the surroundings have since become.
 pub(super) fn of_undo(world: &TrackedSample<'_>, changes: &Changes) -> Vec<String> {
-    counted(OBSERVERS, Edited { world, changes }.disturbed_observers()).into_iter().collect()
+    let edited = Edited { world, changes };
+    let warnings = [
+        counted(FLOATING, edited.changes_where(Edited::floats)),
+        counted(OBSERVERS, edited.disturbed_observers()),
+    ];
+    warnings.into_iter().flatten().collect()
 }
 
 fn counted(text: &str, positions: BTreeSet<BlockPos>) -> Option<String> {

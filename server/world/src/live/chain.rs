@@ -27,13 +27,13 @@ pub trait Game {
 pub enum Verdict {
     /// All of them hold.
     Passed,
-    /// All but the last hold.
-    LastFailed,
-    /// An earlier one does not hold, or has caused an error. The game says nothing then.
+    /// The game says that they do not.
     Failed,
-    /// The last one names a position in a chunk that is not loaded.
+    /// The game says nothing. That is its reply to any failure and any error in a chain of two or more.
+    Silent,
+    /// The only condition names a position in a chunk that is not loaded.
     NotLoaded,
-    /// The last one names a position above or below the dimension.
+    /// The only condition names a position above or below the dimension.
     OutOfWorld,
     /// The game could not parse the command, as when it lacks a block or a property.
     NotUnderstood,
@@ -100,10 +100,7 @@ impl Chain {
     }
 
     pub fn send(&self, game: &mut dyn Game) -> Result<Verdict> {
-        match self.blocks {
-            0 => Ok(Verdict::NotUnderstood),
-            blocks => game.test(&self.text, blocks),
-        }
+        game.test(&self.text, self.blocks)
     }
 }
 

@@ -28,20 +28,22 @@ impl Claim {
         Self { area: BlockBox { min: pos, max: pos }, state: state.clone() }
     }
 
-    /// A box is all one block if it repeats along x, its first face along z, and that face's first
-    /// edge along y. The corner comes last, so the reply tells if only the block is another.
     pub fn conditions(&self) -> Vec<Condition<'_>> {
+        [Condition::Is(self.area.min, &self.state)].into_iter().chain(self.uniformity()).collect()
+    }
+
+    /// A box is all one block if it repeats along x, its first face along z, and that face's first
+    /// edge along y.
+    pub fn uniformity(&self) -> impl Iterator<Item = Condition<'_>> {
         let BlockBox { min, max } = self.area;
         let comparisons = [
             (max, [1, 0, 0], min.x < max.x),
             (BlockPos { x: min.x, ..max }, [0, 0, 1], min.z < max.z),
             (BlockPos { y: max.y, ..min }, [0, 1, 0], min.y < max.y),
         ];
-        let repeats =
-            comparisons.into_iter().filter(|&(.., is_needed)| is_needed).map(|(max, step, _)| {
-                Condition::Repeats(BlockBox { min, max: max.plus(step.map(|it| -it)) }, step)
-            });
-        repeats.chain([Condition::Is(min, &self.state)]).collect()
+        comparisons.into_iter().filter(|&(.., is_needed)| is_needed).map(move |(max, step, _)| {
+            Condition::Repeats(BlockBox { min, max: max.plus(step.map(|it| -it)) }, step)
+        })
     }
 
     pub fn halves(&self) -> Vec<Self> {

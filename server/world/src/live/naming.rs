@@ -6,8 +6,8 @@ use std::sync::Arc;
 use foldhash::{HashMap, HashSet};
 use model::{BlockPos, BlockState, Result};
 
-use super::chain::{Chain, Condition, Game, Verdict};
-use super::proving::require_position;
+use super::chain::{Chain, Game};
+use super::search::Search;
 use crate::{Sample, table};
 
 /// What blocks become without anyone building.
@@ -25,8 +25,8 @@ const MAX_RECENT_STATES: usize = 10;
 /// Trying every block of the game takes some 35 commands, and does not find a mod's.
 const MAX_FRUITLESS_SEARCHES: usize = 8;
 
-/// A block can change while its properties are being tried.
-const ATTEMPTS: usize = 3;
+/// A block can change while it is being named. Only one attempt tries every block in vain.
+const ATTEMPTS: usize = 4;
 
 pub(super) struct Namer {
     data_version: i32,
@@ -42,14 +42,6 @@ pub(super) struct Namer {
     not_understood: HashSet<BlockState>,
     /// Where every block of the game has been tried in vain.
     searched_in_vain: HashSet<BlockPos>,
-}
-
-/// The questions about one position.
-struct Search<'a> {
-    game: &'a mut dyn Game,
-    empty: &'a Chain,
-    pos: BlockPos,
-    not_understood: &'a mut HashSet<BlockState>,
 }
 
 fn bare(id: String) -> BlockState {
@@ -113,6 +105,7 @@ impl Namer {
             self.search(&mut Search { game, empty, pos, not_understood: &mut not_understood }, old);
         self.not_understood = not_understood;
         let Some(state) = found?.map(Arc::new) else { return Ok(None) };
+        self.searched_in_vain.remove(&pos);
         self.add_recent(&state);
         if state != *old {
             self.successors.insert(old.clone(), state.clone());
@@ -125,7 +118,7 @@ impl Namer {
             if let Some(state) = search.find(self.likely_states(old))? {
                 return Ok(Some(state));
             }
-            let Some(block) = self.find_id(search, old)? else { break };
+            let Some(block) = self.find_id(search, old)? else { continue };
             if let Some(state) = self.find_properties(search, block, old)? {
                 return Ok(Some(state));
             }
@@ -217,52 +210,5 @@ impl Namer {
         };
         let seen = self.seen_values.get(name).into_iter().flatten().cloned();
         usual.split(' ').map(Into::into).chain(seen).collect()
-    }
-}
-
-impl Search<'_> {
-    /// The one of `guesses` that the game confirms. The first costs the fewest commands.
-    fn find(&mut self, mut guesses: Vec<BlockState>) -> Result<Option<BlockState>> {
-        let mut seen = HashSet::default();
-        guesses.retain(|it| {
-            it.fits_a_command() && !self.not_understood.contains(it) && seen.insert(it.clone())
-        });
-        self.find_among(&guesses)
-    }
-
-    /// One command rules out many guesses and tests the first, so its three replies say: it is the
-    /// first, it is none of them, or it is one of the others.
-    fn find_among(&mut self, mut guesses: &[BlockState]) -> Result<Option<BlockState>> {
-        while let [first, rest @ ..] = guesses
-            && !self.game.is_exhausted()
-        {
-            let (is_first, is_not) =
-                (Condition::Is(self.pos, first), |it| Condition::IsNot(self.pos, it));
-            let mut trial = self.empty.clone();
-            trial.add(&[is_first]);
-            let others = &rest[..rest.iter().take_while(|&it| trial.add(&[is_not(it)])).count()];
-            let mut chain = self.empty.clone();
-            chain.add(&others.iter().map(is_not).chain([is_first]).collect::<Vec<_>>());
-
-            let tested;
-            (tested, guesses) = guesses.split_at(others.len() + 1);
-            let suspects = match require_position(chain.send(self.game)?)? {
-                Verdict::Passed => return Ok(Some(first.clone())),
-                Verdict::Failed => others,
-                Verdict::NotUnderstood if others.is_empty() => {
-                    self.not_understood.insert(first.clone());
-                    continue;
-                }
-                Verdict::NotUnderstood => tested,
-                _ => continue,
-            };
-            let (one_half, other_half) = suspects.split_at(suspects.len().div_ceil(2));
-            for half in [one_half, other_half] {
-                if let Some(found) = self.find_among(half)? {
-                    return Ok(Some(found));
-                }
-            }
-        }
-        Ok(None)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldhash::HashSet;
-use model::{BlockPos, BlockState, Result};
+use model::{BlockBox, BlockPos, BlockState, Result};
 
 use super::{Game, LiveBox};
 use crate::{BlockData, ChunkPos, Sample, Unknown};
@@ -54,10 +54,12 @@ impl<'a> TrackedSample<'a> {
         self.included.borrow_mut().push(chunk);
     }
 
-    /// The saved chunks in which a block has been looked at.
-    pub fn chunks_seen(&self) -> BTreeSet<ChunkPos> {
-        let mut chunks: HashSet<_> =
-            self.seen.borrow().blocks.iter().map(|&pos| ChunkPos::of(pos)).collect();
+    /// The saved chunks that an edit of `area` can change: where it has looked at a block of the
+    /// box, or at any block with its data.
+    pub fn chunks_seen(&self, area: BlockBox) -> BTreeSet<ChunkPos> {
+        let Progress { blocks, data } = &*self.seen.borrow();
+        let positions = blocks.iter().filter(|&&pos| area.holds(pos)).chain(data);
+        let mut chunks: HashSet<_> = positions.map(|&pos| ChunkPos::of(pos)).collect();
         chunks.extend(self.included.borrow().iter());
         chunks.into_iter().filter(|it| self.sample.saved_chunks.contains_key(it)).collect()
     }

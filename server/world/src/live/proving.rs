@@ -4,6 +4,7 @@ use std::slice;
 
 use model::{BlockPos, ErrorCode, Result};
 
+use super::chain::Condition;
 use super::claim::{self, Claim};
 use super::{Game, LiveBox, Verdict};
 
@@ -31,39 +32,31 @@ impl LiveBox {
 impl Proof<'_> {
     /// Gives whether all of `claims` held.
     fn check(&mut self, claims: &[Claim]) -> Result<bool> {
-        let Some((last, others)) = claims.split_last() else { return Ok(true) };
         if self.game.is_exhausted() {
             self.give_up(claims);
             return Ok(false);
         }
-        match self.test(claims)? {
-            Verdict::Passed => {
-                self.accept(claims);
-                return Ok(true);
-            }
-            Verdict::LastFailed => {
-                self.accept(others);
-                self.rename(last)?;
-            }
-            Verdict::NotUnderstood if others.is_empty() => self.rename(last)?,
-            _ => self.narrow_down(claims)?,
+        let holds = self.holds(claims.iter().flat_map(Claim::conditions))?;
+        match holds {
+            true => self.accept(claims),
+            false => self.narrow_down(claims)?,
         }
-        Ok(false)
+        Ok(holds)
     }
 
     /// Looks for what is wrong with `claims`, which are known not to hold.
     fn narrow_down(&mut self, claims: &[Claim]) -> Result<()> {
-        if let [only] = claims {
-            return match &only.halves()[..] {
-                [] => self.rename(only),
-                halves => self.narrow_down(halves),
-            };
-        }
-        let (first, second) = claims.split_at(claims.len() / 2);
-        match self.check(first)? {
-            // One box is tested all the same, since it may be all of another block.
-            true if second.len() > 1 || second[0].area.volume() == 1 => self.narrow_down(second),
-            _ => self.check(second).map(drop),
+        match claims {
+            [only] if only.area.volume() == 1 => self.rename(only),
+            [only] if only.area.volume() > 2 && self.holds(only.uniformity())? => self.rename(only),
+            [only] => self.narrow_down(&only.halves()),
+            _ => {
+                let (first, second) = claims.split_at(claims.len() / 2);
+                match self.check(first)? {
+                    true => self.narrow_down(second),
+                    false => self.check(second).map(drop),
+                }
+            }
         }
     }
 
@@ -71,7 +64,6 @@ impl Proof<'_> {
     fn rename(&mut self, claim: &Claim) -> Result<()> {
         let (corner, chain) = (claim.area.min, self.live.chain(self.game));
         let Some(state) = self.live.namer.name(self.game, &chain, corner, &claim.state)? else {
-            self.live.require_loaded(self.game, corner)?;
             self.give_up(slice::from_ref(claim));
             return Ok(());
         };
@@ -79,19 +71,17 @@ impl Proof<'_> {
             self.live.incomplete.insert(state.clone());
         }
         let renamed = [Claim { area: claim.area, state }];
-        if claim.area.volume() > 1 && self.test(&renamed)? != Verdict::Passed {
-            return self.narrow_down(&renamed);
+        if claim.area.volume() > 1 && !self.holds(renamed[0].conditions())? {
+            return self.narrow_down(&renamed[0].halves());
         }
         self.accept(&renamed);
         Ok(())
     }
 
-    fn test(&mut self, claims: &[Claim]) -> Result<Verdict> {
+    fn holds<'c>(&mut self, conditions: impl IntoIterator<Item = Condition<'c>>) -> Result<bool> {
         let mut chain = self.live.chain(self.game);
-        match claims.iter().all(|claim| chain.add(&claim.conditions())) {
-            true => chain.send(self.game).and_then(require_position),
-            false => Ok(Verdict::Failed),
-        }
+        Ok(chain.add(&Vec::from_iter(conditions))
+            && require_position(chain.send(self.game)?)? == Verdict::Passed)
     }
 
     fn accept(&mut self, claims: &[Claim]) {
@@ -110,15 +100,7 @@ impl Proof<'_> {
     }
 }
 
-impl LiveBox {
-    fn require_loaded(&self, game: &mut dyn Game, pos: BlockPos) -> Result<()> {
-        match game.is_exhausted() {
-            true => Ok(()),
-            false => self.test_position(game, pos).and_then(require_position).map(drop),
-        }
-    }
-}
-
+/// Turns the verdicts that end a proof into errors.
 pub(super) fn require_position(verdict: Verdict) -> Result<Verdict> {
     match verdict {
         Verdict::NotLoaded => {

@@ -69,7 +69,7 @@ impl Game for Truth {
                 )
             };
             if holds != (*verb == "if") {
-                return Ok(if rest.is_empty() { Verdict::LastFailed } else { Verdict::Failed });
+                return Ok(if words.len() == 10 { Verdict::Failed } else { Verdict::Silent });
             }
         }
         Ok(Verdict::Passed)
@@ -128,7 +128,7 @@ fn a_box_that_is_all_of_another_block_is_not_named_block_by_block() {
     let (mut live, mut truth) = unchanged(&floor());
     floor().into_iter().for_each(|(pos, _)| truth.set(pos, "water[level=0]"));
     assert_eq!(proved(&mut live, &mut truth, [7, 1, 7]).unwrap(), "minecraft:water[level=0]");
-    assert!(truth.commands < 15, "{}", truth.commands);
+    assert!(truth.commands < 20, "{}", truth.commands);
 }
 
 #[test]

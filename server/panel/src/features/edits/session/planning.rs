@@ -26,7 +26,7 @@ type Planner<T> = Arc<dyn Fn(&TrackedSample<'_>) -> Attempt<T> + Send + Sync>;
 
 impl EditSession<'_> {
     /// Runs `plan` on `area` and its margin, with the game's data version. Unless this is a dry run,
-    /// each chunk that a successful plan has looked at is loaded afterwards, and was proved loaded.
+    /// the chunks that a successful plan can change are kept loaded from then on.
     pub async fn plan<T: Send + 'static>(
         &mut self,
         area: BlockBox,
@@ -35,7 +35,7 @@ impl EditSession<'_> {
         let data_version = self.edits.game.data_version().await;
         let planner: Planner<T> = Arc::new(move |world| Attempt {
             result: plan(world, data_version),
-            chunks: world.chunks_seen(),
+            chunks: world.chunks_seen(area),
             needs_wider_margin: world.has_looked_beside(),
         });
         let attempt = self.plan_within(area.grown(MARGIN), &planner).await?;

@@ -30,14 +30,14 @@ impl EditSession<'_> {
     ) -> Result<BTreeSet<BlockPos>> {
         let mut fill_limit = usize::MAX;
         let mut pending: Vec<_> = script.steps.iter().rev().cloned().collect();
-        let (mut refused, mut not_placed) = (BTreeSet::new(), BTreeSet::new());
+        let mut refused = BTreeSet::new();
         while let Some(step) = pending.pop() {
             let (area, answer) = match step {
                 Step::Wait(ticks) => {
                     self.wait(ticks).await?;
                     continue;
                 }
-                Step::Data(pos, _) if not_placed.contains(&pos) || refused.contains(&pos) => {
+                Step::Data(pos, _) if refused.contains(&pos) => {
                     continue;
                 }
                 Step::Data(pos, planned) => {
@@ -54,12 +54,11 @@ impl EditSession<'_> {
                     continue;
                 }
                 Step::Fill(fill) => match self.fill(&fill).await? {
-                    Filled::Blocks(count) => {
-                        not_placed.extend(
-                            (fill.is_needed_for_data && count == 0).then_some(fill.area.min),
-                        );
-                        continue;
-                    }
+                    Filled::Blocks(0) if fill.is_needed_for_data => (
+                        fill.area,
+                        "another block has been placed here meanwhile, and stays".into(),
+                    ),
+                    Filled::Blocks(_) => continue,
                     Filled::TooMany(limit) => {
                         fill_limit = limit;
                         pending.push(Step::Fill(fill));

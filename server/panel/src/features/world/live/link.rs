@@ -76,8 +76,8 @@ impl Game for Link {
         let answer = self.send(Command::test_conditions(&self.dimension, conditions), blocks)?;
         Ok(match &answer {
             it if reply::passed(it) => Verdict::Passed,
-            it if reply::failed(it) => Verdict::LastFailed,
-            it if it.trim().is_empty() => Verdict::Failed,
+            it if reply::failed(it) => Verdict::Failed,
+            it if it.trim().is_empty() => Verdict::Silent,
             it if reply::is_unloaded(it) => Verdict::NotLoaded,
             it if reply::is_out_of_world(it) => Verdict::OutOfWorld,
             _ => Verdict::NotUnderstood,
