@@ -78,7 +78,8 @@ async fn what_one_read_has_found_costs_the_next_nothing() {
 
 /// A random state of any block that the game has.
 fn any_state(game: &Game, random: &mut StdRng) -> String {
-    let table: BTreeMap<&str, (bool, Vec<(i32, Option<BTreeMap<&str, &str>>)>)> =
+    type Versions<'a> = Vec<(i32, Option<BTreeMap<&'a str, &'a str>>)>;
+    let table: BTreeMap<&str, (bool, Versions<'_>)> =
         serde_json::from_str(include_str!("../../../assets/blocks.json")).unwrap();
     let blocks: Vec<_> = table.into_iter().collect();
     loop {

@@ -104,7 +104,7 @@ impl Plan {
                 (kept, given) => kept.or(given),
             };
             let state = with_lasting_leaves(state);
-            let state = if likeness::satisfies(&before.state, &state) {
+            let state = if likeness::satisfies(&before.state, &state, data_version) {
                 before.state.clone()
             } else {
                 state
@@ -128,7 +128,7 @@ impl Plan {
 fn with_lasting_leaves(mut state: Arc<BlockState>) -> Arc<BlockState> {
     if state.name().ends_with("_leaves")
         && state.get("persistent").is_none()
-        && table::default_of(&state.id, "persistent").is_some()
+        && table::properties(&state.id).is_some()
     {
         Arc::make_mut(&mut state).properties.insert("persistent".into(), "true".into());
     }

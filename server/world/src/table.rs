@@ -54,9 +54,9 @@ pub(crate) fn properties_in(id: &str, data_version: i32) -> Option<&'static Prop
     in_version(row(id)?, data_version)
 }
 
-/// The default value of a property, if the table has that block.
-pub(crate) fn default_of(id: &str, property: &str) -> Option<&'static str> {
-    properties(id)?.default_of(property)
+/// The default value of a property, if the table has that block. A sign's differs by version.
+pub(crate) fn default_of(id: &str, property: &str, data_version: i32) -> Option<&'static str> {
+    properties_in(id, data_version)?.default_of(property)
 }
 
 /// The id of every block that a game of this data version has.

@@ -39,9 +39,9 @@ pub(super) fn kind(state: &BlockState) -> &str {
 }
 
 /// Whether `then` can have become `now` without a player changing it.
-pub(super) fn is_same_block(now: &BlockState, then: &BlockState) -> bool {
+pub(super) fn is_same_block(now: &BlockState, then: &BlockState, data_version: i32) -> bool {
     let is_kept = |name: &&str| {
-        let default = || table::default_of(&then.id, name);
+        let default = || table::default_of(&then.id, name, data_version);
         now.get(name).zip(then.get(name).or_else(default)).is_none_or(|(now, then)| now == then)
     };
     let is_slab_kept = !now.name().ends_with("_slab") || is_kept(&"type");
@@ -57,8 +57,8 @@ pub(super) fn filter_for(state: &BlockState) -> BlockState {
 }
 
 /// Whether placing `wanted`, whose missing properties get their defaults, would give `present`.
-pub(super) fn satisfies(present: &BlockState, wanted: &BlockState) -> bool {
-    let default = |name: &str| table::default_of(&wanted.id, name);
+pub(super) fn satisfies(present: &BlockState, wanted: &BlockState, data_version: i32) -> bool {
+    let default = |name: &str| table::default_of(&wanted.id, name, data_version);
     present.is_air() && wanted.is_air()
         || present.id == wanted.id
             && wanted.properties.keys().all(|name| present.properties.contains_key(name))

@@ -82,10 +82,10 @@ impl Record {
                 Some(block) => block.clone(),
                 None => world.block_with_data(pos)?,
             };
-            match entry.undo_decision(&now, &self.extra_states, scope) {
+            match entry.undo_decision(&now, &self.extra_states, scope, data_version) {
                 UndoDecision::AsBefore => continue,
                 UndoDecision::Changed if scope != UndoScope::All => {
-                    let what = if is_same_block(&now.state, &entry.after.state) {
+                    let what = if is_same_block(&now.state, &entry.after.state, data_version) {
                         "has other contents:"
                     } else {
                         "is now"
@@ -132,12 +132,13 @@ impl Entry {
         now: &Block,
         extra_states: &[Arc<BlockState>],
         scope: UndoScope,
+        data_version: i32,
     ) -> UndoDecision {
         let Self { before, after, landing, role } = self;
         let [had, was_given, has] = [before, after, now].map(contents);
         let has_part_of = |whole: &[String]| has.iter().all(|it| whole.contains(it));
         let [is_as_before, is_as_after] =
-            [before, after].map(|then| is_same_block(&now.state, &then.state));
+            [before, after].map(|then| is_same_block(&now.state, &then.state, data_version));
         // A neighbour that did not drop is not reset, even if its contents have changed.
         let is_surviving_neighbour = before == after && now.state.id == before.state.id;
         let is_gone = is_vacant(&now.state);
