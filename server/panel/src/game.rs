@@ -152,6 +152,11 @@ impl GameServer {
         }
     }
 
+    /// Whether the server turns runs of spaces in a command into one, as Paper does before 1.21.6.
+    pub async fn collapses_spaces(&self) -> bool {
+        self.has_command_plugin.load(Ordering::Relaxed) && self.data_version().await < 4435
+    }
+
     pub async fn tick(&self) -> Result<u64> {
         let unreadable = || ErrorCode::UnexpectedReply.because("The game did not say its tick.");
         self.read_clock().await?.ok_or_else(unreadable)

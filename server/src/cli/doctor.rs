@@ -12,7 +12,7 @@ use super::{Options, run_alone};
 pub struct Doctor {
     /// Also try every kind of command in the overworld, in 5 by 5 by 5 blocks of air from this corner
     /// up, east and south. It places a few blocks and removes them, freezes the game for a moment,
-    /// and saves it once
+    /// and saves it
     #[arg(long = "try", value_name = "X,Y,Z", allow_hyphen_values = true)]
     spot: Option<BlockPos>,
     /// Where to write the commands and replies of --try, for a bug report

@@ -172,7 +172,7 @@ async fn repeating_an_undo_that_partly_failed_does_not_refill_a_chest() {
     let game = Game::on_flat_world().await;
     game.set([1, 1, 1], "redstone_wire");
     game.set([2, 1, 1], "chest");
-    game.set_data([2, 1, 1], "Items", nbt!([{ "id": "a:gem" }]));
+    game.set_data([2, 1, 1], "Items", nbt!([{ "Slot": 0_i8, "id": "a:gem" }]));
     let (panel, builder) = site(&game).await;
     let report = builder.call("fill_blocks", fill([1, 1, 1], [2, 1, 1], "air")).await;
     game.set([1, 0, 1], "air");

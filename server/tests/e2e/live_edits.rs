@@ -53,6 +53,25 @@ async fn a_chest_that_a_player_places_just_before_the_command_stays_as_it_is() {
 }
 
 #[tokio::test]
+async fn a_chest_from_which_a_player_takes_something_just_before_the_command_stays() {
+    let game = Game::on_flat_world().await;
+    place_full_chest(&game);
+    let panel = Panel::beside(&game).await;
+    let builder = Agent::builder(&panel).await;
+    game.state().faults.waits_on = Some("forceload add");
+    let player = async {
+        eventually(async || game.state().overworld().force_loaded.len(), |&count| count > 0).await;
+        game.set_data(CHEST, "Items", fastnbt::nbt!([]));
+        game.state().faults.waits_on = None;
+        game.release();
+    };
+    let turned = json!({ "blocks": [["chest[facing=east]", CHEST]] });
+    let (report, ()) = tokio::join!(builder.call("set_blocks", turned), player);
+    assert_contains(report["failed"].to_string(), "its contents have changed meanwhile");
+    assert_eq!(game.data(CHEST, "Items"), Some(fastnbt::nbt!([])));
+}
+
+#[tokio::test]
 async fn an_undo_gets_its_save_when_readers_have_used_all_of_theirs() {
     let game = Game::on_flat_world_in(Mode::Paper).await;
     game.state().settings.flush_time = std::time::Duration::from_millis(3100);

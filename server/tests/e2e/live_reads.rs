@@ -165,6 +165,7 @@ async fn where_the_game_cannot_save_what_is_proved_is_given_and_the_rest_marked(
     )
     .await;
     assert_contains(&answer.text, "?   d\n");
+    assert_eq!(answer.header("x-blockdeck-unknown-chunks"), "1");
     assert_contains(answer.header("x-blockdeck-note"), "confirmed no guess: [0, 1, 0]");
 }
 

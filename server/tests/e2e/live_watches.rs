@@ -8,11 +8,11 @@ use serde_json::{Value, json};
 use simulator::{Mode, Pos};
 
 use crate::support::agent::Agent;
-use crate::support::assert_contains;
 use crate::support::blocks::with;
 use crate::support::game::Game;
 use crate::support::panel::Panel;
 use crate::support::workloads::{Blocks, LONE_BLOCK, busy_redstone_area, record, redstone_watch};
+use crate::support::{assert_contains, eventually};
 
 /// `blocks` after the changes that a watch gives for one tick.
 fn apply(blocks: &mut Blocks, watched: &Value, tick: i64) {
@@ -113,6 +113,26 @@ async fn the_ticks_of_a_lag_spike_are_reported_as_missed() {
     let watched = panel.admin().post("/api/blocks/watch", small_watch()).await.json();
     assert!(watched["missed_ticks"].as_array().unwrap().len() >= 15, "{watched}");
     assert_contains(watched["note"].as_str().unwrap(), "a pulse between two samples is missed");
+}
+
+#[tokio::test]
+#[cfg_attr(not(has_real_data), ignore = "needs BLOCKDECK_REAL_DATA")]
+async fn a_watch_that_is_shorter_than_a_round_of_checks_still_sees_every_block() {
+    let (game, _) = busy_redstone_area().await;
+    let panel = Panel::beside(&game).await;
+    let (builder, spots) =
+        (Agent::builder(&panel).await, [-50, -40, -20, -5].map(|x| [x, -57, 140]));
+    game.state().faults.waits_on = Some("run fill");
+    let player = async {
+        eventually(async || game.block([-3, -57, 119]), |block| block == "dirt").await;
+        spots.into_iter().for_each(|pos| game.set(pos, "gold_block"));
+        game.release();
+    };
+    let watch = with(redstone_watch(1), json!({ "trigger": [["dirt", [-3, -57, 119]]] }));
+    let (watched, ()) = tokio::join!(builder.call("watch_blocks", watch), player);
+    let changed: Vec<_> =
+        watched["changes"].as_array().unwrap().iter().map(|it| &it["pos"]).collect();
+    assert!(spots.iter().all(|pos| changed.contains(&&json!(pos))), "{watched}");
 }
 
 #[tokio::test]

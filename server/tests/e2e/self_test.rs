@@ -16,7 +16,7 @@ async fn try_at(launch: &Launch, spot: &str) -> Printed {
 /// The parts of the self-test that are not `ok`.
 fn remarks(printed: &Printed) -> Vec<String> {
     let lines: Vec<_> =
-        printed.stdout.lines().skip_while(|line| !line.contains(" Clock ")).take(8).collect();
+        printed.stdout.lines().skip_while(|line| !line.contains(" Clock ")).take(9).collect();
     assert!(lines.last().is_some_and(|line| line.contains(" Undo ")), "{printed:?}");
     lines
         .iter()
@@ -76,6 +76,14 @@ async fn a_spot_that_is_not_empty_is_left_alone() {
         );
     }
     assert_eq!(game.commands(), [""; 0]);
+}
+
+#[tokio::test]
+async fn what_needs_ticks_is_not_passed_on_a_paused_server() {
+    let game = Game::on_flat_world().await;
+    game.state().clock.is_paused = true;
+    let printed = try_at(&Launch::new().flag("--server-dir", game.dir()), "3,5,3").await;
+    assert_eq!(remarks(&printed), ["note  Observers", "note  Stepping"], "{printed:?}");
 }
 
 #[tokio::test]

@@ -75,6 +75,16 @@ impl BlockData {
         (!fields.is_empty()).then_some(Self { fields, ..*self })
     }
 
+    /// Whether it is that of a container, or has other contents that someone can change.
+    pub(crate) fn can_hold_contents(&self) -> bool {
+        self.fields.contains_key("Items") || !self.contents().is_empty()
+    }
+
+    /// Whether what `data get block` has printed has the same contents, unless some of it is missing.
+    pub fn has_contents_of(&self, printed: &str) -> Option<bool> {
+        Some(Self::from_reply(printed, self.data_version)?.contents() == self.contents())
+    }
+
     /// The data that a player would miss: items, text and programs. Timers and the like are left
     /// out, because they change by themselves.
     pub(crate) fn contents(&self) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! Plans edits and how to undo them. Nothing here talks to the game.
 
+mod fill;
 mod likeness;
 mod order;
 mod outcome;
@@ -17,9 +18,10 @@ use std::sync::Arc;
 
 use model::{BlockPos, BlockState, Error, ErrorCode, Result};
 
+pub use self::fill::{Fill, MAX_FILL_BLOCKS, merge_into_boxes};
 pub use self::outcome::Outcome;
 pub use self::record::{Record, Undo, UndoScope};
-pub use self::steps::{Fill, MAX_FILL_BLOCKS, Script, Step, merge_into_boxes};
+pub use self::steps::{Script, Step};
 pub use self::warnings::HANGING_ENTITIES;
 use crate::live::TrackedSample;
 use crate::{BlockData, ChunkPos, Unknown, table};
@@ -30,6 +32,10 @@ pub const MARGIN: [i32; 3] = [2, 48, 2];
 
 /// The margin for an edit whose effects reach past the usual one. It holds the widest portal.
 pub const WIDE_MARGIN: [i32; 3] = [23, 48, 23];
+
+/// The data version of 1.21.5. Since then `fill` takes `strict`, a container that it turns keeps its
+/// items, and one that it replaces spills nothing.
+const STRICT_PLACING: i32 = 4325;
 
 /// A block, with its data.
 #[derive(Debug, Clone, PartialEq)]
@@ -57,11 +63,15 @@ pub struct Change {
 
 impl Change {
     /// Whether the old block has to go, as opposed to being given other properties. The half of a
-    /// door copies its other half, and an observer pulses, unless each is placed anew.
+    /// door copies its other half, a bed drops, and an observer pulses, unless each is placed anew.
     fn removes_block(&self) -> bool {
         let (before, after) = (&self.before.state, &self.after.state);
-        let is_placed_anew =
-            || matches!(before.get("half"), Some("lower" | "upper")) || before.name() == "observer";
+        let is_placed_anew = || {
+            matches!(before.get("half"), Some("lower" | "upper"))
+                || before.name() == "observer"
+                || before.get("part").is_some()
+                    && likeness::filter_for(before) != likeness::filter_for(after)
+        };
         before.id != after.id || before != after && is_placed_anew()
     }
 }

@@ -281,8 +281,10 @@ impl LiveBox {
             };
             let data = match reply {
                 DataReply::NoData => {
-                    self.without_data.insert(state.id.clone());
-                    Some(None)
+                    // The block may have been broken since its proof, and then says nothing of its kind.
+                    let is_same = self.prove(game, &[Claim::of_block(pos, &state)])?.is_empty();
+                    self.without_data.extend(is_same.then(|| state.id.clone()));
+                    is_same.then_some(None)
                 }
                 DataReply::Printed(text) => {
                     BlockData::from_reply(&text, self.data_version).map(Some)

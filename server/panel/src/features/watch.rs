@@ -52,7 +52,8 @@ impl Watches {
         let (mut changes, mut ticks, mut earlier) = (Vec::new(), 0, None::<Sample>);
         // A quarter is left for the note and the trigger's report.
         let mut chars_left = Some(call.max_output_chars() / 4 * 3);
-        let on_sample = |tick, sample: Sample| {
+        let on_sample = |tick, mut sample: Sample| {
+            earlier.iter().for_each(|earlier| sample.assume_unproved_unchanged(earlier));
             let new = earlier.iter().flat_map(|earlier| sample.changes_since(earlier));
             let new: Vec<_> = new
                 .map(|(pos, from, to)| BlockChange {
@@ -121,7 +122,11 @@ impl Watches {
         };
 
         let begun = async {
-            let series = Series::open(&self.world, call, samples).await?;
+            let opening = Series::open(&self.world, call, samples);
+            let series = match &edit {
+                Some(edit) => edit.unless_interrupted(opening).await?,
+                None => opening.await?,
+            };
             Follower::begin(series, edit.as_deref_mut()).await
         };
         let begun = begun.await;

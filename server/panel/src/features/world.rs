@@ -17,8 +17,8 @@ use tokio::time::timeout;
 use world::{Dimension, Extras, Sample};
 
 pub use self::inspect::block_detail;
-pub use self::live::LiveReader;
 use self::live::Memories;
+pub use self::live::{Link, LiveReader};
 pub use self::probe::{MAX_PROBED_BLOCKS, ProbeLink, Probes, ServeAsProbe};
 pub use self::reading::{BlockReading, StreamBlocks};
 pub use self::series::{Provenance, SampleRequest, Series};

@@ -23,15 +23,17 @@ const MAX_WAIT: Duration = Duration::from_secs(5);
 const WAIT_AFTER_FORCE_LOAD: Duration = Duration::from_secs(1);
 
 /// What a flush is for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Purpose {
     /// A series can start on a game that is down, since its saved world is then all that there is.
     FirstSample,
     Sample,
     /// It may take the last flush of a minute's share, which readers leave.
     Edit,
-    /// It gets one flush a minute, whatever others have used.
+    /// Undos get one flush a minute, whatever others have used.
     Undo,
+    /// And those of admins one more, whatever agents have undone.
+    AdminsUndo,
 }
 
 /// How the files on disk relate to the running game.

@@ -46,6 +46,7 @@ pub async fn stream(session: Session, JsonBody(body): JsonBody) -> ApiResult<Res
         ("x-blockdeck-age", provenance.age_seconds().to_string()),
         ("x-blockdeck-unknown-chunks", provenance.unknown_chunks.to_string()),
         ("x-blockdeck-unknown-blocks", provenance.unknown_blocks().to_string()),
+        ("x-blockdeck-unloaded-chunks", provenance.unloaded_chunks().to_string()),
         note_header(&provenance.note()),
     ];
 

@@ -29,13 +29,30 @@ pub(super) fn is_vacant(state: &BlockState) -> bool {
     state.is_air() || support::is_fluid(state) || state.name() == "snow"
 }
 
-/// An id that is the same for blocks that turn into each other by themselves, such as grass and
-/// dirt.
+/// Pairs of blocks of which the first turns into the second by itself: grass that is covered, and
+/// the stem of a plant whose tip is removed.
+const RELATIVES: [(&str, &str); 10] = [
+    ("grass_block", "dirt"),
+    ("mycelium", "dirt"),
+    ("farmland", "dirt"),
+    ("dirt_path", "dirt"),
+    ("kelp_plant", "kelp"),
+    ("cave_vines_plant", "cave_vines"),
+    ("weeping_vines_plant", "weeping_vines"),
+    ("twisting_vines_plant", "twisting_vines"),
+    ("bamboo_sapling", "bamboo"),
+    ("big_dripleaf", "big_dripleaf_stem"),
+];
+
+/// The name of the game's block that this one can turn into by itself.
+pub(super) fn becomes(state: &BlockState) -> Option<&'static str> {
+    let name = state.id.strip_prefix("minecraft:")?;
+    RELATIVES.iter().find(|(first, _)| *first == name).map(|&(_, second)| second)
+}
+
+/// A name that is the same for blocks that turn into each other by themselves.
 pub(super) fn kind(state: &BlockState) -> &str {
-    match state.name() {
-        "grass_block" | "mycelium" | "farmland" | "dirt_path" => "minecraft:dirt",
-        _ => state.id.trim_end_matches("_powder"),
-    }
+    becomes(state).unwrap_or(state.id.trim_start_matches("minecraft:").trim_end_matches("_powder"))
 }
 
 /// Whether `then` can have become `now` without a player changing it.

@@ -29,12 +29,14 @@ pub(super) enum Stage {
 }
 
 /// A repeater, lamp or torch that a command places ignores its input until a neighbour changes, so
-/// power sources come after them. Wire does check its input. Observers come after what they watch.
+/// power sources come after them. Wire does check its input. Hoppers come after the containers that
+/// they empty and the power that locks them, and observers come after what they watch.
 fn least_rank(state: &BlockState) -> u32 {
     match state.name() {
         "redstone_torch" | "redstone_wall_torch" => GAP,
         "redstone_block" | "lever" => 2 * GAP,
         "redstone_wire" => 3 * GAP,
+        "hopper" => 3 * GAP + GAP / 2,
         "observer" => ACTUATOR_RANK + GAP,
         _ if support::is_actuator(state) => ACTUATOR_RANK,
         _ => 0,

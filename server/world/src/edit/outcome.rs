@@ -23,8 +23,8 @@ pub struct Outcome {
     pub reshaped: Changes,
     /// Where the block only carries another signal.
     pub other_signal: Vec<BlockPos>,
-    /// How many blocks could not be checked.
-    pub unchecked: usize,
+    /// Where the block could not be checked.
+    pub unchecked: Vec<BlockPos>,
 }
 
 impl Outcome {
@@ -36,7 +36,7 @@ impl Outcome {
         let mut outcome = Self::default();
         for (&pos, Change { before, after }) in changes {
             match found(pos) {
-                None => outcome.unchecked += 1,
+                None => outcome.unchecked.push(pos),
                 Some(found) if found.id == after.state.id => {
                     outcome.compare(pos, found, &after.state)
                 }
@@ -70,7 +70,7 @@ impl Outcome {
         self.missing.extend(other.missing);
         self.reshaped.extend(other.reshaped);
         self.other_signal.extend(other.other_signal);
-        self.unchecked += other.unchecked;
+        self.unchecked.extend(other.unchecked);
     }
 
     /// The reshaped blocks that a second command can correct. The game turns a rail only when it is

@@ -13,11 +13,11 @@ use crate::block_data::TEXT_AS_NBT;
 const MAX_COMMAND_BYTES: usize = 1170;
 
 /// A value that is too long for one command is assembled here, because a block would reject the
-/// incomplete value.
-const SCRATCH: &str = "storage blockdeck:scratch value";
+/// incomplete value. Each block has a key of its own, since an undo can run beside an edit.
+const SCRATCH: &str = "storage blockdeck:scratch";
 
 /// Why data cannot be written.
-type Result<T> = std::result::Result<T, &'static str>;
+pub(super) type Result<T> = std::result::Result<T, &'static str>;
 
 /// The commands that give the block at `pos` this data, in place of any `stale` data that it has.
 pub(super) fn commands(
@@ -33,6 +33,7 @@ pub(super) fn commands(
     }
     let mut writer = Writer {
         block: format!("block {}", pos.spaced()),
+        scratch: format!("{SCRATCH} at_{}_{}_{}", pos.x, pos.y, pos.z).replace('-', "m"),
         is_modern: data_version >= TEXT_AS_NBT,
         commands: Vec::new(),
     };
@@ -54,6 +55,7 @@ fn sorted(fields: &HashMap<String, Value>) -> impl Iterator<Item = (&String, &Va
 
 struct Writer {
     block: String,
+    scratch: String,
     /// Since 1.21.5, strings have escapes and lists can mix kinds.
     is_modern: bool,
     commands: Vec<String>,
@@ -83,9 +85,10 @@ impl Writer {
         if self.push(format!("data modify {target} {verb} value {}", self.text(value)?)).is_ok() {
             return Ok(());
         }
-        self.assemble(SCRATCH, "set", value)?;
-        self.push(format!("data modify {target} {verb} from {SCRATCH}"))?;
-        self.push(format!("data remove {SCRATCH}"))
+        let scratch = self.scratch.clone();
+        self.assemble(&scratch, "set", value)?;
+        self.push(format!("data modify {target} {verb} from {scratch}"))?;
+        self.push(format!("data remove {scratch}"))
     }
 
     fn assemble(&mut self, target: &str, verb: &str, value: &Value) -> Result<()> {

@@ -28,6 +28,7 @@ fn plan(world: &Sample, wanted: &[([i32; 3], &str)]) -> Plan {
 fn lines(script: &Script) -> String {
     let line = |step: &Step| match step {
         Step::Fill(fill) => format!("{} {}\n", fill.area, fill.state.name()),
+        Step::Check(pos, ..) => format!("check {pos}\n"),
         Step::Wait(ticks) => format!("wait {ticks}\n"),
         Step::Data(_, command) => format!("{command}\n"),
     };
@@ -170,6 +171,7 @@ fn a_stored_record_still_opens() {
     assert_snapshot!(lines(&undo.script), @r#"
     [1, 1, 1] to [1, 1, 1] chest
     data merge block 1 1 1 {Items:[{Slot:2b,count:3,id:"minecraft:coal"}]}
+    check [1, 1, 1]
     "#);
 }
 

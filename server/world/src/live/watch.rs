@@ -72,6 +72,13 @@ impl Watch {
         self.follow(live, game, changed)
     }
 
+    /// Proves all that does not move. Gives whether any of it has changed.
+    pub fn check_all_resting(&mut self, live: &mut LiveBox, game: &mut dyn Game) -> Result<bool> {
+        let before = self.moving.len();
+        (0..TURNS).try_for_each(|_| self.check_resting(live, game))?;
+        Ok(self.moving.len() > before)
+    }
+
     fn follow(
         &mut self,
         live: &mut LiveBox,

@@ -48,6 +48,16 @@ impl Sample {
         };
     }
 
+    /// Takes each unproved block from an `earlier` sample, so that a later one can be compared with it.
+    pub fn assume_unproved_unchanged(&mut self, earlier: &Self) {
+        for pos in self.unproved.clone() {
+            if let Some(state) = earlier.block(pos) {
+                let cell = self.add_state(state);
+                self.set(pos, cell);
+            }
+        }
+    }
+
     /// A copy for readers, in which all air is plain air and the `unproved` blocks are unknown.
     pub(crate) fn as_proved(&self, unproved: Vec<BlockPos>, with_data: bool) -> Self {
         let plain =

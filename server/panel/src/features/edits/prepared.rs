@@ -41,6 +41,11 @@ impl<'a> PreparedEdit<'a> {
         Ok(report)
     }
 
+    /// Runs `work`, unless an admin's undo needs the edit's place first.
+    pub async fn unless_interrupted<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        self.session.unless_interrupted(work).await
+    }
+
     /// Stores the record and sends the commands. Gives the game ticks during which they were sent.
     pub async fn send_timed(&mut self) -> Result<RangeInclusive<u64>> {
         let (id, game) = (self.store().await?, &self.session.edits.game);
@@ -58,7 +63,7 @@ impl<'a> PreparedEdit<'a> {
     }
 
     async fn send(&mut self, id: EditId) -> Result<()> {
-        let sent = self.session.run(&self.plan.script, &mut self.report.failed).await;
+        let sent = self.session.run(&self.plan.script, &mut self.report).await;
         self.refused = sent.map_err(|why| cut_short("Edit", id, why))?;
         self.report.state = EditState::Done;
         Ok(())

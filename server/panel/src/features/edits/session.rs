@@ -1,5 +1,6 @@
 //! One edit's access to the game. It holds the edit's turn, and paces its commands.
 
+mod checking;
 mod chunks;
 mod planning;
 mod writing;
@@ -86,13 +87,11 @@ impl<'a> EditSession<'a> {
         dimension: ResourceId,
         area: BlockBox,
     ) -> Result<Self> {
-        let turn = match call.caller.may(Permission::Administer) {
-            true => edits.turns.take_for_admins_undo().await?,
-            false => {
-                edits.turns.take(dimension.clone(), area, call.caller.limits().is_some()).await?
-            }
+        let (turn, purpose) = match call.caller.may(Permission::Administer) {
+            true => (edits.turns.take_for_admins_undo().await?, Purpose::AdminsUndo),
+            false => (edits.turns.take(dimension.clone(), area, true).await?, Purpose::Undo),
         };
-        Self::for_dry_run(edits, call, dimension).with_turn(turn, Purpose::Undo).await
+        Self::for_dry_run(edits, call, dimension).with_turn(turn, purpose).await
     }
 
     async fn with_turn(self, turn: Turn<'a>, purpose: Purpose) -> Result<Self> {
@@ -116,6 +115,11 @@ impl<'a> EditSession<'a> {
             true => Err(interruption()),
             false => self.call.check_cancelled().await,
         }
+    }
+
+    /// Runs `work`, unless an admin's undo needs the place first.
+    pub async fn unless_interrupted<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
+        self.interrupted.run_until_cancelled(work).await.ok_or_else(interruption)?
     }
 
     /// Sends a command that touches so many blocks. It waits for the next tick if the batch is full.

@@ -3,16 +3,19 @@
 use model::{
     BlockBox, EditInfo, EditReport, EditState, ErrorCode, ForceUndoEdit, Result, UndoEdit,
 };
-use world::edit::{Record, Undo, UndoScope};
+use world::edit::{MARGIN, Record, Undo, UndoScope};
 use world::live::TrackedSample;
 
 use super::Edits;
 use super::prepared::{cut_short, unchecked};
 use super::request::check_bounds;
-use super::session::EditSession;
+use super::session::{EditSession, MAX_BLOCKS_READ};
 use crate::core::call::Call;
 use crate::core::caller::Caller;
 use crate::core::registry::Handlers;
+
+/// The chunks under all the edits of one undo are force-loaded together.
+const MAX_SIDE: usize = 512;
 
 pub(super) fn register(handlers: &mut Handlers<'_, Edits>) {
     handlers.add(Edits::undo);
@@ -57,6 +60,17 @@ impl Edits {
             }
             return Ok(report);
         };
+
+        let [width, _, depth] = area.size();
+        if edits.len() > 1
+            && (width.max(depth) > MAX_SIDE || area.grown(MARGIN).volume() > MAX_BLOCKS_READ)
+        {
+            return Err(ErrorCode::TooLarge.because(format!(
+                "Nothing was changed. These edits reach too far to be undone at once. Undo edit {} and \
+                 the others one by one, the newest first.",
+                edits[0].id
+            )));
+        }
 
         let scopes = edits.iter().map(|edit| scope(edit.state, request.force));
         let records: Vec<_> = records.into_iter().zip(scopes).collect();
@@ -145,12 +159,13 @@ impl Edits {
         report.undo_id = report.undo_id.or(undo_id);
 
         self.set_state(edit.id, EditState::Undoing, None).await?;
-        let sent = session.run(&undo.script, &mut report.failed).await;
+        let sent = session.run(&undo.script, report).await;
         let mut failed = sent.map_err(|why| cut_short("The undo of edit", edit.id, why))?;
         match session.check_changes(&undo.changes, &failed, report).await {
             Ok(missing) => failed.extend(missing),
             Err(why) if why.code == ErrorCode::UnexpectedReply => {
-                report.warnings.push(unchecked(&why))
+                report.warnings.push(unchecked(&why));
+                failed.extend(undo.changes.keys());
             }
             // A second undo can do the check, so the record is kept whole.
             Err(why) => return Err(cut_short("The undo of edit", edit.id, why)),

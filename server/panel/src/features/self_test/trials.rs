@@ -1,12 +1,13 @@
 //! The trials of a self-test. They use the features themselves, so they send what those would.
 
-use minecraft::{Command, reply};
+use minecraft::Command;
+use minecraft::reply::{self, Written};
 use model::{
     BlockBox, BlockPos, BlockState, EditId, EditState, Error, ErrorCode, Finding, Health,
     Placements, ResourceId, Result, Source, UndoEdit, shortened,
 };
 use serde_json::json;
-use tokio::time::{Instant, sleep};
+use tokio::time::Instant;
 use world::{Extras, Sample};
 
 use super::SelfTest;
@@ -14,7 +15,6 @@ use crate::core::call::Call;
 use crate::core::error::OrInternal;
 use crate::features::edits::{EditRequest, HeldChunks, Preparation};
 use crate::features::world::{SampleRequest, Series};
-use crate::game::TICK;
 
 /// The blocks keep one block away from the faces of the cube, so that they touch nothing.
 pub const SIDE: i32 = 5;
@@ -23,8 +23,10 @@ const STONE: [i32; 3] = [2, 1, 1];
 const BARREL: [i32; 3] = [1, 1, 3];
 const OBSERVER: [i32; 3] = [3, 1, 3];
 
+const ITEM: &str = "minecraft:polished_blackstone_button";
+
 /// A placed observer would be on from the second tick to the fourth.
-const PULSE_TICKS: u32 = 8;
+const PULSE_TICKS: u64 = 8;
 
 pub(super) struct Trials<'a> {
     test: &'a SelfTest,
@@ -63,6 +65,7 @@ impl<'a> Trials<'a> {
             finding("Observers", Note, self.observer().await),
             finding("Live reads", Broken, self.live_read().await),
             finding("Block data", Note, self.block_data().await),
+            finding("Other", Note, self.other_commands().await),
             finding("Stepping", Note, self.stepping().await),
             finding("Saved reads", Broken, self.saved_read().await),
             finding("Undo", Broken, self.undo(edit).await),
@@ -124,7 +127,9 @@ impl<'a> Trials<'a> {
 
     /// Gives the edit, whether it has gone as asked, and its chunks, which the other trials need.
     async fn place(&self) -> Result<(EditId, Result<String>, HeldChunks)> {
-        let items = json!({ "Items": [{ "Slot": 0, "id": "stick" }, { "Slot": 1, "id": "coal" }] });
+        // So many stacks take a command each.
+        let stacks: Vec<_> = (0..27).map(|slot| json!({ "Slot": slot, "id": ITEM })).collect();
+        let items = json!({ "Items": stacks });
         let blocks = json!([
             ["stone", self.at([1, 1, 1])],
             ["stone", self.at(STONE)],
@@ -158,18 +163,48 @@ impl<'a> Trials<'a> {
     }
 
     async fn observer(&self) -> Result<String> {
-        let (is_off, end) =
-            ("observer[powered=false]".parse()?, Instant::now() + TICK * PULSE_TICKS);
-        while Instant::now() < end {
+        let (is_off, game) = ("observer[powered=false]".parse()?, &self.test.game);
+        let first = game.tick().await?;
+        for tick in first..first + PULSE_TICKS {
+            let passed = self.test.world.wait_for_tick(self.call, tick).await;
+            passed.map_err(|why| fault(format!("This was not tried. {why}")))?;
             let test = Command::test_block(&self.dimension, self.at(OBSERVER), &is_off);
-            if !reply::passed(&self.test.game.query(test).await?) {
+            if !reply::passed(&game.query(test).await?) {
                 return Err(fault(
                     "A placed observer pulses here, so a machine can fire when it is copied or restored.",
                 ));
             }
-            sleep(TICK / 2).await;
         }
         Ok("An observer is placed without a pulse.".to_owned())
+    }
+
+    /// The commands that only some edits and watches send.
+    async fn other_commands(&self) -> Result<String> {
+        let (game, dimension) = (&self.test.game, &self.dimension);
+        for planned in [
+            "data modify storage blockdeck:scratch self_test set value []",
+            "data modify storage blockdeck:scratch self_test append value {}",
+            "data remove storage blockdeck:scratch self_test",
+        ] {
+            let answer = game.change(Command::write_data(dimension, planned)).await?;
+            if reply::written(&answer) == Written::No {
+                return Err(fault(format!(
+                    "Books and shulker boxes cannot be restored. The game said: {answer}"
+                )));
+            }
+        }
+        for query in [
+            Command::test_nothing_hangs(dimension, self.area),
+            Command::test_players_in(dimension),
+            Command::test_loaded(dimension, self.area.min),
+        ] {
+            if let Some(complaint) = reply::syntax_error(&game.query(query).await?) {
+                return Err(fault(format!(
+                    "Some warnings will be missing. The game said: {complaint}"
+                )));
+            }
+        }
+        Ok("Large items can be written, and item frames and idle chunks found.".to_owned())
     }
 
     /// Swaps a block without telling the reader, which then has to try nearly all the game's blocks.
@@ -196,7 +231,7 @@ impl<'a> Trials<'a> {
 
     async fn block_data(&self) -> Result<String> {
         let data = self.read_once(Source::Live, true).await?.data(self.at(BARREL)).ok().flatten();
-        match data.is_some_and(|data| data.to_json()["Items"][1]["id"] == "minecraft:coal") {
+        match data.is_some_and(|data| data.to_json()["Items"][26]["id"] == ITEM) {
             true => Ok("The contents of containers are read with no save.".to_owned()),
             false => Err(fault(
                 "The server does not print a container's data whole, as Paper does not. Reading or \

@@ -78,6 +78,11 @@ impl<'a> Follower<'a> {
             seen.extend((span.start() == span.end()).then_some(tick));
             last = tick;
         }
+        if last >= ticks.into()
+            && let Some(sample) = series.last_look().await
+        {
+            _ = on_sample(*last_ticks(&series)?.end() as i64 - start as i64, sample);
+        }
         let missed_ticks: Vec<_> =
             (1..=last.min(ticks.into())).filter(|tick| !seen.contains(tick)).collect();
         let mut provenance = series.close().await;

@@ -68,15 +68,23 @@ impl LiveReader {
         .await?
     }
 
+    /// Makes proofs stop once the caller has left. Those of an edit go on, since it has to end.
+    pub fn end_with_the_caller(&self) {
+        self.state.lock().1.ends_with_the_caller = true;
+    }
+
     /// Runs one proof, on a thread where it may wait for the game, and keeps what it has learned.
+    /// Dropping the future ends the proof.
     pub async fn run<T: Send + 'static>(
         &self,
         proof: impl FnOnce(&mut LiveBox, &mut Link) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let (state, memories) = (self.state.clone(), self.memories.clone());
+        let awaited = Arc::new(());
+        let still_awaited = Arc::downgrade(&awaited);
         blocking(move || {
             let (live, link) = &mut *state.lock();
-            link.begin_proof();
+            link.begin_proof(still_awaited);
             let result = proof(live, link);
             memories.of(&link.game, &link.dimension).remember(live, now());
             result

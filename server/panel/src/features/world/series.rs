@@ -139,6 +139,19 @@ impl<'a> Series<'a> {
         }
     }
 
+    /// Ends a live watch with a check of all that does not move. Gives a sample if that has changed.
+    pub async fn last_look(&mut self) -> Option<Sample> {
+        let Sampler::Live { live, .. } = &mut self.sampler else { return None };
+        let sample = match live.check_all_resting_blocks().await {
+            Ok(false) => return None,
+            Ok(true) => self.take().await,
+            Err(why) => Err(why),
+        };
+        let unchecked =
+            |why: &_| format!("The blocks that do not move were not checked at the end. {why}");
+        sample.inspect_err(|why| self.provenance.remarks.push(unchecked(why))).ok()
+    }
+
     async fn wait_for_next(&mut self) -> Result<()> {
         let interval = self.request.interval;
         let due = self.last_began + TICK * interval;

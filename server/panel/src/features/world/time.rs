@@ -51,7 +51,7 @@ pub(super) async fn wait_until(call: &Call, due: Instant) -> Result<()> {
 
 impl WorldReader {
     /// Waits until the game has run the tick `goal`, and gives the tick that it is at.
-    pub(super) async fn wait_for_tick(&self, call: &Call, goal: u64) -> Result<u64> {
+    pub async fn wait_for_tick(&self, call: &Call, goal: u64) -> Result<u64> {
         let (mut tick, mut last_progress) = (self.game.tick().await?, Instant::now());
         while tick < goal {
             let whole_ticks = TICK * (goal - tick - 1).min(u32::MAX.into()) as u32;

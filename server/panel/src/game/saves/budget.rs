@@ -1,6 +1,6 @@
 //! Keeps flushes to their share of the game's time.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
 use tokio::time::Instant;
@@ -17,19 +17,24 @@ pub struct Budget {
     recent: VecDeque<(Instant, Duration)>,
     /// How long the next one is likely to take.
     expected: Duration,
-    last_for_undo: Option<Instant>,
+    /// When each kind of undo last had a flush that did not fit into the share.
+    last_extra: HashMap<Purpose, Instant>,
 }
 
 impl Budget {
     pub fn spend(&mut self, ended: Instant, took: Duration, purpose: Purpose) {
-        // One flush that is longer than the whole share is a stall. Two in a row are a slow disk.
-        if took <= WINDOW / SHARE
-            || self.recent.back().is_some_and(|&(_, last)| last > WINDOW / SHARE)
-        {
-            self.expected = took;
+        let began = ended - took;
+        if self.fits_at(1).is_some_and(|due| due > began) {
+            self.last_extra.insert(purpose, ended);
         }
-        if purpose == Purpose::Undo {
-            self.last_for_undo = Some(ended);
+        // One flush that is longer than the whole share is a stall. Two in a row are a slow disk.
+        let was_long_lately = |&(at, last): &(Instant, Duration)| {
+            last > WINDOW / SHARE && at + last * SHARE * 2 > began
+        };
+        if took <= WINDOW / SHARE || self.recent.back().is_some_and(was_long_lately) {
+            self.expected = took;
+        } else if self.expected > WINDOW / SHARE {
+            self.expected = Duration::ZERO;
         }
         self.recent.push_back((ended, took));
         while self.recent.pop_front_if(|(old, _)| *old + WINDOW < ended).is_some() {}
@@ -49,7 +54,9 @@ impl Budget {
             Purpose::FirstSample | Purpose::Sample => self.fits_at(2),
             Purpose::Edit => self.fits_at(1),
             // `None` is the least.
-            Purpose::Undo => self.fits_at(1).min(self.last_for_undo.map(|at| at + WINDOW)),
+            Purpose::Undo | Purpose::AdminsUndo => {
+                self.fits_at(1).min(self.last_extra.get(&purpose).map(|&at| at + WINDOW))
+            }
         };
         due.map_or(Duration::ZERO, |due| due.saturating_duration_since(now))
     }
@@ -119,17 +126,20 @@ mod tests {
 
     #[test]
     fn an_undo_gets_one_flush_a_minute_whatever_others_have_used() {
-        let (mut budget, now) = (Budget::default(), Instant::now());
+        let (mut budget, now) = (Budget::default(), Instant::now() + WINDOW);
         (0..3).for_each(|_| budget.spend(now, Duration::from_secs(20), Purpose::Sample));
         assert_eq!(budget.wait(now, Purpose::Undo), Duration::ZERO);
         budget.spend(now, Duration::from_secs(20), Purpose::Undo);
         assert_eq!(budget.wait(now, Purpose::Undo), WINDOW);
+        assert_eq!(budget.wait(now, Purpose::AdminsUndo), Duration::ZERO);
     }
 
     #[test]
     fn one_stalled_flush_locks_nobody_out_for_more_than_a_minute() {
-        let (mut budget, now) = (Budget::default(), Instant::now());
-        budget.spend(now, Duration::from_secs(1), Purpose::Sample);
+        let (mut budget, yesterday) = (Budget::default(), Instant::now() + WINDOW);
+        let now = yesterday + 24 * 60 * WINDOW;
+        budget.spend(yesterday, Duration::from_secs(1), Purpose::Sample);
+        budget.spend(yesterday, Duration::from_secs(7), Purpose::Sample);
         budget.spend(now, Duration::from_secs(110), Purpose::Sample);
         assert_eq!(
             (budget.wait(now, Purpose::Sample), budget.available(now + WINDOW)),

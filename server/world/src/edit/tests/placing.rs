@@ -177,8 +177,44 @@ fn loot_and_experience_are_emptied_before_an_older_game_would_spill_them() {
         let change =
             Change { before: Block { state: state("chest"), data }, after: state("air").into() };
         let script = Script::new(&Changes::from([(at([1; 3]), change)]), version).unwrap();
-        assert_eq!(lines(&script).lines().next(), Some(first_step));
+        assert_eq!(lines(&script).lines().nth(1), Some(first_step));
     }
+}
+
+#[test]
+fn containers_are_filled_at_once_before_the_hopper_that_feeds_them_and_before_any_piston() {
+    let items = serde_json::json!({ "Items": [{ "Slot": 0, "id": "coal" }] });
+    let data = Some(Box::new(BlockData::allowed(items.as_object().unwrap(), 3955).unwrap()));
+    let blocks = [(1, "piston", None), (2, "hopper", data.clone()), (3, "chest", data)];
+    let wanted = blocks.map(|(x, name, data)| (at([x, 1, 1]), Block { state: state(name), data }));
+    let plan = Plan::new(&TrackedSample::new(&world(&[FLOOR])), wanted, 3955).unwrap();
+    let words: Vec<_> =
+        order(&plan.script).iter().map(|it| it.split(' ').next().unwrap().to_owned()).collect();
+    assert_eq!(words, ["chest", "data", "check", "hopper", "data", "check", "piston"]);
+}
+
+#[test]
+fn the_stem_of_kelp_is_also_replaced_once_it_has_become_the_tip() {
+    let kelp = world(&[FLOOR, ([5, 1, 5], "kelp_plant"), ([5, 2, 5], "kelp,age=3")]);
+    let plan = plan(&kelp, &[([5, 1, 5], "stone"), ([5, 2, 5], "glass")]);
+    let stem = fills(&plan.script).find(|fill| fill.replaces[0].0.name() == "kelp_plant").unwrap();
+    assert_eq!(stem.replaces[1].0.name(), "kelp");
+}
+
+#[test]
+fn a_bed_that_is_turned_end_for_end_is_removed_by_its_head_first() {
+    let bed = world(&[
+        ([5, 1, 5], "red_bed,part=foot,facing=east"),
+        ([6, 1, 5], "red_bed,part=head,facing=east"),
+    ]);
+    let turned = [
+        ([5, 1, 5], "red_bed[part=head,facing=west]"),
+        ([6, 1, 5], "red_bed[part=foot,facing=west]"),
+    ];
+    assert_eq!(
+        lines(&plan(&bed, &turned).script).lines().next(),
+        Some("[6, 1, 5] to [6, 1, 5] air")
+    );
 }
 
 #[test]

@@ -8,7 +8,7 @@ use world::edit::{MARGIN, WIDE_MARGIN};
 use world::live::TrackedSample;
 use world::{ChunkPos, Dimension, Sample};
 
-use super::{EditSession, interruption};
+use super::EditSession;
 use crate::core::error::blocking;
 use crate::features::world::LiveReader;
 
@@ -99,7 +99,7 @@ impl EditSession<'_> {
     ) -> Result<Option<Attempt<T>>> {
         let Some(reader) = &self.reader else { return Ok(None) };
         let proof = reader.run(move |live, link| live.plan(link, &*planner));
-        match self.interrupted.run_until_cancelled(proof).await.ok_or_else(interruption)? {
+        match self.unless_interrupted(proof).await {
             Ok(attempt) => Ok(attempt),
             Err(why) => {
                 self.check_cancelled().await?;

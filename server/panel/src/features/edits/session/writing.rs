@@ -1,87 +1,97 @@
-//! Sends the steps of an edit, and checks what the game has made of them.
+//! Sends the steps of an edit.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use minecraft::Command;
 use minecraft::reply::{self, Written};
-use model::{BlockBox, BlockPos, BlockProblems, BlockState, EditReport, Reply, Result};
-use tokio::time::sleep;
-use world::edit::{Changes, Fill, Outcome, Script, Step};
+use model::{BlockBox, BlockPos, EditReport, ErrorCode, Reply, Result};
+use world::edit::{Fill, Script, Step};
 
 use super::EditSession;
-use crate::features::world::LiveReader;
-use crate::game::TICK;
 
-/// What has come of one [`Fill`].
-enum Filled {
-    Blocks(usize),
+/// What has come of one step.
+enum Sent {
+    Done,
     /// The box is past the game's limit, which is this.
     TooMany(usize),
-    Refused(String),
+    Failed(String),
 }
 
 impl EditSession<'_> {
-    /// Sends the steps of a script. Notes those that the game refuses, and gives their positions.
+    /// Sends the steps of a script. Reports those that fail, and gives their positions.
     pub async fn run(
         &mut self,
         script: &Script,
-        failed: &mut BlockProblems,
+        report: &mut EditReport,
     ) -> Result<BTreeSet<BlockPos>> {
-        let mut fill_limit = usize::MAX;
+        let (mut fill_limit, mut failed) = (usize::MAX, BTreeSet::new());
         let mut pending: Vec<_> = script.steps.iter().rev().cloned().collect();
-        let mut refused = BTreeSet::new();
         while let Some(step) = pending.pop() {
-            let (area, answer) = match step {
-                Step::Wait(ticks) => {
-                    self.wait(ticks).await?;
-                    continue;
-                }
-                Step::Data(pos, _) if refused.contains(&pos) => {
-                    continue;
-                }
-                Step::Data(pos, planned) => {
-                    let answer =
-                        self.send(Command::write_data(&self.dimension, &planned), 1).await?;
-                    if reply::written(&answer) != Written::No {
-                        continue;
-                    }
-                    (BlockBox::between(pos, pos), answer)
-                }
+            let area = match &step {
                 Step::Fill(fill) if fill.area.volume() > fill_limit => {
                     let parts = fill.area.split(fill_limit).into_iter();
                     pending.extend(parts.map(|area| Step::Fill(Fill { area, ..fill.clone() })));
                     continue;
                 }
-                Step::Fill(fill) => match self.fill(&fill).await? {
-                    Filled::Blocks(0) if fill.is_needed_for_data => (
-                        fill.area,
-                        "another block has been placed here meanwhile, and stays".into(),
-                    ),
-                    Filled::Blocks(_) => continue,
-                    Filled::TooMany(limit) => {
-                        fill_limit = limit;
-                        pending.push(Step::Fill(fill));
-                        continue;
-                    }
-                    Filled::Refused(answer) => (fill.area, answer),
-                },
+                Step::Fill(fill) => fill.area,
+                &Step::Data(pos, _) | &Step::Check(pos, ..) => BlockBox::between(pos, pos),
+                &Step::Wait(ticks) => {
+                    report.warnings.extend(self.let_signals_settle(ticks).await?);
+                    continue;
+                }
             };
-            let new = area.positions().filter(|&pos| refused.insert(pos)).count();
-            if new > 0 {
-                failed.add(area.min, new, Reply::or_silence(&answer));
+            if area.volume() == 1 && failed.contains(&area.min) {
+                continue;
+            }
+            match self.send_step(&step, report).await? {
+                Sent::Done => {}
+                Sent::TooMany(limit) => {
+                    fill_limit = limit;
+                    pending.push(step);
+                }
+                Sent::Failed(why) => {
+                    let new = area.positions().filter(|&pos| failed.insert(pos)).count();
+                    report.failed.add(area.min, new, Reply::or_silence(&why));
+                }
             }
         }
-        Ok(refused)
+        Ok(failed)
     }
 
-    async fn wait(&mut self, ticks: u32) -> Result<()> {
-        self.interrupted.run_until_cancelled(sleep(TICK * ticks)).await;
-        self.start_batch();
-        self.check_cancelled().await
+    async fn send_step(&mut self, step: &Step, report: &mut EditReport) -> Result<Sent> {
+        Ok(match step {
+            Step::Fill(fill) => self.fill(fill).await?,
+            Step::Data(pos, planned) => {
+                if planned.contains("  ") && self.edits.game.collapses_spaces().await {
+                    let warning = format!(
+                        "This server turns several spaces in a row into one, in the text at {pos}."
+                    );
+                    report
+                        .warnings
+                        .extend(Some(warning).filter(|it| report.warnings.last() != Some(it)));
+                }
+                let answer = self.send(Command::write_data(&self.dimension, planned), 1).await?;
+                if reply::written(&answer) == Written::No {
+                    Sent::Failed(answer)
+                } else {
+                    Sent::Done
+                }
+            }
+            Step::Check(pos, data, meaning) => {
+                let answer = self.send(Command::query_block_data(&self.dimension, *pos), 0).await?;
+                // Where the reply is cut short, as on Paper, nothing can be told.
+                match reply::block_data(&answer, *pos)
+                    .and_then(|printed| data.has_contents_of(printed))
+                {
+                    Some(false) => Sent::Failed((*meaning).to_owned()),
+                    _ => Sent::Done,
+                }
+            }
+            Step::Wait(_) => Sent::Done,
+        })
     }
 
-    async fn fill(&mut self, fill: &Fill) -> Result<Filled> {
+    async fn fill(&mut self, fill: &Fill) -> Result<Sent> {
         let (mut filled, volume) = (0, fill.area.volume());
         for (old, expected) in &fill.replaces {
             let command =
@@ -89,95 +99,36 @@ impl EditSession<'_> {
             let answer = self.send(command, volume.min(*expected)).await?;
             match reply::written(&answer) {
                 Written::Yes(count) => filled += count,
-                Written::TooMany(limit) if limit < volume => return Ok(Filled::TooMany(limit)),
-                _ => return Ok(Filled::Refused(answer)),
+                Written::TooMany(limit) if limit < volume => return Ok(Sent::TooMany(limit)),
+                _ => return Ok(Sent::Failed(answer)),
             }
             if filled >= volume {
                 break;
             }
         }
-        Ok(Filled::Blocks(filled))
-    }
-
-    /// Proves each changed block that the game has not `refused`, corrects what can be corrected, and
-    /// reports what is not as asked. Gives the positions at which there is another block.
-    pub async fn check_changes(
-        &mut self,
-        changes: &Changes,
-        refused: &BTreeSet<BlockPos>,
-        report: &mut EditReport,
-    ) -> Result<Vec<BlockPos>> {
-        let mut changes = changes.clone();
-        changes.retain(|pos, _| !refused.contains(pos));
-        let mut outcome = self.outcome_of(changes).await?;
-        let repairs = outcome.repairs();
-        if !repairs.is_empty() {
-            let script = Script::new(&repairs, self.edits.game.data_version().await)?;
-            self.run(&script, &mut BlockProblems::default()).await?;
-            outcome.reshaped.retain(|pos, _| !repairs.contains_key(pos));
-            outcome.append(self.outcome_of(repairs).await?);
-        }
-
-        let Outcome { missing, reshaped, other_signal, unchecked } = outcome;
-        missing.iter().for_each(|(pos, why)| report.failed.add(*pos, 1, why));
-        for (pos, change) in reshaped {
-            report.failed.add(
-                pos,
-                1,
-                format!("the game has fitted it to its neighbours, as {}", change.before.state),
-            );
-        }
-        report.warnings.extend(other_signal.first().map(|first| {
-            format!(
-                "Some parts carry another signal than was asked for. Count: {}, first at {first}.",
-                other_signal.len()
-            )
-        }));
-        if unchecked > 0 {
-            report
-                .warnings
-                .push(format!("Some blocks could not be checked afterwards. Count: {unchecked}."));
-        }
-        Ok(missing.into_iter().map(|(pos, _)| pos).collect())
-    }
-
-    async fn outcome_of(&mut self, changes: Changes) -> Result<Outcome> {
-        let Some(area) = BlockBox::around(changes.keys().copied()) else {
-            return Ok(Outcome::default());
-        };
-        let proof = self.reader_for(area).await?.run(move |live, link| {
-            live.expect(changes.iter().map(|(&pos, change)| (pos, &change.after.state)));
-            live.prove_blocks(link, &Vec::from_iter(changes.keys().copied()))?;
-            Ok(Outcome::new(&changes, |pos| live.block(pos)))
-        });
-        proof.await
-    }
-
-    /// The block at each of `positions`, where it can be proved.
-    pub async fn blocks_at(
-        &mut self,
-        positions: Vec<BlockPos>,
-    ) -> Result<Vec<Option<Arc<BlockState>>>> {
-        let Some(area) = BlockBox::around(positions.iter().copied()) else { return Ok(Vec::new()) };
-        let proof = self.reader_for(area).await?.run(move |live, link| {
-            live.prove_blocks(link, &positions)?;
-            Ok(positions.iter().map(|&pos| live.block(pos).cloned()).collect())
-        });
-        proof.await
-    }
-
-    /// The reader that the plan has used, or a new one if that took a save.
-    async fn reader_for(&mut self, area: BlockBox) -> Result<&LiveReader> {
-        let reader = match self
-            .reader
-            .take()
-            .filter(|it| it.area.holds(area.min) && it.area.holds(area.max))
-        {
-            Some(reader) => reader,
-            None => {
-                LiveReader::open(&self.edits.world, self.call, &self.dimension, area, false).await?
+        Ok(match filled {
+            0 if fill.is_needed_for_data => {
+                Sent::Failed("another block has been placed here meanwhile, and stays".into())
             }
-        };
-        Ok(self.reader.insert(reader))
+            _ => Sent::Done,
+        })
+    }
+
+    /// Waits for so many ticks. Gives a warning if they do not pass.
+    async fn let_signals_settle(&mut self, ticks: u32) -> Result<Option<String>> {
+        let goal = self.edits.game.tick().await? + u64::from(ticks);
+        let waited = self.unless_interrupted(self.edits.world.wait_for_tick(self.call, goal)).await;
+        self.start_batch();
+        self.check_cancelled().await?;
+        match waited {
+            Ok(_) => Ok(None),
+            // The edit goes on if its caller has left.
+            Err(why) if matches!(why.code, ErrorCode::Conflict | ErrorCode::Busy) => {
+                Ok(Some(format!(
+                    "Pistons or droppers were placed before the signals around them had settled, and may fire. {why}"
+                )))
+            }
+            Err(why) => Err(why),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Sends the commands of a proof, at a pace that the game can spare.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use minecraft::{Command, reply};
@@ -22,11 +22,18 @@ const COMMANDS_PER_TICK: usize = 128;
 /// Comparing this many blocks takes the game about as long as one more command.
 const BLOCKS_PER_COMMAND: usize = 2048;
 
+/// How often a proof checks that it is still wanted.
+const CHECK_INTERVAL: Duration = Duration::from_millis(200);
+
 /// The game, for a proof that runs on a blocking thread.
 pub struct Link {
     pub(super) game: Arc<GameServer>,
     pub(super) dimension: ResourceId,
+    pub(super) ends_with_the_caller: bool,
     call: Call,
+    /// Alive for as long as the result of the current proof is awaited.
+    awaited: Weak<()>,
+    next_check: Instant,
     runtime: Handle,
     commands_left: usize,
     deadline: Instant,
@@ -37,10 +44,22 @@ pub struct Link {
 impl Link {
     pub(super) fn new(game: Arc<GameServer>, call: Call, dimension: ResourceId) -> Self {
         let (now, runtime) = (Instant::now(), Handle::current());
-        Self { game, dimension, call, runtime, commands_left: 0, deadline: now, share: (now, 0) }
+        Self {
+            game,
+            dimension,
+            ends_with_the_caller: false,
+            call,
+            awaited: Weak::new(),
+            next_check: now + CHECK_INTERVAL,
+            runtime,
+            commands_left: 0,
+            deadline: now,
+            share: (now, 0),
+        }
     }
 
-    pub(super) fn begin_proof(&mut self) {
+    pub(super) fn begin_proof(&mut self, awaited: Weak<()>) {
+        self.awaited = awaited;
         (self.commands_left, self.deadline) = (MAX_COMMANDS, Instant::now() + MAX_DURATION);
     }
 
@@ -55,7 +74,13 @@ impl Link {
         self.runtime.block_on(async {
             if *left == 0 && *ends > Instant::now() {
                 sleep_until(*ends).await;
-                self.call.check_cancelled().await?;
+            }
+            if self.next_check <= Instant::now() {
+                match self.ends_with_the_caller {
+                    true => self.call.check_still_wanted().await?,
+                    false => self.call.check_cancelled().await?,
+                }
+                self.next_check = Instant::now() + CHECK_INTERVAL;
             }
             if *ends <= Instant::now() {
                 *left = COMMANDS_PER_TICK / self.game.slowdown().await? as usize;
@@ -94,6 +119,8 @@ impl Game for Link {
     }
 
     fn is_exhausted(&self) -> bool {
-        self.commands_left == 0 || Instant::now() > self.deadline
+        self.commands_left == 0
+            || self.awaited.strong_count() == 0
+            || Instant::now() > self.deadline
     }
 }

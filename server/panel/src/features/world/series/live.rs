@@ -75,6 +75,7 @@ impl<'a> LiveSampler<'a> {
         loop {
             call.check_still_wanted().await?;
             let reader = LiveReader::open(world, call, dimension, *area, extras.entities).await?;
+            reader.end_with_the_caller();
             let proof = move |live: &mut LiveBox, link: &mut Link| {
                 Ok((
                     prove_all(live, link, with_data)?,
@@ -118,6 +119,12 @@ impl<'a> LiveSampler<'a> {
     pub async fn check_resting_blocks(&self) -> Result<()> {
         let Some(watch) = self.watch.clone() else { return Ok(()) };
         self.reader.run(move |live, link| watch.lock().check_resting(live, link)).await
+    }
+
+    /// Gives whether any has changed.
+    pub async fn check_all_resting_blocks(&self) -> Result<bool> {
+        let Some(watch) = self.watch.clone() else { return Ok(false) };
+        self.reader.run(move |live, link| watch.lock().check_all_resting(live, link)).await
     }
 
     pub async fn take(&mut self) -> Result<LiveSample> {

@@ -49,7 +49,7 @@ pub struct Provenance {
     /// The number of each sample that lacks other chunks than the one before, and a list of them.
     gaps: Vec<(usize, String)>,
     entity_gaps: Option<String>,
-    /// The most chunks that were unknown in any sample.
+    /// The most chunks that were unknown in any sample, in whole or in part.
     pub unknown_chunks: usize,
     unknown_properties: BTreeSet<String>,
     /// The blocks that were unknown in any live sample.
@@ -137,7 +137,10 @@ impl Provenance {
             self.entity_gaps = Some(list(&sample.unknown_entities));
         }
         self.saved_at = sample.saved_at();
-        self.unknown_chunks = self.unknown_chunks.max(sample.unknown_blocks.len());
+        let incomplete = sample.unproved.iter().map(|&pos| ChunkPos::of(pos));
+        let incomplete: BTreeSet<_> =
+            incomplete.chain(sample.unknown_blocks.iter().map(|&(chunk, _)| chunk)).collect();
+        self.unknown_chunks = self.unknown_chunks.max(incomplete.len());
         self.unknown_properties.extend(sample.unknown_properties.iter().cloned());
         Ok(())
     }
@@ -152,6 +155,11 @@ impl Provenance {
     /// The game ticks during which the last sample was taken.
     pub(crate) fn last_ticks(&self) -> Option<RangeInclusive<u64>> {
         self.times.last()?.ticks()
+    }
+
+    /// How many chunks of a live read were not loaded, and so were read from disk.
+    pub fn unloaded_chunks(&self) -> usize {
+        self.unloaded.len()
     }
 
     /// How many blocks were unknown in any sample, besides those of unknown chunks.
@@ -241,6 +249,9 @@ impl Provenance {
         let saved = format!("Source: the saved regions of {dimension}");
         match (self.source, self.last_save()) {
             (Source::Probe, _) => format!("Source: a probe, live in {dimension} (age: 0 s)."),
+            (Source::Live, _) if !self.unloaded.is_empty() => {
+                format!("Source: live in {dimension} (age: 0 s), as far as its chunks are loaded.")
+            }
             (Source::Live, _) => {
                 format!("Source: live, as the game has confirmed it in {dimension} (age: 0 s).")
             }
