@@ -46,3 +46,24 @@ need_wasm_target() {
     fi
     return 1
 }
+
+# Sets PYTHON to a Python 3.14 that has the packages which check the simulator.
+need_check_python() {
+    local packages=(mecha==0.107.0 nucleation==0.12.0) env=$CACHE/python-3.14
+    PYTHON=$env/bin/python
+    [ "$(cat "$env/packages" 2>/dev/null)" = "${packages[*]}" ] && return 0
+
+    rm -rf "$env"
+    if has python3.14; then
+        python3.14 -m venv "$env"
+    elif has micromamba; then
+        micromamba create -y -q -p "$env" -c conda-forge python=3.14 pip >&2
+    elif has uv; then
+        uv venv --quiet --seed --python 3.14 "$env"
+    else
+        echo "Python 3.14 is missing. Install it, or micromamba or uv." >&2
+        return 1
+    fi
+    "$PYTHON" -m pip install --quiet --root-user-action ignore "${packages[@]}" >&2
+    echo "${packages[*]}" >"$env/packages"
+}
