@@ -161,6 +161,8 @@ word_enum!(
 pub struct ServerStatus {
     /// Whether the game answers.
     pub connected: bool,
+    /// Whether the game is the demo's simulator, and not a real server.
+    pub simulated: bool,
     /// Why it does not answer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub problem: Option<Error>,

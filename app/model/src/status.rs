@@ -8,6 +8,8 @@ use crate::{Error, GameVersion, WorldId, counted};
 pub struct Status {
     /// The panel's version.
     pub version: String,
+    /// Whether the game is the demo's simulator, and not a real server.
+    pub simulated: bool,
     /// The RCON link.
     pub minecraft: LinkStatus,
     /// The version that last saved the world, where that can be read.

@@ -108,7 +108,12 @@ impl Features {
         let console = Arc::new(ConsoleFeature::new(game.clone(), items.clone(), players.clone()));
         let history = Arc::new(History::new(db.clone(), game.clone()));
         let terminals = Arc::new(Terminals::new(settings, tokens.clone()).await?);
-        let status = StatusFeature::new(game.clone(), events.clone(), terminals.clone());
+        let status = StatusFeature::new(
+            game.clone(),
+            events.clone(),
+            terminals.clone(),
+            settings.is_simulated,
+        );
         let computers = Arc::new(Computers::new(
             db.clone(),
             game.clone(),
@@ -130,6 +135,7 @@ impl Features {
             edits: edits.clone(),
             probes: world.probes.clone(),
             tokens: tokens.clone(),
+            is_simulated: settings.is_simulated,
         };
         let arena = Arc::new(Arena::new(
             db.clone(),

@@ -54,6 +54,8 @@ pub struct Settings {
     pub is_served_by_another: bool,
     /// The Minecraft server's folder.
     pub server_dir: Option<ServerDir>,
+    /// Whether that server is the demo's simulator, which people and agents are then told.
+    pub is_simulated: bool,
     /// The admin's own copy of the game, for its icons.
     pub client_jar: Option<PathBuf>,
     /// RCON settings that win over that folder's.

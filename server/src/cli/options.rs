@@ -63,6 +63,10 @@ pub struct Options {
     #[arg(long, global = true, env = "BLOCKDECK_MAX_TOOL_OUTPUT", value_name = "CHARS")]
     #[arg(default_value_t = 40_000)]
     pub max_tool_output: usize,
+
+    /// For the demo: say that the server is simulated, and stop when standard input closes
+    #[arg(long, hide = true)]
+    pub simulated: bool,
 }
 
 impl Options {
@@ -90,6 +94,7 @@ impl Options {
     pub fn settings(&self) -> Result<Settings> {
         Ok(Settings {
             server_dir: self.server_dir()?,
+            is_simulated: self.simulated,
             client_jar: self.client_jar.clone(),
             rcon: crate::environment::rcon_overrides()?,
             session_user: self.session_user.clone(),

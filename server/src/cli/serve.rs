@@ -115,12 +115,18 @@ pub async fn run(options: &Options, start: Start) -> Result<()> {
     tokio::select! {
         _ = terminate.recv() => {}
         _ = interrupt.recv() => {}
+        () = end_of_input(), if options.simulated => {}
     }
     tracing::info!("The panel is stopping.");
     stop.cancel();
     _ = tokio::join!(panel.stop(), tokio::time::timeout(STOP_GRACE, servers.join_all()));
     panel.close().await;
     Ok(())
+}
+
+/// The demo holds the other end of standard input, which closes even if the demo is killed.
+async fn end_of_input() {
+    _ = tokio::io::copy(&mut tokio::io::stdin(), &mut tokio::io::sink()).await;
 }
 
 /// A taken port is an error rather than a reason to try the next: computers remember the address.

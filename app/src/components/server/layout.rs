@@ -60,6 +60,7 @@ pub fn Layout(
     view! {
         <Document title=title.clone() head>
             <a class="skip" href="#main">"Skip to the page"</a>
+            {context.status.simulated.then(|| view! { <DemoBanner /> })}
             <Sidebar />
             <main id="main">
                 <HealthMessages unanswered warnings />
@@ -72,6 +73,19 @@ pub fn Layout(
             </main>
             <Footer />
         </Document>
+    }
+    .into_any()
+}
+
+#[component]
+fn DemoBanner() -> AnyView {
+    view! {
+        <aside class="demo-banner" aria-label="Demo">
+            <p>
+                <strong>"Demo:"</strong>
+                " the server, its world and its players are simulated. The terminals are real."
+            </p>
+        </aside>
     }
     .into_any()
 }

@@ -26,6 +26,7 @@ pub struct Agents {
     pub edits: Arc<Edits>,
     pub probes: Arc<Probes>,
     pub tokens: Arc<Tokens>,
+    pub is_simulated: bool,
 }
 
 impl Agents {

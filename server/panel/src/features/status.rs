@@ -18,11 +18,17 @@ pub struct StatusFeature {
     game: Arc<GameServer>,
     events: Events,
     terminals: Arc<Terminals>,
+    is_simulated: bool,
 }
 
 impl StatusFeature {
-    pub fn new(game: Arc<GameServer>, events: Events, terminals: Arc<Terminals>) -> Self {
-        Self { game, events, terminals }
+    pub fn new(
+        game: Arc<GameServer>,
+        events: Events,
+        terminals: Arc<Terminals>,
+        is_simulated: bool,
+    ) -> Self {
+        Self { game, events, terminals, is_simulated }
     }
 
     pub fn register(handlers: &mut Handlers<'_, Self>) {
@@ -39,6 +45,7 @@ impl StatusFeature {
         let user = self.terminals.session_user();
         Ok(Status {
             version: env!("CARGO_PKG_VERSION").to_owned(),
+            simulated: self.is_simulated,
             minecraft: self.game.link(),
             game_version: files.version,
             world: files.world_dir.into(),

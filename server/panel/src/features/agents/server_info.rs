@@ -54,6 +54,7 @@ impl Agents {
         };
         let mut status = ServerStatus {
             connected: rate.is_ok(),
+            simulated: self.is_simulated,
             version: game.version().await,
             tick_ms: rate.as_deref().ok().and_then(reply::tick_time),
             problem: rate.err(),
