@@ -80,7 +80,7 @@ pub fn walking_height(x: i32, z: i32) -> i32 {
 
 /// Whether ground of this height is above the beach and below the rock.
 pub fn is_grassy(ground: i32) -> bool {
-    (SEA_LEVEL + 2..TREE_LINE).contains(&ground)
+    (SEA_LEVEL + 3..TREE_LINE).contains(&ground)
 }
 
 /// How many blocks it is to the middle of the nearest road.

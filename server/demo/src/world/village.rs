@@ -21,7 +21,7 @@ pub const TOWER: Pos = [-9, FLOOR, 9];
 
 /// The World page reads ten blocks around a player. From here that holds the whole circuit, and
 /// nothing higher.
-pub const CIRCUIT_VIEWPOINT: Pos = [12, FLOOR, 14];
+pub const CIRCUIT_VIEWPOINT: Pos = [12, FLOOR, 12];
 
 const CIRCUIT: Pos = [5, FLOOR, 7];
 
@@ -43,7 +43,7 @@ const HOUSES: [House; 4] = [
     House {
         middle: [7, FLOOR, -8],
         wood: "spruce",
-        roof: "stone_brick",
+        roof: "cobblestone",
         sign: ["Smithy", "Bring back", "what you borrow", ""],
         chest: chests::SMITHY,
     },

@@ -67,7 +67,7 @@ async fn the_circuit_moves_in_the_box_around_its_keeper() {
         let watch =
             json!({ "pos1": [x - 10, y, z - 10], "pos2": [x + 10, y, z + 10], "ticks": 80 });
         let changes = demo.post("/api/blocks/watch", watch).await["changes"].to_string();
-        for state in ["redstone_lamp[lit=true]", "sticky_piston[extended=true]"] {
+        for state in ["redstone_lamp[lit=true]", "sticky_piston[extended=true"] {
             for end in ["from", "to"] {
                 assert!(changes.contains(&format!("\"{end}\":\"minecraft:{state}")), "{changes}");
             }

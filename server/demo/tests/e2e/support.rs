@@ -33,7 +33,7 @@ pub fn command(program: impl AsRef<Path>, home: &TempDir) -> Command {
     let mut command = Command::new(program.as_ref());
     command.env_clear().env("PATH", std::env::var_os("PATH").unwrap());
     command.envs([("HOME", home.path()), ("TMPDIR", home.path())]).current_dir(home.path());
-    command.args(["--bind", "127.0.0.1:0"]).stdout(Stdio::piped()).kill_on_drop(true);
+    command.args(["--bind", "127.0.0.1:0"]).stdout(Stdio::piped());
     command
 }
 
@@ -110,6 +110,15 @@ impl Running {
 
     pub async fn ended(&mut self) -> ExitStatus {
         timeout(DEADLINE, self.process.wait()).await.unwrap().unwrap()
+    }
+}
+
+impl Drop for Running {
+    /// After a failed test, this lets the demo clean up.
+    fn drop(&mut self) {
+        if let Some(pid) = self.process.id() {
+            _ = kill(Pid::from_raw(pid as i32), Signal::SIGTERM);
+        }
     }
 }
 
