@@ -18,9 +18,10 @@ use hydration_context::SsrSharedContext;
 use leptos::prelude::*;
 use model::arena::{Group, Leaderboard, Mirror, ResumeRequest, Run};
 use model::{
-    Account, AgentActivity, AuditEntry, Computer, ConsoleFilter, Error, FoundLines, Gift,
-    HistoryPoint, IpBan, ItemPage, ListPlayers, Period, PlayerList, Profile, Result, SearchItems,
-    TerminalInfo, TerminalName, TokenInfo, TurtleReport, WorldView,
+    Account, AgentActivity, AuditEntry, Computer, ConsoleFilter, CrashList, CrashReport, Error,
+    FoundLines, Gift, HistoryPoint, IpBan, ItemPage, ListCrashReports, ListPlayers, LogMatches,
+    Period, PlayerList, Profile, Result, SearchItems, SearchLogs, TerminalInfo, TerminalName,
+    TokenInfo, TurtleReport, WorldView,
 };
 
 use self::agents::AgentsPage;
@@ -28,7 +29,7 @@ pub use self::arena::RunView;
 use self::arena::{ArenaPage, GroupPage, ResumeRequestPage, RunPage};
 use self::audit::AuditPage;
 pub use self::audit::AuditQuery;
-use self::console::{ConsoleFrame, ConsolePage};
+use self::console::{ConsoleFrame, ConsolePage, CrashListPage, CrashReportPage, LogSearchPage};
 use self::error::ErrorPage;
 use self::items::ItemsPage;
 use self::overview::OverviewPage;
@@ -45,10 +46,17 @@ pub use crate::context::{PageContext, Theme};
 pub enum Page {
     /// The front page. `players` is `None` if the game could not say who is online.
     Overview { players: Option<PlayerList>, period: Period, history: Vec<HistoryPoint> },
-    /// The lines that pass a filter, followed live, and a command line.
-    Console { filter: ConsoleFilter, found: FoundLines },
+    /// The lines that pass a filter, followed live, and a command line. `earlier` is what the
+    /// rotated logs hold for a search.
+    Console { filter: ConsoleFilter, found: FoundLines, earlier: Option<Result<LogMatches>> },
     /// The same lines alone, for the frame that a browser without scripts shows.
     ConsoleFrame { filter: ConsoleFilter, found: FoundLines },
+    /// A search of all the logs.
+    LogSearch { search: SearchLogs, found: Result<LogMatches> },
+    /// A page of the crash reports.
+    CrashList { which: ListCrashReports, list: CrashList },
+    /// One crash report.
+    CrashReport(CrashReport),
     /// The players, the gives that wait for some of them, and the banned addresses.
     Players { search: ListPlayers, list: PlayerList, gifts: Vec<Gift>, ip_bans: Result<Vec<IpBan>> },
     /// One player.
@@ -99,8 +107,13 @@ fn page_view(page: Page) -> AnyView {
         Page::Overview { players, period, history } => {
             view! { <OverviewPage players period history /> }.into_any()
         }
-        Page::Console { filter, found } => view! { <ConsolePage filter found /> }.into_any(),
+        Page::Console { filter, found, earlier } => {
+            view! { <ConsolePage filter found earlier /> }.into_any()
+        }
         Page::ConsoleFrame { filter, found } => view! { <ConsoleFrame filter found /> }.into_any(),
+        Page::LogSearch { search, found } => view! { <LogSearchPage search found /> }.into_any(),
+        Page::CrashList { which, list } => view! { <CrashListPage which list /> }.into_any(),
+        Page::CrashReport(report) => view! { <CrashReportPage report /> }.into_any(),
         Page::Players { search, list, gifts, ip_bans } => {
             view! { <PlayersPage search list gifts ip_bans /> }.into_any()
         }

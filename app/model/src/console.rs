@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::chat::is_chat;
 use crate::text::word_enum;
 use crate::{Outcome, formatting};
 
@@ -115,33 +116,26 @@ impl ConsoleFilter {
         self.show == Show::All && self.q.trim().is_empty()
     }
 
-    /// A test of an entry's kind and text.
-    pub fn matcher(&self) -> impl Fn(LineKind, &str) -> bool + Send + Sync + use<> {
+    /// Whether it is a search that the log files can answer. They hold no commands.
+    pub fn searches_log(&self) -> bool {
+        !self.is_empty() && self.show != Show::Commands
+    }
+
+    /// A test of an entry's kind, thread and text.
+    pub fn matcher(&self) -> impl Fn(LineKind, &str, &str) -> bool + Send + Sync + use<> {
         let (show, wanted) = (self.show, self.q.trim().to_lowercase());
-        move |kind, text| {
+        move |kind, thread, text| {
             let is_of_kind = match show {
                 Show::All => true,
                 Show::Warnings => matches!(kind, LineKind::Warn | LineKind::Error),
                 Show::Errors => kind == LineKind::Error,
-                Show::Chat => kind == LineKind::Info && is_chat(text),
+                Show::Chat => kind == LineKind::Info && is_chat(thread, text),
                 Show::Commands => kind >= LineKind::Command,
             };
             is_of_kind
                 && (wanted.is_empty() || formatting::plain(text).to_lowercase().contains(&wanted))
         }
     }
-}
-
-fn is_chat(text: &str) -> bool {
-    // Fabric in development and NeoForge put the logger's name first.
-    let after_logger = [("(", ") "), ("[", "]: ")]
-        .into_iter()
-        .find_map(|(open, close)| text.strip_prefix(open)?.split_once(close))
-        .filter(|(logger, _)| !logger.contains([' ', ']']));
-    let text = after_logger.map_or(text, |(_, rest)| rest);
-    let text = text.strip_prefix("[Not Secure] ").unwrap_or(text);
-    text.starts_with('<') && text.contains("> ")
-        || ["[Rcon] ", "[Server] ", "* "].iter().any(|start| text.starts_with(start))
 }
 
 /// What the last word of a command could be.
@@ -158,25 +152,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn chat_is_told_from_other_lines_in_every_format() {
-        for chat in [
-            "<Bo> hi",
-            "[Not Secure] <Bo> a]: b",
-            "[Rcon] hi",
-            "[minecraft/Server]: <Bo> hi",
-            "(Minecraft) <Bo> hi",
-        ] {
-            assert!(is_chat(chat), "{chat}");
-        }
-        for other in ["Bo joined the game", "[Rcon: Saved the game]", "[Plugin] loaded <x> ok"] {
-            assert!(!is_chat(other), "{other}");
-        }
-    }
-
-    #[test]
     fn a_search_sees_through_colour_codes_and_letter_case() {
         let matches = ConsoleFilter { q: " Red Door ".into(), show: Show::Warnings }.matcher();
-        assert!(matches(LineKind::Error, "the §cred§r door"));
-        assert!(!matches(LineKind::Info, "the red door"));
+        assert!(matches(LineKind::Error, "main", "the §cred§r door"));
+        assert!(!matches(LineKind::Info, "main", "the red door"));
     }
 }

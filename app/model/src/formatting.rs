@@ -49,6 +49,9 @@ pub fn spans(text: &str) -> Vec<(Style, &str)> {
 
 /// `text` without its codes.
 pub fn plain(text: &str) -> String {
+    if !text.contains('§') {
+        return text.to_owned();
+    }
     spans(text).into_iter().map(|(_, run)| run).collect()
 }
 
@@ -77,7 +80,8 @@ fn code_at(text: &str, style: Style) -> Option<(Style, usize)> {
     Some((next, CODE_BYTES))
 }
 
-fn nearest_colour(rgb: u32) -> u8 {
+/// The one of the sixteen colours that is closest to `0xRRGGBB`.
+pub fn nearest_colour(rgb: u32) -> u8 {
     let distance = |other: u32| -> u32 {
         let channels = rgb.to_be_bytes().into_iter().zip(other.to_be_bytes());
         channels.map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()

@@ -13,6 +13,7 @@ pub mod arena;
 mod audit;
 mod block_state;
 mod blocks;
+mod chat;
 mod console;
 mod edit;
 mod error;

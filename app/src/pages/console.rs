@@ -1,16 +1,31 @@
 //! The game's log, and a command line.
 
-use leptos::prelude::*;
-use model::{ConsoleFilter, FoundLines, LineKind, Permission, Show};
+mod crash_reports;
+mod log_search;
+mod tabs;
 
+use leptos::prelude::*;
+use model::{ConsoleFilter, FoundLines, LineKind, LogMatches, Permission, Result, Show};
+
+pub use self::crash_reports::{CrashListPage, CrashReportPage};
+use self::log_search::EarlierMatches;
+pub use self::log_search::LogSearchPage;
+use self::tabs::{ConsoleTabs, LIVE_PATH};
 use crate::components::{ConnectionHelp, Document, IslandsHelp, Layout, Problem, console_line};
 use crate::context::page_context;
 use crate::islands::command_line::CommandLine;
 use crate::islands::log::LiveLog;
 use crate::urls::with_query;
 
+/// With up to this many matches the log takes less of the page, so that earlier matches are in view.
+const FEW_LINES: usize = 3;
+
 #[component]
-pub fn ConsolePage(filter: ConsoleFilter, found: FoundLines) -> AnyView {
+pub fn ConsolePage(
+    filter: ConsoleFilter,
+    found: FoundLines,
+    earlier: Option<Result<LogMatches>>,
+) -> AnyView {
     let context = page_context();
     let FoundLines { lines, seen } = found;
     let is_connected = context.status.minecraft.connected;
@@ -27,19 +42,23 @@ pub fn ConsolePage(filter: ConsoleFilter, found: FoundLines) -> AnyView {
         let autofocus = is_connected && filter.is_empty();
         view! { <CommandLine hidden=context.hidden_fields() history autofocus /> }.into_any()
     });
+    let is_short = earlier.is_some() && lines.len() <= FEW_LINES;
+    let earlier = earlier.map(|found| view! { <EarlierMatches filter=filter.clone() found /> });
     let subtitle = "The game's log, with every command sent from here and its reply.";
     view! {
         <Layout title="Console" subtitle>
+            <ConsoleTabs current=LIVE_PATH />
             <ConnectionHelp />
             <Problem error=context.status.log.problem.clone().filter(|_| is_connected) />
             <IslandsHelp />
             <FilterForm filter=filter.clone() matches=lines.len() />
             // Without scripts the style sheet shows the frame instead. lynx shows the island.
-            <div class="console" class:scriptless=!context.has_islands>
+            <div class="console" class:short=is_short class:scriptless=!context.has_islands>
                 <LiveLog lines filter seen />
                 {frame}
             </div>
             {command_line}
+            {earlier}
         </Layout>
     }
     .into_any()
@@ -53,7 +72,7 @@ fn FilterForm(filter: ConsoleFilter, matches: usize) -> AnyView {
     let summary = (!filter.is_empty()).then(|| {
         let text = match matches {
             0 => "Nothing in the current log matches yet. ".to_owned(),
-            _ => format!("Showing the last {matches} found. "),
+            _ => format!("Showing the last {matches} found in the current log. "),
         };
         view! { <p class="muted" role="status">{text} <a href="/console">"Show everything"</a></p> }
     });

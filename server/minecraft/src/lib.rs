@@ -4,6 +4,7 @@
 //! Invariant: a command is sent at most once.
 
 mod command;
+mod crash;
 mod give;
 pub mod http_rules;
 mod jars;
@@ -15,6 +16,7 @@ pub mod reply;
 mod server_dir;
 
 pub use crate::command::Command;
+pub use crate::crash::CrashReports;
 pub use crate::jars::{Jars, ModItem};
 pub use crate::lists::{ListEntry, PlayerListFile, read_ip_bans};
 pub use crate::rcon::{Rcon, RconLink, RconOverrides};

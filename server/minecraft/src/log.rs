@@ -1,11 +1,17 @@
-//! The game's `logs/latest.log`.
+//! The game's logs: `logs/latest.log`, and those that it has rotated.
 
+mod addresses;
+mod ansi;
+mod collector;
 mod entry;
+mod files;
 mod line;
+mod reader;
 mod redact;
+mod search;
 mod tail;
 
-pub use entry::{Gatherer, LogEntry, search};
-pub use tail::LogTail;
-
-pub use self::redact::redacted;
+pub use self::entry::Gatherer;
+pub use self::redact::{redact_entry, redacted};
+pub use self::search::{LogSearch, search_latest};
+pub use self::tail::LogTail;

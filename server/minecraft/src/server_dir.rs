@@ -31,6 +31,16 @@ impl ServerDir {
         self.0.join("logs/latest.log")
     }
 
+    /// The folder of that file, and of the logs that the game has rotated.
+    pub fn logs_dir(&self) -> PathBuf {
+        self.0.join("logs")
+    }
+
+    /// The folder of the game's crash reports.
+    pub fn crash_reports_dir(&self) -> PathBuf {
+        self.0.join("crash-reports")
+    }
+
     /// The folder of the server's mods.
     pub fn mods_dir(&self) -> PathBuf {
         self.0.join("mods")

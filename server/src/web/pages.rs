@@ -1,6 +1,7 @@
 //! Gathers what each page shows. No page waits for the game.
 
 mod arena;
+mod console;
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -15,10 +16,9 @@ use axum::routing::get;
 use headers::{Cookie, HeaderMapExt};
 use model::action::{Action, path_word};
 use model::{
-    CommandTurtle, ComputerId, ConsoleFilter, ErrorCode, GetAgentActivity, GetHistory, GetProfile,
-    GetStatus, ListAccounts, ListAudit, ListComputers, ListGifts, ListIpBans, ListOnline,
-    ListPlayers, ListTerminals, ListTokens, Notice, Result, SearchConsole, SearchItems,
-    TurtleReport, TurtleVerb, ViewSnapshot,
+    CommandTurtle, ComputerId, ErrorCode, GetAgentActivity, GetHistory, GetProfile, GetStatus,
+    ListAccounts, ListAudit, ListComputers, ListGifts, ListIpBans, ListOnline, ListPlayers,
+    ListTerminals, ListTokens, Notice, Result, SearchItems, TurtleReport, TurtleVerb, ViewSnapshot,
 };
 use panel::OpenScreen;
 use serde::Deserialize;
@@ -45,8 +45,6 @@ pub fn routes() -> Router<App> {
     LazyLock::force(&PROGRAM);
     Router::new()
         .route("/", get(overview))
-        .route("/console", get(console))
-        .route("/console/frame", get(console_frame))
         .route("/players", get(players))
         .route("/players/{name}", get(profile))
         .route("/items", get(items))
@@ -58,6 +56,7 @@ pub fn routes() -> Router<App> {
         .route("/audit", get(audit))
         .route("/settings", get(settings))
         .merge(arena::routes())
+        .merge(console::routes())
 }
 
 /// A request for a page.
@@ -137,16 +136,6 @@ pub async fn not_found(State(app): State<App>, request: Request) -> Response {
 async fn overview(request: PageRequest, Query(which): Query<GetHistory>) -> Response {
     let (players, history) = (request.run(ListOnline {}).await.ok(), request.run(which).await);
     request.show(history.map(|history| Page::Overview { players, period: which.period, history }))
-}
-
-async fn console(request: PageRequest, Query(filter): Query<ConsoleFilter>) -> Response {
-    let found = request.run(SearchConsole(filter.clone())).await;
-    request.show(found.map(|found| Page::Console { filter, found }))
-}
-
-async fn console_frame(request: PageRequest, Query(filter): Query<ConsoleFilter>) -> Response {
-    let found = request.run(SearchConsole(filter.clone())).await;
-    request.show(found.map(|found| Page::ConsoleFrame { filter, found }))
 }
 
 async fn players(request: PageRequest, Query(search): Query<ListPlayers>) -> Response {

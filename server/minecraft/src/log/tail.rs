@@ -3,13 +3,12 @@ use std::io;
 use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::PathBuf;
 
+use super::entry::{MAX_LINE_BYTES, text_of};
+
 /// A reader further behind than this skips ahead, so a huge log opens at once.
 const MAX_BACKLOG_BYTES: u64 = 1024 * 1024;
 
 const SKIP_NOTE: &str = "(The log grew too fast to follow, so lines are left out here.)";
-
-/// The rest of a longer line is dropped.
-pub(super) const MAX_LINE_BYTES: usize = 16 * 1024;
 
 /// How much of what was last read is compared, to notice a file that was written anew.
 const WITNESS_BYTES: usize = 64;
@@ -44,10 +43,6 @@ impl LogTail {
         }
         Ok(lines)
     }
-}
-
-pub(super) fn text_of(line: &[u8]) -> String {
-    encoding_rs::UTF_8.decode_with_bom_removal(line).0.trim_end_matches(['\r', '\n']).to_owned()
 }
 
 #[derive(Debug)]

@@ -1,5 +1,6 @@
 //! Keeping an eye on agents, their requests for commands, and what they are told of the server.
 
+mod log;
 mod requests;
 mod server_info;
 
@@ -32,6 +33,7 @@ impl Agents {
     pub fn register(handlers: &mut Handlers<'_, Self>) {
         handlers.add(Self::activity);
         server_info::register(handlers);
+        log::register(handlers);
         requests::register(handlers);
     }
 

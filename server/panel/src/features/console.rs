@@ -1,15 +1,17 @@
 //! Commands that people send, and the console in which they read the game's log.
 
 mod completion;
+mod crash_reports;
+mod log_search;
 
+use std::io;
 use std::sync::Arc;
 
-use minecraft::log::{self, LogEntry};
-use minecraft::{Command, ServerDir, reply};
+use minecraft::{Command, ServerDir, log, reply};
 use model::action::{Action, Method, Returns, Route};
 use model::{
-    CONSOLE_SOCKET, ConsoleFilter, ConsoleLine, FoundLines, LineId, Outcome, Permission, Reply,
-    Result, RunCommand, SearchConsole, ServerAction, Show, shortened,
+    CONSOLE_SOCKET, ConsoleFilter, ConsoleLine, Error, ErrorCode, FoundLines, LineId, LogEntry,
+    Outcome, Permission, Reply, Result, RunCommand, SearchConsole, ServerAction, shortened,
 };
 use schemars::JsonSchema;
 
@@ -76,6 +78,8 @@ impl ConsoleFeature {
         handlers.add(Self::stream);
         handlers.add(Self::search);
         completion::register(handlers);
+        crash_reports::register(handlers);
+        log_search::register(handlers);
     }
 
     /// Sends a command as it was typed. Only for a call that has [`Permission::Administer`].
@@ -90,18 +94,15 @@ impl ConsoleFeature {
     }
 
     /// Spam soon pushes a crash out of the console's memory, so a filter reads the log file itself.
-    pub async fn find_lines(&self, filter: ConsoleFilter) -> Result<FoundLines> {
+    async fn find_lines(&self, filter: ConsoleFilter) -> Result<FoundLines> {
         let in_memory = self.game.console.newest(&filter, FIRST_LINES);
-        if filter.is_empty() || filter.show == Show::Commands || self.game.dir().is_err() {
+        if !filter.searches_log() || self.game.dir().is_err() {
             return Ok(in_memory);
         }
-        let (lock, matches) = (self.searching.clone().lock_owned().await, filter.matcher());
-        let search = move |dir: &ServerDir| {
-            let _lock = lock;
-            Ok(log::search(&dir.log_file(), FIRST_LINES, |it| matches(it.kind, &it.text)))
-        };
+        let search =
+            move |dir: &ServerDir| Ok(log::search_latest(&dir.log_file(), &filter, FIRST_LINES));
         // The status says when the log cannot be read.
-        let Ok(found) = self.game.read_files(search).await? else { return Ok(in_memory) };
+        let Ok(found) = self.read_in_turn(search).await? else { return Ok(in_memory) };
         // These lines are not in the console's memory, so they get ids from before any that are.
         let line = |(id, LogEntry { time, thread, kind, text })| ConsoleLine {
             id: LineId(id),
@@ -111,6 +112,20 @@ impl ConsoleFeature {
             text,
         };
         Ok(FoundLines { lines: (0..).zip(found).map(line).collect(), ..in_memory })
+    }
+
+    /// Runs `read` on the server's folder, once no other search is running.
+    async fn read_in_turn<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(&ServerDir) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let turn = self.searching.clone().lock_owned().await;
+        // The thread holds the turn, since it reads on when its caller has left.
+        let read = move |dir: &ServerDir| {
+            let _turn = turn;
+            read(dir)
+        };
+        self.game.read_files(read).await
     }
 
     async fn run_command(&self, call: &Call, RunCommand { command }: RunCommand) -> Result<Reply> {
@@ -145,4 +160,11 @@ impl ConsoleFeature {
     async fn search(&self, _: &Call, SearchConsole(filter): SearchConsole) -> Result<FoundLines> {
         self.find_lines(filter).await
     }
+}
+
+/// The folder is named without its path, since agents read this too.
+fn unreadable_folder(name: &str, cause: &io::Error) -> Error {
+    ErrorCode::NoServer.because(format!(
+        "Cannot read the server's folder {name}: {cause}. Check that the panel's user may read it."
+    ))
 }

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use minecraft::log::{Gatherer, LogEntry, LogTail};
+use minecraft::log::{Gatherer, LogTail};
 use model::{
-    ConsoleBatch, ConsoleFilter, ConsoleLine, FoundLines, LineId, LineKind, Result, shortened,
+    ConsoleBatch, ConsoleFilter, ConsoleLine, FoundLines, LineId, LineKind, LogEntry, Result,
+    shortened,
 };
 use parking_lot::Mutex;
 use tokio::sync::watch;
@@ -128,7 +129,7 @@ impl Backlog {
         let kept = unseen.map_or(usize::MAX, |unseen| unseen as usize).min(self.lines.len());
         let matches = filter.matcher();
         let mut newest_first =
-            self.lines.iter().rev().take(kept).filter(|it| matches(it.kind, &it.text));
+            self.lines.iter().rev().take(kept).filter(|it| matches(it.kind, &it.source, &it.text));
         let mut lines: Vec<_> = newest_first.by_ref().take(limit).cloned().collect();
         lines.reverse();
         let is_whole = unseen == Some(kept as u64) && newest_first.next().is_none();

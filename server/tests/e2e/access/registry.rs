@@ -44,7 +44,10 @@ const ACCESS: [(&str, &str); 12] = [
          list_players server_status search_items snapshot.take snapshot.draw job.list job.get \
          job.cancel",
     ),
-    ("admin moderator observer builder", "read_console"),
+    (
+        "admin moderator observer builder",
+        "read_console logs.search list_crash_reports read_crash_report",
+    ),
     ("admin observer builder", "run_command"),
     ("admin builder", "set_blocks fill_blocks undo_edit edit.list"),
     ("admin contestant", "arena.call arena.heartbeat"),

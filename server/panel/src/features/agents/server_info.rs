@@ -1,10 +1,9 @@
 //! What an agent is told of the server. It gets less than an account: no addresses and no paths.
 
-use minecraft::{Command, log, reply};
+use minecraft::{Command, reply};
 use model::{
-    ConsoleFilter, ConsoleLine, Error, GetServerStatus, LineKind, LinkStatus, LocatePlayers,
-    Permission, PlayerLocation, PlayerLocations, ReadLog, Result, ServerStatus, formatting,
-    shortened,
+    GetServerStatus, LinkStatus, LocatePlayers, Permission, PlayerLocation, PlayerLocations,
+    Result, ServerStatus,
 };
 
 use super::Agents;
@@ -14,15 +13,9 @@ use crate::core::registry::Handlers;
 /// Each takes two commands. Further players are only named.
 const MAX_PLAYERS_LOCATED: usize = 50;
 
-const MAX_LOG_LINES: usize = 200;
-
-/// This is enough for the start of a stack trace.
-const MAX_LINE_CHARS: usize = 1000;
-
 pub(super) fn register(handlers: &mut Handlers<'_, Agents>) {
     handlers.add(Agents::locate_players);
     handlers.add(Agents::server_status);
-    handlers.add(Agents::read_log);
 }
 
 impl Agents {
@@ -70,30 +63,5 @@ impl Agents {
             status.players_online = game.query_online().await.ok().map(|online| online.count);
         }
         Ok(status)
-    }
-
-    async fn read_log(
-        &self,
-        _: &Call,
-        ReadLog { lines, query, show }: ReadLog,
-    ) -> Result<Vec<String>> {
-        let count = lines.unwrap_or(50);
-        if count > MAX_LOG_LINES {
-            return Err(Error::invalid(
-                "lines can be at most 200. Narrow the log with query or show.",
-            ));
-        }
-        self.game.dir()?;
-        let filter = ConsoleFilter { q: query, show };
-        let matches = filter.matcher();
-        let shown = |ConsoleLine { kind, time, text, .. }| {
-            let text = log::redacted(&formatting::plain(&text));
-            // The redacted text is matched again, or a search would reveal what has been taken out.
-            (kind < LineKind::Command && matches(kind, &text))
-                .then(|| format!("[{time} {kind}] {}", shortened(&text, MAX_LINE_CHARS)))
-        };
-        let found = self.console.find_lines(filter).await?;
-        let mut lines: Vec<_> = found.lines.into_iter().filter_map(shown).collect();
-        Ok(lines.split_off(lines.len().saturating_sub(count)))
     }
 }
