@@ -29,6 +29,10 @@ async fn the_document_is_whole_and_names_the_fields_that_the_routes_really_give(
         if schema.is_null() || path == "/api/jobs/{id}" {
             continue;
         }
+        // These refuse an unknown field, as their tools do, and have tests of their own.
+        if path.starts_with("/api/crash-reports") {
+            continue;
+        }
         let schema = schema["$ref"].as_str().map_or(schema, resolve);
         let id = if path.contains("/groups/") { "group-1" } else { "run-1" };
         let path = path.replace("{name}", "Alex").replace("{id}", id);
