@@ -17,9 +17,6 @@ use crate::islands::command_line::CommandLine;
 use crate::islands::log::LiveLog;
 use crate::urls::with_query;
 
-/// With up to this many matches the log takes less of the page, so that earlier matches are in view.
-const FEW_LINES: usize = 3;
-
 #[component]
 pub fn ConsolePage(
     filter: ConsoleFilter,
@@ -42,7 +39,8 @@ pub fn ConsolePage(
         let autofocus = is_connected && filter.is_empty();
         view! { <CommandLine hidden=context.hidden_fields() history autofocus /> }.into_any()
     });
-    let is_short = earlier.is_some() && lines.len() <= FEW_LINES;
+    // An empty log must not push the earlier matches out of view.
+    let is_short = earlier.is_some() && lines.is_empty();
     let earlier = earlier.map(|found| view! { <EarlierMatches filter=filter.clone() found /> });
     let subtitle = "The game's log, with every command sent from here and its reply.";
     view! {

@@ -41,6 +41,8 @@ struct ReportFile {
     time: DateTime,
     name: String,
     path: PathBuf,
+    /// Whether `time` is from the name. Otherwise it is when the file was last written.
+    is_time_in_name: bool,
 }
 
 impl CrashReports {
@@ -85,7 +87,7 @@ impl CrashReports {
             let written = written.and_then(|it| Timestamp::try_from(it).ok()).unwrap_or_default();
             written.to_zoned_datetime(self.zone.clone()).datetime()
         });
-        Some(ReportFile { time, name, path: entry.path() })
+        Some(ReportFile { time, name, path: entry.path(), is_time_in_name: named.is_some() })
     }
 
     /// A report that cannot be read has a summary that says so.
@@ -96,9 +98,12 @@ impl CrashReports {
         if self.is_redacted {
             text = text.lines().map(|line| redacted(line) + "\n").collect();
         }
-        let (name, time) = (file.name.clone(), file.time.strftime("%Y-%m-%d %H:%M:%S").to_string());
-        let summary = summary::of(&text);
-        (CrashSummary { name, time, problem: problem.or(summary.problem), ..summary }, text)
+        let mut summary = summary::of(&text);
+        if file.is_time_in_name || summary.time.is_empty() {
+            summary.time = file.time.strftime("%Y-%m-%d %H:%M:%S").to_string();
+        }
+        let (name, problem) = (file.name.clone(), problem.or(summary.problem));
+        (CrashSummary { name, problem, ..summary }, text)
     }
 }
 

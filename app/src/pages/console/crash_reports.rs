@@ -80,7 +80,7 @@ fn Facts(summary: CrashSummary) -> AnyView {
         value.map(|value| view! { <dt class="muted">{name}</dt> <dd><code>{value}</code></dd> })
     };
     view! {
-        <dl class="facts crash-facts">{facts.map(fact)}</dl>
+        <dl class="facts short crash-facts">{facts.map(fact)}</dl>
         {summary.problem.map(|text| view! { <Message tone=Tone::Warning text /> })}
     }
     .into_any()

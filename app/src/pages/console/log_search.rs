@@ -54,7 +54,7 @@ fn SearchForm(search: SearchLogs) -> AnyView {
         view! { <option value=count selected=count == around>{count}</option> }
     });
     view! {
-        <form class="filters" role="search" action=LOGS_PATH>
+        <form class="filters log-search" role="search" action=LOGS_PATH>
             <label>"Text " <input type="search" name="q" value=q /></label> " "
             <label>"Kind " <select name="show">{kinds.collect_view()}</select></label> " "
             <label>"From " <input type="date" name="from" value=from /></label> " "
@@ -77,7 +77,7 @@ fn Matches(found: Result<LogMatches>) -> AnyView {
         0 if files_searched == 0 => "There is no log to search.".to_owned(),
         0 => format!("Nothing matches in {files}."),
         _ if is_full => format!("Showing the newest {count}. Narrow the search to see others."),
-        _ => format!("Found {count} in {files}."),
+        _ => format!("Searched {files}, and found {count}."),
     };
     let warning = |text| view! { <Message tone=Tone::Warning text /> };
     view! {

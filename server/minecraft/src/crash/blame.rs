@@ -5,8 +5,12 @@
 use super::mod_list::{self, ListedMod};
 
 /// These strike whichever code happens to be running.
-const BLAMELESS_ERRORS: [&str; 3] =
-    ["OutOfMemoryError", "java.lang.Error: Watchdog", "ServerHangWatchdog"];
+const BLAMELESS_ERRORS: [&str; 4] = [
+    "OutOfMemoryError",
+    "java.lang.Error: Watchdog",
+    "ServerHangWatchdog",
+    "maximum id range exceeded",
+];
 
 /// What the loaders write before the id of a mod that they could not load.
 const LOADING_SECTIONS: [&str; 2] = ["\n-- Mod loading issue for: ", "\n-- MOD "];

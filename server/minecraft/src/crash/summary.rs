@@ -14,7 +14,7 @@ const WALKTHROUGH: &str = "A detailed walkthrough of the error";
 const LOCATIONS: [&str; 3] =
     ["Entity's Block location:", "Block location:", "Source block location:"];
 
-/// All but the name and the time, which come from the file.
+/// All but the name, which comes from the file. The time is as the report states it, or empty.
 pub(super) fn of(report: &str) -> CrashSummary {
     let description = detail(report, "Description:");
     let trace = trace(report);
@@ -23,6 +23,7 @@ pub(super) fn of(report: &str) -> CrashSummary {
     let pos = report.lines().find_map(location);
     let fact = |text: &str| shortened(text.trim(), MAX_FACT_CHARS);
     CrashSummary {
+        time: detail(report, "Time:").map(fact).unwrap_or_default(),
         description: description.map(fact),
         exception: trace.lines().next().map(fact),
         root_cause: root_cause.map(fact),

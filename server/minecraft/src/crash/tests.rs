@@ -41,6 +41,7 @@ fn a_summary_has_the_exception_and_the_place() {
     let exception = "a.Outer: one\n\tat a.B.c(B.java:1)\nCaused by: a.Inner: two";
     let text = report(exception, &[], &format!("{TICKED_LAMP}{LEVEL}"), "").replace('\n', "\r\n");
     let expected = CrashSummary {
+        time: "9/29/22 10:01 PM".into(),
         description: Some("Ticking".into()),
         exception: Some("a.Outer: one".into()),
         root_cause: Some("a.Inner: two".into()),
@@ -101,7 +102,11 @@ fn a_mod_that_is_only_on_the_stack_is_not_blamed() {
     ] {
         assert_eq!(blamed(frames, FABRIC_MODS), None, "{frames:?}");
     }
-    for error in ["java.lang.OutOfMemoryError: Java heap space", "java.lang.Error: Watchdog"] {
+    for error in [
+        "java.lang.OutOfMemoryError: Java heap space",
+        "java.lang.Error: Watchdog",
+        "a.Error: Invalid id 4096 - maximum id range exceeded.",
+    ] {
         let text = report(error, &[lamps], TICKED_LAMP, FABRIC_MODS);
         assert_eq!(summary::of(&text).likely_mod, None, "{error}");
     }
@@ -120,6 +125,12 @@ fn reports_are_listed_newest_first_and_a_bad_one_says_so() {
     let listed: Vec<_> = reports.iter().map(|it| (&*it.time, it.problem.is_some())).collect();
     assert_eq!(listed, [("2024-06-18 01:00:00", true), ("2024-06-17 06:40:03", false)]);
     assert_eq!(total, 3);
+}
+
+#[test]
+fn a_renamed_report_has_the_time_that_it_states() {
+    let (_dir, reports) = folder(&[("a.txt", &report("a.Error", &[], "", ""))]);
+    assert_eq!(reports.list(0, 1).unwrap().reports[0].time, "9/29/22 10:01 PM");
 }
 
 #[test]
