@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::{expect_context, provide_context};
-use model::{Error, Notice, Permission, Role, Status, UnixTime};
+use model::{DimensionId, Error, Notice, Permission, Role, Status, UnixTime};
 
 use crate::components::HiddenFields;
 
@@ -24,6 +24,8 @@ pub struct PageContext {
     pub notice: Option<Notice>,
     /// What the panel is attached to.
     pub status: Status,
+    /// The dimensions to offer, on the pages that have a field for one.
+    pub dimensions: Vec<DimensionId>,
     /// The time, for saying how long ago things were.
     pub now: UnixTime,
     /// Writes a time as the panel's clock shows it.

@@ -1,5 +1,6 @@
 //! Builds the parts of URLs that need encoding.
 
+use model::action::path_segment;
 use serde::Serialize;
 
 /// `path` with the fields of `query` as its query string.
@@ -10,6 +11,5 @@ pub fn with_query(path: &str, query: &impl Serialize) -> String {
 
 /// The page of a player. In offline mode a name can hold any printable character.
 pub fn player_path(name: &str) -> String {
-    let encoded = serde_urlencoded::to_string([("", name)]).unwrap_or_default();
-    format!("/players/{}", encoded.trim_start_matches('='))
+    format!("/players/{}", path_segment(name))
 }

@@ -3,6 +3,7 @@
 //! The declaration is the only description of an action. Its JSON route, its form, its MCP tool, its
 //! OpenAPI entry and its access rule are all read from it.
 
+mod explanation;
 mod fields;
 mod form;
 mod route;
@@ -92,10 +93,16 @@ pub fn path_parameters(path: &str) -> impl Iterator<Item = &str> {
 pub fn fill_path(path: &str, values: &[&dyn std::fmt::Display]) -> String {
     let mut values = values.iter();
     let fill = |segment: &str| match is_parameter(segment).then(|| values.next()).flatten() {
-        Some(value) => value.to_string(),
+        Some(value) => path_segment(&value.to_string()),
         None => segment.to_owned(),
     };
     path.split('/').map(fill).collect::<Vec<_>>().join("/")
+}
+
+/// `text`, encoded for a path. The colon of an id is left readable.
+pub fn path_segment(text: &str) -> String {
+    let encoded: String = form_urlencoded::byte_serialize(text.as_bytes()).collect();
+    encoded.replace('+', "%20").replace("%3A", ":")
 }
 
 const fn count_parameters(path: &str) -> usize {

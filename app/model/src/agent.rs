@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::word_enum;
 use crate::{
-    AgentRole, AuditEntry, BlockBox, BlockPos, EditInfo, Error, GameVersion, RequestId, ResourceId,
-    TokenId, UnixTime,
+    AgentRole, AuditEntry, BlockBox, BlockPos, DimensionId, EditInfo, Error, GameVersion,
+    RequestId, TokenId, UnixTime,
 };
 
 /// The box in which a builder may edit.
@@ -20,8 +20,8 @@ pub struct Bounds {
     /// The opposite corner.
     pub pos2: BlockPos,
     /// The dimension that it is in.
-    #[serde(default = "ResourceId::overworld")]
-    pub dimension: ResourceId,
+    #[serde(default = "DimensionId::overworld")]
+    pub dimension: DimensionId,
 }
 
 impl Bounds {
@@ -139,7 +139,7 @@ pub struct PlayerLocation {
     /// The block that their feet are in, if the game said.
     pub pos: Option<BlockPos>,
     /// Their dimension, if the game said.
-    pub dimension: Option<ResourceId>,
+    pub dimension: Option<DimensionId>,
 }
 
 word_enum!(
@@ -177,6 +177,8 @@ pub struct ServerStatus {
     pub tick_ms: Option<f64>,
     /// How many are online.
     pub players_online: Option<usize>,
+    /// The dimensions that can be read.
+    pub dimensions: Vec<DimensionId>,
     /// Whether a probe is connected.
     pub probe: bool,
     /// Whether the caller may step the game.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::text::word_enum;
-use crate::{BlockBox, BlockPos, BlockState, EditId, Error, Label, ResourceId, Result, UnixTime};
+use crate::{BlockBox, BlockPos, BlockState, DimensionId, EditId, Error, Label, Result, UnixTime};
 
 /// A caller's own name for one request, by which a retry is known.
 pub type OperationId = Label;
@@ -227,7 +227,7 @@ pub struct EditInfo {
     /// The box around it.
     pub area: BlockBox,
     /// Where that is.
-    pub dimension: ResourceId,
+    pub dimension: DimensionId,
     /// How far it has come.
     pub state: EditState,
 }

@@ -12,6 +12,9 @@ pub struct Error {
     pub code: ErrorCode,
     /// The cause and the fix, for people.
     pub message: String,
+    /// The field of the request that is wrong, where it is one field.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
 }
 
 /// The stable name of a kind of failure.
@@ -83,7 +86,7 @@ impl ErrorCode {
 
     /// Makes an error of this kind.
     pub fn because(self, message: impl Into<String>) -> Error {
-        Error { code: self, message: message.into() }
+        Error { code: self, message: message.into(), field: None }
     }
 }
 
@@ -91,6 +94,11 @@ impl Error {
     /// The caller's mistake.
     pub fn invalid(message: impl Into<String>) -> Self {
         ErrorCode::Invalid.because(message)
+    }
+
+    /// The same error, as one about the field `name`.
+    pub fn in_field(self, name: &str) -> Self {
+        Self { message: format!("{name}: {}", self.message), field: Some(name.to_owned()), ..self }
     }
 }
 

@@ -2,11 +2,12 @@ use std::fmt;
 use std::num::NonZeroU32;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
+use crate::action::ReadFields;
+use crate::stack::TypedItem;
 use crate::text::{checked_string, word_enum};
-use crate::{Error, Permission, PlayerName, ResourceId, Result, Stack};
+use crate::{DimensionId, Error, Permission, PlayerName, ResourceId, Result, Stack, TypedPlace};
 
 word_enum!(
     /// The last word of `/api/players/{name}/{action}`.
@@ -57,6 +58,12 @@ impl PlayerVerb {
         }
     }
 
+    /// Whether its command takes players who are offline.
+    pub fn takes_profile(self) -> bool {
+        use PlayerVerb::*;
+        matches!(self, Ban | Pardon | Op | Deop | Whitelist | Unwhitelist)
+    }
+
     /// What it takes to do this.
     pub fn permission(self) -> Permission {
         match self {
@@ -81,8 +88,12 @@ pub struct PlayerAction {
     pub player: PlayerName,
     /// What to do to them.
     pub verb: PlayerVerb,
+    /// Refuse a name that the server has never seen. A page asks for this, since people mistype.
+    pub must_be_known: bool,
     /// Private, so that it always fits the verb.
     arguments: Arguments,
+    /// The item as it was typed, if that was a name and not an id.
+    item_name: Option<String>,
 }
 
 /// What a [`PlayerVerb`] needs besides the player.
@@ -99,7 +110,7 @@ pub enum Arguments {
     /// The player to teleport to.
     ToPlayer(PlayerName),
     /// The place to teleport to, and its dimension if that is not the overworld.
-    ToPlace([Coordinate; 3], Option<ResourceId>),
+    ToPlace([Coordinate; 3], Option<DimensionId>),
     /// What to give.
     Stack(Stack),
     /// The only item to clear.
@@ -108,53 +119,81 @@ pub enum Arguments {
 
 impl PlayerAction {
     /// Reads the fields that `verb` takes, from JSON or from a form, and refuses any other.
-    pub fn read<'de, D: Deserializer<'de>>(
-        player: PlayerName,
-        verb: PlayerVerb,
-        fields: D,
-    ) -> Result<Self, D::Error> {
+    pub fn read(player: PlayerName, verb: PlayerVerb, fields: &impl ReadFields) -> Result<Self> {
         use PlayerVerb::*;
         let is_written = |text: &Reason| !text.as_str().is_empty();
         let arguments = match verb {
             Pardon | Op | Deop | Whitelist | Unwhitelist => {
-                NoFields::deserialize(fields).map(|NoFields {}| Arguments::None)?
+                fields.read().map(|NoFields {}| Arguments::None)?
             }
-            Kick | BanIp => ReasonFields::deserialize(fields)?
-                .reason
-                .filter(is_written)
-                .map_or(Arguments::None, Arguments::Text),
+            BanIp if !player.is_word() => {
+                return Err(Error::invalid(format!(
+                    "The game's ban-ip cannot take the name {player}. Find their address in the \
+                     console, and ban that."
+                )));
+            }
+            Kick | BanIp => {
+                let ReasonFields { reason } = fields.read()?;
+                reason.filter(is_written).map_or(Arguments::None, Arguments::Text)
+            }
             Ban => {
-                let BanFields { reason, seconds } = BanFields::deserialize(fields)?;
+                let BanFields { reason, seconds } = fields.read()?;
                 Arguments::Ban(reason.filter(is_written), seconds.map(NonZeroU32::get))
             }
-            Message => match MessageFields::deserialize(fields)?.text {
+            Message => match fields.read::<MessageFields>()?.text {
                 text if is_written(&text) => Arguments::Text(text),
-                _ => return Err(D::Error::custom("The message is empty.")),
+                _ => return Err(Error::invalid("The message is empty.")),
             },
             Clear => {
-                ClearFields::deserialize(fields)?.item.map_or(Arguments::None, Arguments::Item)
+                let ClearFields { item } = fields.read()?;
+                item.map_or(Arguments::None, |TypedItem(id)| Arguments::Item(id))
             }
-            GameMode => Arguments::Mode(ModeFields::deserialize(fields)?.mode),
-            Teleport => TeleportFields::deserialize(fields)?.check().map_err(D::Error::custom)?,
-            Give => Arguments::Stack(Stack::deserialize(fields)?),
+            GameMode => Arguments::Mode(fields.read::<ModeFields>()?.mode),
+            Teleport => fields.read::<TeleportFields>()?.check()?,
+            Give => Arguments::Stack(fields.read()?),
         };
-        Ok(Self { player, verb, arguments })
+        let ItemText { item } = fields.read()?;
+        let item_name = item.filter(|text| text.parse::<ResourceId>().is_err());
+        Ok(Self { item_name, ..Self::new(player, verb, arguments) })
     }
 
     /// Gives `stack` to `player`.
     pub fn give(player: PlayerName, stack: Stack) -> Self {
-        Self { player, verb: PlayerVerb::Give, arguments: Arguments::Stack(stack) }
+        Self::new(player, PlayerVerb::Give, Arguments::Stack(stack))
     }
 
     /// Lifts the ban of `player`.
     pub fn pardon(player: PlayerName) -> Self {
-        Self { player, verb: PlayerVerb::Pardon, arguments: Arguments::None }
+        Self::new(player, PlayerVerb::Pardon, Arguments::None)
+    }
+
+    fn new(player: PlayerName, verb: PlayerVerb, arguments: Arguments) -> Self {
+        Self { player, verb, must_be_known: false, arguments, item_name: None }
+    }
+
+    /// Whether its item was given by name, so that only the catalog can tell its id.
+    pub fn has_item_name(&self) -> bool {
+        self.item_name.is_some()
+    }
+
+    /// Replaces an item that was given by name with the id that `find` has for that name.
+    pub fn resolve_item(&mut self, find: impl FnOnce(&str) -> Result<ResourceId>) -> Result<()> {
+        if let (Some(name), Arguments::Item(item) | Arguments::Stack(Stack { item, .. })) =
+            (self.item_name.take(), &mut self.arguments)
+        {
+            *item = find(&name).map_err(|error| error.in_field("item"))?;
+        }
+        Ok(())
     }
 
     /// The command that does this. `write_stack` writes the item and the count of a give, whose
     /// syntax depends on the game's version.
     pub fn command(&self, write_stack: impl FnOnce(&Stack) -> String) -> String {
-        let player = &self.player;
+        let player = if self.verb.takes_profile() {
+            self.player.as_profile()
+        } else {
+            self.player.as_entity()
+        };
         let verb = match self.verb {
             PlayerVerb::Whitelist => "whitelist add",
             PlayerVerb::Unwhitelist => "whitelist remove",
@@ -168,7 +207,7 @@ impl PlayerAction {
                 format!("{verb} {player} {text}")
             }
             Arguments::Mode(mode) => format!("{verb} {mode} {player}"),
-            Arguments::ToPlayer(target) => format!("{verb} {player} {target}"),
+            Arguments::ToPlayer(target) => format!("{verb} {player} {}", target.as_entity()),
             Arguments::ToPlace([x, y, z], None) => format!("{verb} {player} {x} {y} {z}"),
             Arguments::ToPlace([x, y, z], Some(dimension)) => {
                 format!("execute in {dimension} run {verb} {player} {x} {y} {z}")
@@ -207,22 +246,35 @@ struct TeleportFields {
     x: Option<Coordinate>,
     y: Option<Coordinate>,
     z: Option<Coordinate>,
-    dimension: Option<ResourceId>,
+    /// In place of x, y and z: all three as the F3 screen shows them, or what F3+C copies.
+    pos: Option<String>,
+    dimension: Option<DimensionId>,
 }
 
 impl TeleportFields {
     fn check(self) -> Result<Arguments> {
-        match self {
-            Self { target: Some(target), x: None, y: None, z: None, dimension: None } => {
-                Ok(Arguments::ToPlayer(target))
+        let (point, dimension) = match (self.target, [self.x, self.y, self.z], self.pos) {
+            (Some(target), [None, None, None], None) if self.dimension.is_none() => {
+                return Ok(Arguments::ToPlayer(target));
             }
-            Self { target: None, x: Some(x), y: Some(y), z: Some(z), dimension } => {
-                let elsewhere = dimension.filter(|id| *id != ResourceId::overworld());
-                Ok(Arguments::ToPlace([x, y, z], elsewhere))
+            (None, [Some(x), Some(y), Some(z)], None) => ([x, y, z], self.dimension),
+            (None, [None, None, None], Some(text)) => {
+                let in_field = |error: Error| error.in_field("pos");
+                let TypedPlace { point, dimension } = text.parse().map_err(in_field)?;
+                let [x, y, z] = point.map(|it| Coordinate::try_from(it).map_err(in_field));
+                ([x?, y?, z?], dimension.or(self.dimension))
             }
-            _ => Err(Error::invalid("Teleport takes either a target player, or x, y and z.")),
-        }
+            _ => {
+                return Err(Error::invalid("Teleport takes either a target player, or x, y and z."));
+            }
+        };
+        Ok(Arguments::ToPlace(point, dimension.filter(|id| *id != DimensionId::overworld())))
     }
+}
+
+#[derive(Deserialize)]
+struct ItemText {
+    item: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -241,7 +293,7 @@ struct MessageFields {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct ClearFields {
-    item: Option<ResourceId>,
+    item: Option<TypedItem>,
 }
 
 word_enum!(
@@ -317,7 +369,7 @@ mod tests {
     use super::*;
 
     fn read(verb: PlayerVerb, fields: Value) -> Result<Arguments, String> {
-        PlayerAction::read("Alex".parse().unwrap(), verb, fields)
+        PlayerAction::read("Alex".parse().unwrap(), verb, &fields)
             .map(|action| action.arguments)
             .map_err(|error| error.to_string())
     }
@@ -332,7 +384,7 @@ mod tests {
     fn a_misspelt_field_is_refused_rather_than_ignored() {
         let error = read(PlayerVerb::Give, json!({ "item": "stone", "cuont": 5 })).unwrap_err();
         assert!(
-            error.starts_with("unknown field `cuont`, expected one of `item`, `count`"),
+            error.contains("unknown field `cuont`, expected one of `item`, `count`"),
             "{error}"
         );
     }
@@ -349,7 +401,7 @@ mod tests {
     fn a_count_outside_the_games_range_is_refused() {
         for count in [0, 6401] {
             let error = read(PlayerVerb::Give, json!({ "item": "stone", "count": count }));
-            assert_eq!(error.unwrap_err(), "The count must be from 1 to 6400.");
+            assert_eq!(error.unwrap_err(), "count: The count must be from 1 to 6400.");
         }
     }
 }

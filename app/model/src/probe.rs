@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BlockBox, BlockPos, BlockState, ResourceId};
+use crate::{BlockBox, BlockPos, BlockState, DimensionId};
 
 /// An order for a probe. Each ends the one before.
 #[derive(Debug, Clone, Serialize)]
@@ -13,7 +13,7 @@ pub enum ProbeOrder {
         /// What the reports on it carry.
         order: u32,
         /// The dimension to read.
-        dimension: ResourceId,
+        dimension: DimensionId,
         /// A block of each chunk, all of which must be loaded.
         chunks: Vec<BlockPos>,
         /// The boxes that make up one sample.

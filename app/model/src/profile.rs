@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{GameMode, Gift, Player, UnixTime};
+use crate::{Ban, GameMode, Gift, Player, UnixTime};
 
 /// One player's page.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -15,11 +15,11 @@ pub struct Profile {
     pub saved: Option<SavedPlayer>,
     /// Why there is no such state.
     pub why_not_saved: Option<String>,
-    /// How long they have played, by the game's own statistics.
-    pub play_seconds: Option<u64>,
     /// The last visits that the panel saw, newest first.
     pub visits: Vec<PlayerVisit>,
-    /// When their ban ends, if the panel is to lift it.
+    /// What the game's list says of their ban.
+    pub ban: Option<Ban>,
+    /// When their ban ends, if the panel or the game is to lift it.
     pub ban_ends_at: Option<UnixTime>,
     /// What is waiting for them.
     pub gifts: Vec<Gift>,
@@ -57,6 +57,26 @@ pub struct SavedPlayer {
     pub equipment: Vec<SlotItem>,
     /// Slots 0 to 26.
     pub ender_chest: Vec<SlotItem>,
+    /// What is in slots that mods add.
+    pub mod_slots: Vec<ModSlots>,
+}
+
+/// Stacks that a mod keeps with a player, such as rings or a backpack.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ModSlots {
+    /// The key under which the player's file has them, such as `curios:inventory`.
+    pub name: String,
+    /// The stacks. Their slots are the mod's own, and can repeat.
+    pub items: Vec<SlotItem>,
+}
+
+impl SavedPlayer {
+    /// Every stack that is directly in one of their slots.
+    pub fn items_mut(&mut self) -> impl Iterator<Item = &mut SlotItem> {
+        let of_mods = self.mod_slots.iter_mut().map(|slots| &mut slots.items);
+        let own = [&mut self.inventory, &mut self.equipment, &mut self.ender_chest];
+        own.into_iter().chain(of_mods).flatten()
+    }
 }
 
 /// What is in one slot.
@@ -74,4 +94,10 @@ pub struct SlotItem {
     pub custom_name: Option<String>,
     /// The id and the level of each enchantment.
     pub enchantments: Vec<(String, i64)>,
+    /// The lines of text under its name.
+    pub lore: Vec<String>,
+    /// How much of its durability is used up.
+    pub damage: i64,
+    /// What it holds, if it is a shulker box, a bundle or a mod's bag.
+    pub contents: Vec<SlotItem>,
 }

@@ -18,6 +18,9 @@ pub struct GameVersion {
 impl GameVersion {
     /// The data version of 1.21.1, which is assumed where the world cannot be read.
     pub const ASSUMED: i32 = 3955;
+
+    /// That of 1.18, the oldest version whose blocks and items are known.
+    pub const OLDEST: i32 = 2860;
 }
 
 word_enum!(

@@ -5,13 +5,13 @@ use std::fmt;
 use std::str::FromStr;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::{Error, Result, WORLD_RADIUS, quoted};
+use crate::{Error, Result, TypedPlace, WORLD_RADIUS};
 
 /// The position of one block. In JSON, `[x, y, z]`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "Vec<i32>", into = "[i32; 3]")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(into = "[i32; 3]")]
 pub struct BlockPos {
     /// Grows to the east.
     pub x: i32,
@@ -47,19 +47,37 @@ impl BlockPos {
     }
 }
 
-/// As people type or paste it: `8 70 -3`, `[8, 70, -3]`, or `8.5 / 70.0 / -2.7` from the F3 screen.
+/// The block that a [`TypedPlace`] is in.
 impl FromStr for BlockPos {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let words =
-            text.split([' ', '\t', ',', '/', '[', ']', '(', ')']).filter(|it| !it.is_empty());
-        let block =
-            |word: &str| Some(word.parse().ok().filter(|n: &f64| n.is_finite())?.floor() as i32);
-        let numbers = words.map(block).collect::<Option<Vec<_>>>().filter(|it| it.len() == 3);
-        let advice =
-            || format!("{} is not a position. Write x, y and z, like: 8 70 -3", quoted(text));
-        numbers.ok_or_else(|| Error::invalid(advice()))?.try_into()
+        text.parse::<TypedPlace>()?.point.map(|n| n.floor() as i32).to_vec().try_into()
+    }
+}
+
+impl<'de> Deserialize<'de> for BlockPos {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_any(PosVisitor)
+    }
+}
+
+struct PosVisitor;
+
+impl<'de> de::Visitor<'de> for PosVisitor {
+    type Value = BlockPos;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a position, such as [8, 70, -3]")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<BlockPos, E> {
+        text.parse().map_err(E::custom)
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, numbers: A) -> Result<BlockPos, A::Error> {
+        let numbers = Vec::<i32>::deserialize(de::value::SeqAccessDeserializer::new(numbers))?;
+        numbers.try_into().map_err(de::Error::custom)
     }
 }
 
@@ -225,11 +243,17 @@ mod tests {
 
     #[test]
     fn a_position_is_read_as_people_paste_it() {
-        for text in ["8 70 -3", " [8, 70, -3] ", "8.5 / 70.00000 / -2.7"] {
+        for text in [
+            "8 70 -3",
+            " [8, 70, -3] ",
+            "8.5 / 70.00000 / -2.7",
+            "XYZ: 8.5 / 70.0 / -2.7",
+            "Block: 8 70 -3 [8 6 13]",
+        ] {
             assert_eq!(text.parse(), Ok(BlockPos { x: 8, y: 70, z: -3 }));
         }
         assert!(
-            ["", "8 70", "~ ~ ~", "1 2 NaN", "1 2 1e99"]
+            ["", "8 70", "1 2 3 4", "~ ~ ~", "1 2 NaN", "1 2 1e99"]
                 .iter()
                 .all(|it| it.parse::<BlockPos>().is_err())
         );

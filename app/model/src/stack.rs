@@ -18,7 +18,8 @@ const MAX_ENCHANTMENTS: usize = 64;
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Stack {
-    /// The item.
+    /// The item's id, or its name.
+    #[serde(deserialize_with = "typed_item")]
     pub item: ResourceId,
     /// How many; one by default.
     #[serde(default)]
@@ -28,6 +29,14 @@ pub struct Stack {
     pub enchantments: Enchantments,
     /// A name of its own.
     pub name: Option<Label>,
+}
+
+/// An item's id, or its name, such as `Diamond Sword`.
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct TypedItem(#[serde(deserialize_with = "typed_item")] pub ResourceId);
+
+fn typed_item<'de, D: serde::Deserializer<'de>>(input: D) -> Result<ResourceId, D::Error> {
+    ResourceId::from_typed(&String::deserialize(input)?).map_err(serde::de::Error::custom)
 }
 
 impl Stack {

@@ -145,9 +145,10 @@ fn check_resource_id(text: &str) -> Result<String> {
 }
 
 impl ResourceId {
-    /// The dimension that commands and reads use unless told otherwise.
-    pub fn overworld() -> Self {
-        Self("minecraft:overworld".to_owned())
+    /// The id that a name such as `Diamond Sword` would have, or the id itself in any letter case.
+    pub fn from_typed(text: &str) -> Result<Self> {
+        let name = text.to_lowercase().replace(['\'', '’', '(', ')'], "");
+        name.split_whitespace().collect::<Vec<_>>().join("_").parse().or_else(|_| text.parse())
     }
 
     /// The namespace and the path.
@@ -162,6 +163,13 @@ pub fn shortened(text: &str, max_chars: usize) -> String {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
     }
+}
+
+/// Turns `minecraft:diamond_sword` into `Diamond Sword`.
+pub fn title_case(id: &str) -> String {
+    let words = id.rsplit(':').take(1).flat_map(|path| path.split(['_', '/', '.']));
+    let words = words.filter_map(|word| word.split_at_checked(1));
+    words.map(|(first, rest)| first.to_uppercase() + rest).collect::<Vec<_>>().join(" ")
 }
 
 /// Such as `1 block` or `3 blocks`.

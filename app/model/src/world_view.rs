@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BlockBox, BlockDetail, BlockPos, BlockState, ResourceId};
+use crate::{BlockBox, BlockDetail, BlockPos, BlockState, DimensionId};
 
 /// Names a box that the panel has read and keeps for a while, so that looking around in it does
 /// not make the game save again.
@@ -17,7 +17,7 @@ pub struct WorldView {
     /// Its box.
     pub area: BlockBox,
     /// Where that is.
-    pub dimension: ResourceId,
+    pub dimension: DimensionId,
     /// When it was taken.
     pub taken_at: crate::UnixTime,
     /// Where the data came from, and what is missing from it.

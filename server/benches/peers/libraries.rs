@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Instant;
 
 use fastanvil::{Chunk, CurrentJavaChunk, Region};
-use model::{BlockBox, BlockPos, ResourceId, RunCommand};
+use model::{BlockBox, BlockPos, DimensionId, RunCommand};
 use panel::{Caller, Panel, ServerDir, Settings};
 use tokio::io::{AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
@@ -38,7 +38,7 @@ fn count_ours(world: &Path) -> usize {
     let area =
         BlockBox::between(BlockPos { x: -128, y: -64, z: 32 }, BlockPos { x: -1, y: -1, z: 159 });
     let sample = Sample::read(
-        &Dimension::find(world, &ResourceId::overworld()).unwrap(),
+        &Dimension::find(world, &DimensionId::overworld()).unwrap(),
         area,
         Extras::default(),
     );

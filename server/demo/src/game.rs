@@ -35,6 +35,7 @@ impl DemoGame {
     pub fn start(dir: &Path) -> Result<Self> {
         let mut config = Config::new(dir, &crate::random_text());
         (config.seed, config.terrain) = (world::SEED, Arc::new(world::terrain::column));
+        config.spawn = [0, world::village::FLOOR, 0];
         config.settings.keeps_history = false;
         config.settings.broadcast_rcon_to_ops = false;
         config.settings.autosave_ticks = AUTOSAVE_TICKS;

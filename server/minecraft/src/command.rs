@@ -11,14 +11,18 @@ use crate::give::item_argument;
 const MAX_COMMAND_BYTES: usize = 1446;
 
 /// Long enough for a lagging server, and for `ban` to ask Mojang about a name.
-const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
+pub(crate) const USUAL_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A save waits for the disk.
 const SAVE_TIMEOUT: Duration = Duration::from_secs(120);
 
 /// One console command that fits in an RCON packet.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Command(String);
+pub struct Command {
+    text: String,
+    /// A person or an agent wrote it, and not the panel.
+    is_typed: bool,
+}
 
 impl Command {
     /// A command as someone typed it.
@@ -33,82 +37,105 @@ impl Command {
                 "A command is one line, without NUL characters. Send each line by itself.",
             ));
         }
-        if text.len() > MAX_COMMAND_BYTES {
-            return Err(ErrorCode::CommandTooLong.because(format!(
-                "The command is {} bytes long, and RCON carries at most 1,446. It was not sent. \
-                 Split it, or put it in a datapack function.",
-                text.len()
-            )));
-        }
-        Ok(Self(text.to_owned()))
+        check_length(text)?;
+        Ok(Self { text: text.to_owned(), is_typed: true })
+    }
+
+    /// One of the panel's own commands, from its text as [`as_str`](Self::as_str) gave it.
+    pub fn stored(text: &str) -> Result<Self> {
+        Ok(Self { is_typed: false, ..Self::typed(text)? })
+    }
+
+    fn own(text: impl Into<String>) -> Self {
+        Self { text: text.into(), is_typed: false }
     }
 
     /// The command that carries out `action`, on a server whose world has this data version.
     pub fn for_player(action: &PlayerAction, data_version: Option<i32>) -> Result<Self> {
-        Self::typed(&action.command(|stack| {
+        Self::stored(&action.command(|stack| {
             format!("{} {}", item_argument(stack, data_version), stack.count.get())
         }))
     }
 
     /// The command that carries out a quick action.
     pub fn for_server(action: &ServerAction) -> Self {
-        Self(action.command())
+        Self::own(action.command())
     }
 
     /// Asks how long ticks take.
     pub fn query_tick() -> Self {
-        Self("tick query".to_owned())
+        Self::own("tick query")
     }
 
     /// Bans an address.
     pub fn ban_ip(ban: &BanIp) -> Self {
-        Self(ban.command())
+        Self::own(ban.command())
     }
 
     /// Lifts the ban of an address.
     pub fn pardon_ip(PardonIp { ip }: PardonIp) -> Self {
-        Self(format!("pardon-ip {ip}"))
+        Self::own(format!("pardon-ip {ip}"))
     }
 
-    /// The game's own form of this command, on a server whose plugins have taken its name.
-    pub fn with_vanilla_prefix(self) -> Result<Self> {
-        Self::typed(&format!("minecraft:{self}"))
+    /// Asks who is online.
+    pub fn list_players(with_uuids: bool) -> Self {
+        Self::own(if with_uuids { "list uuids" } else { "list" })
+    }
+
+    /// Asks what can follow these words of a command. Without any, it lists the commands.
+    pub fn help(words: &str) -> Self {
+        Self::own(format!("help {words}").trim_end())
     }
 
     /// Asks how many players are online, where `list` cannot say.
     pub fn count_players() -> Self {
-        Self("execute if entity @a".to_owned())
+        Self::own("execute if entity @a")
     }
 
     /// Asks whether one player is online, where `list` cannot say.
     pub fn test_online(player: &PlayerName) -> Self {
-        Self(format!("execute if entity {player}"))
+        Self::own(format!("execute if entity {}", player.as_entity()))
     }
 
     /// Asks for the game tick.
     pub fn query_game_time() -> Self {
-        Self("time query gametime".to_owned())
+        Self::own("time query gametime")
     }
 
     /// Writes every changed chunk to disk before it replies, and blocks the game meanwhile.
     pub fn flush() -> Self {
-        Self("save-all flush".to_owned())
+        Self::own("save-all flush")
     }
 
-    /// The text that is sent.
+    /// Its text, before a server's [`Dialect`](crate::Dialect) is applied.
     pub fn as_str(&self) -> &str {
-        &self.0
+        &self.text
+    }
+
+    pub(crate) fn is_typed(&self) -> bool {
+        self.is_typed
     }
 
     /// How long the game may take to answer.
     pub(crate) fn timeout(&self) -> Duration {
-        if self.0.starts_with("save-all") { SAVE_TIMEOUT } else { USUAL_TIMEOUT }
+        if self.text.starts_with("save-all") { SAVE_TIMEOUT } else { USUAL_TIMEOUT }
     }
+}
+
+pub(crate) fn check_length(text: &str) -> Result<()> {
+    if text.len() <= MAX_COMMAND_BYTES {
+        return Ok(());
+    }
+    Err(ErrorCode::CommandTooLong.because(format!(
+        "The command is {} bytes long, and RCON carries at most 1,446. It was not sent. Split it, \
+         or put it in a datapack function.",
+        text.len()
+    )))
 }
 
 impl fmt::Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+        f.write_str(&self.text)
     }
 }
 

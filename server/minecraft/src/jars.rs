@@ -1,13 +1,16 @@
 //! Items and their icons, from the jars of mods and from the admin's own copy of the game.
 
-use std::collections::{BTreeSet, HashMap};
-use std::fs::File;
-use std::io::{BufReader, Read};
+mod archive;
+mod names;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use model::ResourceId;
 use serde_json::Value;
-use zip::ZipArchive;
+
+use self::archive::Archive;
+use crate::json::parse_leniently;
 
 /// The game's own language file is half a megabyte.
 const MAX_JSON_BYTES: u64 = 8 * 1024 * 1024;
@@ -35,70 +38,68 @@ pub struct ModItem {
 
 /// Some jars, read as one. A mod's model often inherits from one of the game's.
 pub struct Jars {
-    archives: Vec<ZipArchive<BufReader<File>>>,
+    archives: Vec<Archive>,
     /// Which archives have assets in each namespace.
-    namespaces: HashMap<String, BTreeSet<usize>>,
+    namespaces: BTreeMap<String, BTreeSet<usize>>,
+    /// For each jar or language file that could not be read, a sentence that says why.
+    pub problems: Vec<String>,
 }
 
 impl Jars {
-    /// Opens the jars. Gives the reason for each that cannot be opened, too.
-    pub fn open(paths: &[PathBuf]) -> (Self, Vec<String>) {
-        let mut jars = Self { archives: Vec::new(), namespaces: HashMap::new() };
-        let mut problems = Vec::new();
-        for path in paths {
-            match File::open(path)
-                .map_err(Into::into)
-                .and_then(|file| ZipArchive::new(BufReader::new(file)))
-            {
-                Ok(archive) => {
-                    let owners = archive
-                        .file_names()
-                        .filter_map(|name| name.strip_prefix("assets/")?.split_once('/'));
-                    for namespace in owners.map(|(namespace, _)| namespace).collect::<BTreeSet<_>>()
-                    {
-                        jars.namespaces
-                            .entry(namespace.to_owned())
-                            .or_default()
-                            .insert(jars.archives.len());
-                    }
-                    jars.archives.push(archive);
-                }
-                Err(cause) => problems.push(format!("Cannot read {}: {cause}.", path.display())),
+    /// Opens the jars, and the jars inside them.
+    pub fn open(paths: &[PathBuf]) -> Self {
+        let (archives, problems) = archive::open_all(paths);
+        let mut namespaces = BTreeMap::<_, BTreeSet<_>>::new();
+        for (index, archive) in archives.iter().enumerate() {
+            for namespace in archive.namespaces() {
+                namespaces.entry(namespace.to_owned()).or_default().insert(index);
             }
         }
-        (jars, problems)
+        Self { archives, namespaces, problems }
     }
 
     /// The items of every namespace but the game's own, by id.
     ///
-    /// A jar has no list of its items. An item is what has both a name and a model.
+    /// Before 1.21.4, a jar has no list of its items, so an item is what has both a name and a model.
     pub fn mod_items(&mut self) -> Vec<ModItem> {
-        let namespaces: BTreeSet<_> =
-            self.namespaces.keys().filter(|it| *it != "minecraft").cloned().collect();
-        let mut items = Vec::new();
-        for namespace in namespaces {
-            let Some(Value::Object(names)) = self.json(&format!("{namespace}:en_us"), "lang")
-            else {
-                continue;
-            };
-            items.extend(names.iter().filter_map(|(key, name)| {
-                let (kind, rest) =
-                    key.split_once('.').filter(|(kind, _)| ["item", "block"].contains(kind))?;
-                let id =
-                    format!("{namespace}:{}", rest.strip_prefix(&namespace)?.strip_prefix('.')?)
-                        .parse()
-                        .ok()?;
-                self.model_of(&id)?;
-                Some(ModItem {
-                    id,
-                    name: model::shortened(name.as_str()?, 100),
-                    is_block: kind == "block",
-                })
-            }));
+        let english = self.english_names();
+        let mut items = BTreeMap::new();
+        for (id, is_certain) in self.archives.iter().flat_map(Archive::item_models) {
+            let key = id.as_str().replace([':', '/'], ".");
+            let [as_block, as_item] =
+                ["block", "item"].map(|it| english.get(&format!("{it}.{key}")));
+            let written = as_item.or(as_block);
+            if id.parts().0 != "minecraft" && (is_certain || written.is_some()) {
+                let name = names::readable(written.map_or("", String::as_str), &id);
+                items.insert(id.clone(), ModItem { id, name, is_block: as_block.is_some() });
+            }
         }
-        items.sort_by(|a, b| a.id.cmp(&b.id));
-        items.dedup_by(|a, b| a.id == b.id);
-        items
+        items.into_values().collect()
+    }
+
+    /// The names of blocks and items, by their keys. The game merges all language files too.
+    fn english_names(&mut self) -> HashMap<String, String> {
+        let mut names = HashMap::new();
+        for (namespace, holders) in &self.namespaces {
+            let entry = format!("assets/{namespace}/lang/en_us.json");
+            for &index in holders {
+                let archive = &mut self.archives[index];
+                let parse = |bytes: Vec<u8>| parse_leniently(&bytes).map_err(std::io::Error::other);
+                match archive.read(&entry, MAX_JSON_BYTES).and_then(|it| it.map(parse).transpose()) {
+                    Ok(Some(Value::Object(texts))) => {
+                        let is_name = |key: &str| key.starts_with("item.") || key.starts_with("block.");
+                        let texts = texts.into_iter().filter(|(key, _)| is_name(key));
+                        names.extend(texts.map(|(key, it)| (key, it.as_str().unwrap_or_default().into())));
+                    }
+                    Ok(_) => {}
+                    Err(cause) => self.problems.push(format!(
+                        "The items of {namespace} may be missing. Cannot read {entry} in {}: {cause}.",
+                        archive.name
+                    )),
+                }
+            }
+        }
+        names
     }
 
     /// The PNG that best shows an item. For a block, that is one of its faces.
@@ -135,23 +136,15 @@ impl Jars {
     }
 
     fn json(&mut self, name: &str, folder: &str) -> Option<Value> {
-        let bytes = self.read(name, folder, "json", MAX_JSON_BYTES)?;
-        serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).ok()
+        parse_leniently(&self.read(name, folder, "json", MAX_JSON_BYTES)?).ok()
     }
 
+    /// What cannot be read costs an icon, which a tile replaces.
     fn read(&mut self, name: &str, folder: &str, ending: &str, limit: u64) -> Option<Vec<u8>> {
         let (namespace, path) = name.split_once(':').unwrap_or(("minecraft", name));
         let entry = format!("assets/{namespace}/{folder}/{path}.{ending}");
-        self.namespaces.get(namespace)?.iter().find_map(|&index| {
-            let mut bytes = Vec::new();
-            let length = self.archives[index]
-                .by_name(&entry)
-                .ok()?
-                .take(limit + 1)
-                .read_to_end(&mut bytes)
-                .ok()?;
-            (length as u64 <= limit).then_some(bytes)
-        })
+        let mut holders = self.namespaces.get(namespace)?.iter();
+        holders.find_map(|&index| self.archives[index].read(&entry, limit).ok()?)
     }
 }
 

@@ -5,9 +5,11 @@
 
 mod command;
 mod crash;
+mod dialect;
 mod give;
 pub mod http_rules;
 mod jars;
+mod json;
 mod lists;
 pub mod log;
 mod properties;
@@ -17,7 +19,8 @@ mod server_dir;
 
 pub use crate::command::Command;
 pub use crate::crash::CrashReports;
+pub use crate::dialect::Dialect;
 pub use crate::jars::{Jars, ModItem};
-pub use crate::lists::{ListEntry, PlayerListFile, read_ip_bans};
+pub use crate::lists::{ListContents, ListEntry, PlayerListFile, read_ip_bans};
 pub use crate::rcon::{Rcon, RconLink, RconOverrides};
 pub use crate::server_dir::ServerDir;

@@ -17,7 +17,7 @@ use tokio::sync::{mpsc, oneshot};
 pub use self::link::RconLink;
 use self::state::LinkState;
 pub use self::target::RconOverrides;
-use crate::{Command, ServerDir};
+use crate::{Command, Dialect, ServerDir};
 
 /// Commands that may wait for their turn.
 const MAX_QUEUED_COMMANDS: usize = 256;
@@ -69,6 +69,11 @@ impl Rcon {
     /// The state of the link. This never waits.
     pub fn status(&self) -> LinkStatus {
         self.state.status()
+    }
+
+    /// The server's dialect, once the present connection has had a command. This never waits.
+    pub fn dialect(&self) -> Option<Dialect> {
+        self.state.dialect()
     }
 
     /// Resolves once the first attempt to connect has ended.

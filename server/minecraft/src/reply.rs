@@ -4,6 +4,7 @@ mod world;
 
 use model::formatting::plain;
 use model::{Outcome, PlayerName, PlayerVerb, ServerAction};
+use uuid::Uuid;
 
 pub use self::world::*;
 
@@ -104,6 +105,11 @@ pub fn is_saved(reply: &str) -> bool {
     reply.contains("Saved the game")
 }
 
+/// Whether the reply to `help` says that there is no such command.
+pub fn has_no_help(reply: &str) -> bool {
+    plain(reply).starts_with("Unknown command or insufficient permissions")
+}
+
 /// The tick in the reply to `time query gametime`.
 pub fn game_time(reply: &str) -> Option<u64> {
     let reply = plain(reply);
@@ -141,15 +147,13 @@ impl OnlinePlayers {
         self.players.iter().any(|(online, _)| online.eq_ignore_ascii_case(name))
     }
 
-    /// Adds the names in the reply to a plain `list`. One with a team's prefix is not to be trusted.
-    pub fn add_names(&mut self, reply: &str) {
+    /// The further names in the reply to a plain `list`. These are display names, so one that is
+    /// not a plain word may be a team's prefix with a name.
+    pub fn unnamed_in(&self, reply: &str) -> Vec<PlayerName> {
         let reply = plain(reply);
         let names = reply.split_once(" players online: ").map_or("", |(_, names)| names.trim_end());
-        for name in names.split(", ").filter(|name| !name.ends_with("...")) {
-            if name.parse::<PlayerName>().is_ok() && !self.has(name) {
-                self.players.push((name.to_owned(), None));
-            }
-        }
+        let whole = names.split(", ").filter(|name| !name.ends_with("...") && !self.has(name));
+        whole.filter_map(|name| name.parse().ok()).collect()
     }
 
     /// Reads the reply, or gives `None` if it has another shape.
@@ -157,17 +161,18 @@ impl OnlinePlayers {
         let reply = plain(reply);
         let (count, rest) = reply.strip_prefix("There are ")?.split_once(" of a max of ")?;
         let (max, entries) = rest.split_once(" players online:")?;
-        // A name can hold commas and brackets, but never a space.
-        let words: Vec<&str> = entries.split_whitespace().collect();
-        let players = words.chunks_exact(2).filter_map(|entry| {
-            let (uuid, _) = entry[1].strip_prefix('(')?.split_once(')')?;
-            Some((entry[0].to_owned(), Some(uuid.to_owned())))
-        });
-        Some(Self {
-            count: count.parse().ok()?,
-            max: max.parse().ok()?,
-            players: players.collect(),
-        })
+        // A name can hold commas, brackets and spaces, but is too short to imitate a UUID.
+        let (mut players, mut start) = (Vec::new(), 0);
+        for (at, _) in entries.match_indices(" (") {
+            let uuid = entries[at + 2..].split_once(')').map(|(uuid, _)| uuid);
+            if let Some(uuid) = uuid.filter(|it| Uuid::try_parse(it).is_ok()) {
+                let name = entries.get(start..at).unwrap_or_default();
+                let name = name.strip_prefix(',').unwrap_or(name).trim_start();
+                players.push((name.to_owned(), Some(uuid.to_owned())));
+                start = at + uuid.len() + 3;
+            }
+        }
+        Some(Self { count: count.parse().ok()?, max: max.parse().ok()?, players })
     }
 }
 
@@ -228,7 +233,7 @@ mod tests {
 
         #[test]
         fn any_names_that_the_game_allows_are_read_back(
-            names in prop::collection::vec("[!-~]{1,16}", 0..6)
+            names in prop::collection::vec("[!-~]([ -~]{0,14}[!-~])?", 0..6)
         ) {
             let entries: Vec<_> = names.iter().map(|name| format!("{name} ({UUID})")).collect();
             let reply = format!("There are 1 of a max of 2 players online: {}", entries.join(", "));

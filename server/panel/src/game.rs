@@ -11,11 +11,11 @@ pub mod saves;
 mod transcript;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use minecraft::{Command, Rcon, ServerDir, reply};
+use minecraft::{Command, Dialect, Rcon, ServerDir, reply};
 use model::{ErrorCode, LineKind, LinkStatus, PlayerAction, Reply, Result, TickState};
 use sqlx_sqlite::SqlitePool;
 use tokio::time::sleep;
@@ -45,8 +45,6 @@ pub struct GameServer {
     rcon: Rcon,
     dir: Option<ServerDir>,
     events: Events,
-    /// A plugin has replaced `list`, and so probably `give` and `ban` too.
-    has_command_plugin: AtomicBool,
     /// Grows with every command that may have changed the world.
     changes: AtomicU64,
     last_poll: LastPoll,
@@ -73,7 +71,7 @@ impl GameServer {
             rcon,
             dir: settings.server_dir.clone(),
             events,
-            has_command_plugin: AtomicBool::new(false),
+
             changes: AtomicU64::new(0),
             last_poll: LastPoll::default(),
             last_tick_time: LastTickTime::default(),
@@ -142,19 +140,24 @@ impl GameServer {
         answer
     }
 
-    /// The command for `action`, in the syntax of this server's version. Where a plugin may
-    /// have replaced it, it is the game's own, under `minecraft:`.
+    /// The command for `action`, in the syntax of this server's version.
     pub async fn player_command(&self, action: &PlayerAction) -> Result<Command> {
-        let command = Command::for_player(action, self.version().await.map(|it| it.data_version))?;
-        match self.has_command_plugin.load(Ordering::Relaxed) {
-            true => command.with_vanilla_prefix(),
-            false => Ok(command),
+        Command::for_player(action, self.version().await.map(|it| it.data_version))
+    }
+
+    /// What kind of server this is. The link learns that with its first command.
+    pub async fn dialect(&self) -> Result<Dialect> {
+        if self.rcon.dialect().is_none() {
+            self.read_clock().await?;
         }
+        let dropped =
+            || ErrorCode::RconUnreachable.because("The link to the game has just dropped.");
+        self.rcon.dialect().ok_or_else(dropped)
     }
 
     /// Whether the server turns runs of spaces in a command into one, as Paper does before 1.21.6.
-    pub async fn collapses_spaces(&self) -> bool {
-        self.has_command_plugin.load(Ordering::Relaxed) && self.data_version().await < 4435
+    pub async fn collapses_spaces(&self) -> Result<bool> {
+        Ok(self.dialect().await?.is_bukkit && self.data_version().await < 4435)
     }
 
     pub async fn tick(&self) -> Result<u64> {
@@ -162,13 +165,9 @@ impl GameServer {
         self.read_clock().await?.ok_or_else(unreadable)
     }
 
-    /// Gives `None` if the reply cannot be read. EssentialsX takes `time`, as it takes `list`.
+    /// Gives `None` if the reply cannot be read.
     async fn read_clock(&self) -> Result<Option<u64>> {
-        let command = match self.has_command_plugin.load(Ordering::Relaxed) {
-            true => Command::query_game_time().with_vanilla_prefix()?,
-            false => Command::query_game_time(),
-        };
-        Ok(reply::game_time(&self.query(command).await?))
+        Ok(reply::game_time(&self.query(Command::query_game_time()).await?))
     }
 
     /// Whether time passes. A paused game calls itself running, so only its clock can tell.

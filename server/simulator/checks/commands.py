@@ -72,7 +72,9 @@ def command_problem(entry, command):
 
 
 def reply_problem(data, entry, message):
-    if reply_pattern(data, entry["version"]).fullmatch(message):
+    # A line of `help` is made from the grammar, and is in no language file.
+    is_usage = re.match(r"(minecraft:)?help\b", entry["command"]) and message.startswith("/")
+    if is_usage or reply_pattern(data, entry["version"]).fullmatch(message):
         return None
     return f"The simulator gives a reply that {entry['version']} does not have: {message}"
 

@@ -7,6 +7,7 @@ mod data;
 mod essentials;
 mod execute;
 mod forceload;
+mod help;
 mod lists;
 mod parser;
 mod players;
@@ -141,6 +142,7 @@ fn parse(parser: &mut Parser) -> Parsed<Action> {
         "gamemode" => players::gamemode(parser),
         "gamerule" => server::gamerule(parser),
         "give" => players::give(parser),
+        "help" => help::parse(parser),
         "kick" => players::kick(parser),
         "list" => players::list(parser),
         "op" => lists::op(parser),

@@ -101,7 +101,7 @@ impl Game {
             players: Vec::new(),
             storage: HashMap::new(),
             seed: config.seed,
-            spawn: [0, 1, 0],
+            spawn: config.spawn,
             difficulty: EASY,
             is_saving: true,
             dir: config.dir.clone(),

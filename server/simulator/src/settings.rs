@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::geometry::Pos;
 use crate::mode::Mode;
 
 /// A run of one block in a column of a new chunk.
@@ -32,6 +33,8 @@ pub struct Config {
     pub password: String,
     /// The seed of a new world, and of everything random.
     pub seed: i64,
+    /// The spawn point of a new world.
+    pub spawn: Pos,
     /// What new chunks hold, in every dimension.
     pub terrain: Terrain,
     /// The first values of [`Game::settings`](crate::Game::settings).
@@ -47,6 +50,7 @@ impl Config {
             port: 0,
             password: password.to_owned(),
             seed: 0,
+            spawn: [0, 1, 0],
             terrain: Arc::new(|_, _| vec![Layer { block: "stone", heights: 0..=0 }]),
             settings: Settings::default(),
         }

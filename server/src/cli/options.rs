@@ -24,6 +24,10 @@ pub struct Options {
     #[arg(long, global = true, env = "BLOCKDECK_SERVER_DIR", value_name = "DIR")]
     server_dir: Option<PathBuf>,
 
+    /// The main world's folder, where the server's settings do not lead to it
+    #[arg(long, global = true, env = "BLOCKDECK_WORLD_DIR", value_name = "DIR")]
+    world_dir: Option<PathBuf>,
+
     /// Your own Minecraft client's jar, to take item icons from
     #[arg(long, global = true, env = "BLOCKDECK_CLIENT_JAR", value_name = "FILE")]
     client_jar: Option<PathBuf>,
@@ -105,6 +109,18 @@ impl Options {
     }
 
     pub fn server_dir(&self) -> Result<Option<ServerDir>> {
+        let Some(world) = &self.world_dir else { return self.named_server_dir() };
+        ensure!(
+            world.is_dir(),
+            "--world-dir {} is not a folder. Give the one that holds level.dat.",
+            world.display()
+        );
+        let world = std::path::absolute(world)?;
+        let around_world = || ServerDir::new(world.parent().unwrap_or(&world).to_owned());
+        Ok(Some(self.named_server_dir()?.unwrap_or_else(around_world).with_world(Some(world))))
+    }
+
+    fn named_server_dir(&self) -> Result<Option<ServerDir>> {
         let Some(dir) = &self.server_dir else {
             return Ok(std::env::current_dir().ok().and_then(ServerDir::detect));
         };

@@ -1,7 +1,7 @@
 use anyhow::Result;
 use clap::Subcommand;
 use model::{
-    AgentRole, BlockPos, Bounds, CreateToken, Label, ListTokens, ResourceId, RevokeToken, TokenId,
+    AgentRole, BlockPos, Bounds, CreateToken, DimensionId, Label, ListTokens, RevokeToken, TokenId,
 };
 
 use super::{Options, run_alone};
@@ -19,8 +19,8 @@ pub enum TokenCommand {
         #[arg(long, num_args = 2, value_name = "X,Y,Z", allow_hyphen_values = true)]
         bounds: Vec<BlockPos>,
         /// The dimension of the bounds
-        #[arg(long, default_value_t = ResourceId::overworld(), requires = "bounds")]
-        dimension: ResourceId,
+        #[arg(long, default_value_t = DimensionId::overworld(), requires = "bounds")]
+        dimension: DimensionId,
         /// Let it freeze the game for everyone, to sample exact ticks
         #[arg(long)]
         may_step: bool,

@@ -9,7 +9,7 @@ use axum::http::uri::PathAndQuery;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::post;
 use axum::{Form, Router};
-use model::action::{Fields, FormTarget};
+use model::action::{Fields, FormTarget, ReadFields};
 use model::{ErrorCode, Notice};
 use panel::FormEndpoint;
 use serde::Deserialize;

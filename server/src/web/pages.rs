@@ -17,8 +17,9 @@ use headers::{Cookie, HeaderMapExt};
 use model::action::{Action, path_word};
 use model::{
     CommandTurtle, ComputerId, ErrorCode, GetAgentActivity, GetHistory, GetProfile, GetStatus,
-    ListAccounts, ListAudit, ListComputers, ListGifts, ListIpBans, ListOnline, ListPlayers,
-    ListTerminals, ListTokens, Notice, Result, SearchItems, TurtleReport, TurtleVerb, ViewSnapshot,
+    ListAccounts, ListAudit, ListComputers, ListDimensions, ListGifts, ListIpBans, ListOnline,
+    ListPlayers, ListTerminals, ListTokens, Notice, Result, SearchItems, TurtleReport, TurtleVerb,
+    ViewSnapshot,
 };
 use panel::OpenScreen;
 use serde::Deserialize;
@@ -94,6 +95,7 @@ impl FromRequestParts<App> for PageRequest {
                 .find(|it| Some(it.as_str()) == chosen)
                 .unwrap_or_default(),
             status: session.run(GetStatus {}).await?,
+            dimensions: Vec::new(),
             now: panel::now(),
             local_time: clock::show,
             assets: assets::PATH,
@@ -114,6 +116,12 @@ impl PageRequest {
         let status = page.as_ref().map_or_else(|error| status_of(error.code), |_| StatusCode::OK);
         (status, Html(pages::render(self.context.clone(), page.unwrap_or_else(Page::Error))))
             .into_response()
+    }
+
+    /// For a page that has a field for a dimension.
+    async fn with_dimensions(mut self) -> Self {
+        self.context.dimensions = self.run(ListDimensions {}).await.unwrap_or_default();
+        self
     }
 
     async fn online_names(&self) -> Vec<String> {
@@ -152,6 +160,7 @@ async fn players(request: PageRequest, Query(search): Query<ListPlayers>) -> Res
 }
 
 async fn profile(request: PageRequest, Path(name): Path<String>) -> Response {
+    let request = request.with_dimensions().await;
     request.show(request.run(GetProfile { name }).await.map(Page::Profile))
 }
 
@@ -209,6 +218,7 @@ async fn turtle_report(request: &PageRequest, id: ComputerId) -> Result<TurtleRe
 }
 
 async fn world(request: PageRequest, Query(query): Query<WorldQuery>) -> Response {
+    let request = request.with_dimensions().await;
     let chosen = query.at.as_deref().and_then(|at| at.parse().ok());
     let view = match query.view {
         Some(id) => Some(request.run(ViewSnapshot { id, y: query.y, chosen }).await),
@@ -218,6 +228,7 @@ async fn world(request: PageRequest, Query(query): Query<WorldQuery>) -> Respons
 }
 
 async fn agents(request: PageRequest) -> Response {
+    let request = request.with_dimensions().await;
     let page = async {
         Ok(Page::Agents {
             activity: request.run(GetAgentActivity {}).await?,

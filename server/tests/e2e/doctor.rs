@@ -30,7 +30,7 @@ async fn a_sound_set_up_passes_with_a_word_on_shells_and_nothing_changed() {
     write_rules(&game, "config", &[OURS, PRIVATE]);
     let printed = Launch::new().flag("--server-dir", game.dir()).run(&["doctor"]).await;
     assert!(printed.succeeded, "{printed:?}");
-    assert_eq!(printed.stdout.lines().filter(|line| line.starts_with("ok ")).count(), 6);
+    assert_eq!(printed.stdout.lines().filter(|line| line.starts_with("ok ")).count(), 7);
     assert_contains(printed.stdout, "reaches all ten");
     assert_eq!(game.commands(), [""; 0]);
 }

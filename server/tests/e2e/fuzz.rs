@@ -6,7 +6,7 @@ use std::io::Write;
 
 use minecraft::log::{Gatherer, redacted};
 use minecraft::reply::{self, OnlinePlayers};
-use model::{BlockBox, BlockPos, BlockState, Corner, Placements, ProbeReport, ResourceId, View};
+use model::{BlockBox, BlockPos, BlockState, Corner, DimensionId, Placements, ProbeReport, View};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::strategy::ValueTree;
@@ -136,7 +136,7 @@ fn any_damage_to_a_real_chunk_can_be_read_drawn_and_planned_over() {
 
     let dir = tempfile::tempdir().unwrap();
     std::fs::create_dir(dir.path().join("region")).unwrap();
-    let dimension = Dimension::find(dir.path(), &ResourceId::overworld()).unwrap();
+    let dimension = Dimension::find(dir.path(), &DimensionId::overworld()).unwrap();
     let chest = BlockPos { x: 32, y: -60, z: 1 };
     let area = BlockBox::between(chest, chest).grown([2; 3]);
     proptest!(config(), |(damage in prop::collection::vec((8192..stored.len(), any::<u8>()), 1..4))| {

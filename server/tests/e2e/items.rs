@@ -95,3 +95,43 @@ async fn the_catalog_is_that_of_the_worlds_version() {
         );
     }
 }
+
+fn zipped(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut jar = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in entries {
+        jar.start_file(*name, SimpleFileOptions::default()).unwrap();
+        jar.write_all(bytes).unwrap();
+    }
+    jar.finish().unwrap().into_inner()
+}
+
+fn mod_with_names(names: &str) -> Vec<u8> {
+    zipped(&[
+        ("assets/tin/lang/en_us.json", names.as_bytes()),
+        ("assets/tin/models/item/torch.json", b"{}"),
+    ])
+}
+
+async fn catalog_with(jar: Vec<u8>) -> Value {
+    let game = Game::start().await;
+    fs::create_dir(game.dir().join("mods")).unwrap();
+    fs::write(game.dir().join("mods/tin.jar"), jar).unwrap();
+    Panel::beside(&game).await.admin().get("/api/items?mod=tin").await.json()
+}
+
+#[tokio::test]
+async fn a_mod_inside_another_with_comments_in_its_names_has_its_items() {
+    let inner = mod_with_names("{ // Torches\n\"item.tin.torch\": \"§bTime Torch\" }");
+    for place in ["META-INF/jars/tin.jar", "META-INF/jarjar/tin.jar"] {
+        assert_eq!(
+            catalog_with(zipped(&[(place, &inner)])).await["items"][0]["name"],
+            "Time Torch"
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_mod_whose_names_cannot_be_read_is_not_missing_without_a_word() {
+    let found = catalog_with(mod_with_names("{ \"item.tin.torch\" }")).await;
+    assert_contains(found["warnings"].to_string(), "The items of tin may be missing");
+}

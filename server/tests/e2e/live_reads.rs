@@ -315,3 +315,16 @@ async fn the_download_of_a_revoked_token_is_ended() {
     assert_eq!(panel.admin().delete(&format!("/api/tokens/{}", token["id"])).await.status, 204);
     assert!(response.status() == 200 && response.bytes().await.is_err());
 }
+
+#[tokio::test]
+async fn a_chunk_that_is_loaded_but_does_not_tick_is_read_live() {
+    let game = Game::on_flat_world().await;
+    game.state().settings.border_chunks = 2;
+    let panel = Panel::beside(&game).await;
+    game.is_polled().await;
+    game.set([20, 1, 3], "gold_block");
+    let read = json!({ "pos1": [16, 0, 0], "pos2": [31, 3, 15] });
+    let answer = panel.admin().post("/api/blocks", read).await;
+    assert_contains(&answer.text, "minecraft:gold_block");
+    assert_eq!((answer.header("x-blockdeck-unloaded-chunks"), game.flushes()), ("0", 0));
+}

@@ -13,6 +13,7 @@ use crate::support::{assert_contains, eventually, real_data, world};
 #[tokio::test]
 async fn the_list_joins_who_is_online_with_the_servers_files() {
     let (game, kai) = (Game::start().await, ALEX_UUID.replace('1', "2"));
+    let aaron = ALEX_UUID.replace('1', "4");
     fs::write(
         game.dir().join("usercache.json"),
         json!([{ "name": "Kai", "uuid": kai }]).to_string(),
@@ -20,11 +21,14 @@ async fn the_list_joins_who_is_online_with_the_servers_files() {
     .unwrap();
     fs::write(
         game.dir().join("ops.json"),
-        json!([{ "name": "alex", "uuid": "0" }, { "name": "OldName", "uuid": kai }]).to_string(),
+        json!([{ "name": "alex", "uuid": ALEX_UUID.replace('1', "3") }, { "name": "OldName", "uuid": kai }]).to_string(),
     )
     .unwrap();
-    fs::write(game.dir().join("banned-players.json"), json!([{ "name": "Aaron" }]).to_string())
-        .unwrap();
+    fs::write(
+        game.dir().join("banned-players.json"),
+        json!([{ "name": "Aaron", "uuid": aaron }]).to_string(),
+    )
+    .unwrap();
     fs::write(game.dir().join("whitelist.json"), "[{").unwrap();
 
     let list = Panel::beside(&game).await.admin().get("/api/players").await.json();
@@ -35,13 +39,13 @@ async fn the_list_joins_who_is_online_with_the_servers_files() {
         json!(players),
         json!([
             ["Alex", ALEX_UUID, true, false, false],
-            ["Aaron", null, false, false, true],
+            ["Aaron", aaron, false, false, true],
             ["Kai", kai, false, true, false]
         ])
     );
     assert_contains(
         list["warnings"][0].as_str().unwrap(),
-        "ops.json lists Alex under another UUID",
+        "ops.json lists alex under another UUID",
     );
     assert_contains(list["warnings"][1].as_str().unwrap(), "Cannot read whitelist.json");
 }
@@ -98,7 +102,6 @@ async fn no_field_can_smuggle_in_a_selector_or_a_second_argument() {
     let panel = Panel::beside(&game).await;
     for (route, fields) in [
         ("@a/op", json!({})),
-        ("Alex%20Bo/op", json!({})),
         ("Alex%0Aop%20Bo/kick", json!({})),
         ("Alex/kick", json!({ "reason": "bye\nop Bo" })),
         ("Alex/teleport", json!({ "target": "@e" })),
@@ -235,11 +238,11 @@ async fn a_players_page_shows_what_they_carry_as_text() {
     world::save_alex(&game.dir().join("world"));
     let page = Panel::beside(&game).await.admin().get("/players/alex").await.text;
     for shown in [
-        "10, 64, -4 in overworld",
+        "10, 64, -4 in Overworld",
         "17.0 of 20",
         "&lt;b&gt;Edge&lt;/b&gt;",
-        "sharpness 5",
-        "12 × emerald",
+        "Sharpness V",
+        "12 × Emerald",
         "may have changed",
     ] {
         assert_contains(&page, shown);

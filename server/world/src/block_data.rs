@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::allowed::{is_destructive, is_privileged};
 use crate::entity::serialize_compound;
-use crate::player::name_text;
+use crate::item::plain_text;
 use crate::{Unknown, nbt};
 
 /// The first data versions with two-sided signs, with item components, and with text as NBT.
@@ -96,7 +96,7 @@ impl BlockData {
                     "messages" | "Text1" | "Text2" | "Text3" | "Text4" | "Command" | "CustomName",
                     _,
                 ) => {
-                    found.push(name_text(value));
+                    found.push(plain_text(value));
                 }
                 ("LootTable", Value::String(table)) if table != NO_LOOT => {
                     found.push(table.clone())

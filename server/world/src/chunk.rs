@@ -66,6 +66,9 @@ pub enum Unknown {
     /// It has not been loaded since before 1.18.
     #[error("was saved before 1.18; load it in the game to convert it")]
     TooOld,
+    /// Its region is in the format of some forks of Paper.
+    #[error("is saved in the .linear format, which Blockdeck cannot read; only .mca regions work")]
+    Linear,
     /// It is damaged, or in a format that this version does not read.
     #[error("cannot be read: {0}")]
     Unreadable(String),

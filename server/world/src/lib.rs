@@ -10,6 +10,7 @@ mod dimension;
 pub mod edit;
 mod entity;
 pub mod format;
+mod item;
 mod level;
 pub mod live;
 mod nbt;

@@ -1,6 +1,6 @@
-//! Players' files, in the layouts from 1.18 to 26.1.
+//! Players' files, of any age. The game converts one only when its player next joins.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -8,9 +8,10 @@ use std::time::UNIX_EPOCH;
 
 use fastnbt::Value;
 use flate2::read::GzDecoder;
-use model::{GameMode, SavedPlayer, SlotItem, UnixTime};
-use serde::Deserialize;
+use model::{GameMode, ModSlots, SavedPlayer, SlotItem, UnixTime};
 use uuid::Uuid;
+
+use crate::item::{at, find_stacks, read_stack};
 
 /// An inventory full of shulker boxes full of books is a few megabytes.
 const MAX_FILE_BYTES: u64 = 32 * 1024 * 1024;
@@ -34,25 +35,40 @@ impl PlayerFiles {
         Self { data: world_dir.join(data), stats: world_dir.join(stats) }
     }
 
-    /// The UUID of everyone who has a file. The game's half-written `<uuid>-123.dat` has none.
-    pub fn uuids(&self) -> Vec<String> {
-        let names =
-            fs::read_dir(&self.data).into_iter().flatten().flatten().map(|it| it.file_name());
-        let uuid = |name: &str| Some(Uuid::try_parse(name.strip_suffix(".dat")?).ok()?.to_string());
-        names.filter_map(|name| uuid(name.to_str()?)).collect()
+    /// The UUID of everyone who has a file, and when that was written. The game's half-written
+    /// `<uuid>-123.dat` has none.
+    pub fn list(&self) -> Vec<(String, UnixTime)> {
+        let entry = |file: fs::DirEntry| {
+            let uuid = Uuid::try_parse(file.file_name().to_str()?.strip_suffix(".dat")?).ok()?;
+            Some((uuid.to_string(), written_at(&file.metadata().ok()?)))
+        };
+        fs::read_dir(&self.data).into_iter().flatten().flatten().filter_map(entry).collect()
     }
 
     /// A player's state, or `None` if the game has never saved them.
     pub fn read(&self, uuid: &str) -> io::Result<Option<SavedPlayer>> {
+        self.load(uuid)?.map(|(saved, at)| decode(&saved, at)).transpose()
+    }
+
+    /// The name that a Bukkit server has noted in a player's file.
+    pub fn last_known_name(&self, uuid: &str) -> Option<String> {
+        let (saved, _) = self.load(uuid).ok()??;
+        Some(at(&saved, &["bukkit", "lastKnownName"])?.as_str()?.to_owned())
+    }
+
+    /// The game saves with two renames, between which only the old file is there. It also falls back
+    /// on that one when the newer is damaged.
+    fn load(&self, uuid: &str) -> io::Result<Option<(Value, UnixTime)>> {
         let uuid = Uuid::try_parse(uuid).map_err(io::Error::other)?;
-        // The game saves with two renames, between which only the old file is there.
-        for ending in ["dat", "dat_old"] {
-            match File::open(self.data.join(format!("{uuid}.{ending}"))) {
-                Err(error) if error.kind() == ErrorKind::NotFound => {}
-                file => return decode(file?).map(Some),
-            }
+        let load = |ending: &str| match File::open(self.data.join(format!("{uuid}.{ending}"))) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            file => inflate(file?).map(Some),
+        };
+        match load("dat") {
+            Ok(None) => load("dat_old"),
+            Err(damage) => load("dat_old").ok().flatten().map(Some).ok_or(damage),
+            loaded => loaded,
         }
-        Ok(None)
     }
 
     /// How long a player has played.
@@ -61,132 +77,103 @@ impl PlayerFiles {
             File::open(self.stats.join(format!("{}.json", Uuid::try_parse(uuid).ok()?))).ok()?;
         let stats: serde_json::Value =
             serde_json::from_reader(io::BufReader::new(file.take(MAX_FILE_BYTES))).ok()?;
-        Some(stats["stats"]["minecraft:custom"]["minecraft:play_time"].as_u64()? / TICKS_PER_SECOND)
+        let custom = &stats["stats"]["minecraft:custom"];
+        // Since 1.17, since 1.13, and before. All three count ticks.
+        let places = [
+            &custom["minecraft:play_time"],
+            &custom["minecraft:play_one_minute"],
+            &stats["stat.playOneMinute"],
+        ];
+        Some(places.into_iter().find_map(serde_json::Value::as_u64)? / TICKS_PER_SECOND)
     }
 }
 
-#[derive(Deserialize)]
-struct Saved {
-    #[serde(rename = "Pos")]
-    position: Vec<f64>,
-    #[serde(rename = "Dimension")]
-    dimension: String,
-    #[serde(rename = "Health")]
-    health: f32,
-    #[serde(rename = "foodLevel")]
-    food: i32,
-    #[serde(rename = "XpLevel")]
-    level: i32,
-    #[serde(rename = "playerGameType")]
-    game_mode: Option<usize>,
-    #[serde(rename = "Inventory", default)]
-    inventory: Vec<Value>,
-    #[serde(rename = "EnderItems", default)]
-    ender_chest: Vec<Value>,
-    /// Since 1.21.5. Before that, these are slots of the inventory.
-    #[serde(default)]
-    equipment: HashMap<String, Value>,
-}
-
-/// Head to feet and the off hand: their keys in `equipment`, and their slots before that.
+/// Head to feet and the off hand: their keys in `equipment`, and their slots before 1.21.5.
 const EQUIPMENT: [(&str, u8); 5] =
     [("head", 103), ("chest", 102), ("legs", 101), ("feet", 100), ("offhand", 150)];
 
-fn decode(file: File) -> io::Result<SavedPlayer> {
-    let written = file.metadata()?.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default();
-    let mut nbt = Vec::new();
+const INVENTORY_SLOTS: u8 = 36;
+
+/// The keys under which loaders keep the data of all mods.
+const MOD_DATA: [&str; 8] = [
+    "ForgeCaps",
+    "ForgeData",
+    "NeoForgeData",
+    "neoforge:attachments",
+    "fabric:attachments",
+    "cardinal_components",
+    "PlayerPersisted",
+    "BukkitValues",
+];
+
+fn written_at(file: &fs::Metadata) -> UnixTime {
+    let since_epoch = file.modified().ok().and_then(|it| it.duration_since(UNIX_EPOCH).ok());
+    UnixTime(since_epoch.unwrap_or_default().as_secs() as i64)
+}
+
+fn inflate(file: File) -> io::Result<(Value, UnixTime)> {
+    let (written, mut nbt) = (written_at(&file.metadata()?), Vec::new());
     GzDecoder::new(file).take(MAX_FILE_BYTES).read_to_end(&mut nbt)?;
-    let saved: Saved =
-        crate::nbt::build(&nbt).map_err(|why| io::Error::other(format!("it {why}")))?;
-
-    let items = |stacks: &[Value]| stacks.iter().filter_map(item).collect::<Vec<_>>();
-    let (inventory, worn): (Vec<_>, Vec<_>) =
-        items(&saved.inventory).into_iter().partition(|it| it.slot < 100);
-    let equipment = (0..).zip(EQUIPMENT).filter_map(|(slot, (key, old_slot))| {
-        let old = || worn.iter().find(|it| it.slot == old_slot).cloned();
-        Some(SlotItem { slot, ..saved.equipment.get(key).and_then(item).or_else(old)? })
-    });
-    Ok(SavedPlayer {
-        saved_at: UnixTime(written.as_secs() as i64),
-        equipment: equipment.collect(),
-        inventory,
-        ender_chest: items(&saved.ender_chest),
-        position: saved
-            .position
-            .try_into()
-            .map_err(|_| io::Error::other("its position is not three numbers"))?,
-        dimension: saved.dimension,
-        health: saved.health,
-        food: saved.food,
-        level: saved.level,
-        game_mode: saved.game_mode.and_then(|mode| GameMode::ALL.get(mode).copied()),
-    })
+    Ok((crate::nbt::build(&nbt).map_err(|why| io::Error::other(format!("it {why}")))?, written))
 }
 
-fn at<'a>(value: &'a Value, path: &[&str]) -> Option<&'a Value> {
-    path.iter().try_fold(value, |value, key| match value {
-        Value::Compound(fields) => fields.get(*key),
-        _ => None,
-    })
-}
-
-/// Someone who has not joined since 1.20.5 still has `Count` and `tag` in a newer world.
-fn item(stack: &Value) -> Option<SlotItem> {
-    let first = |paths: &[&[&str]]| paths.iter().find_map(|path| at(stack, path));
-    let name = first(&[&["components", "minecraft:custom_name"], &["tag", "display", "Name"]]);
-    let enchanted = first(&[
-        &["components", "minecraft:enchantments"],
-        &["components", "minecraft:stored_enchantments"],
-        &["tag", "Enchantments"],
-        &["tag", "StoredEnchantments"],
-    ]);
-    let mut enchantments: Vec<_> = match enchanted.map(|it| at(it, &["levels"]).unwrap_or(it)) {
-        Some(Value::Compound(levels)) => {
-            levels.iter().filter_map(|(id, level)| Some((id.clone(), level.as_i64()?))).collect()
-        }
-        Some(Value::List(list)) => {
-            let entry =
-                |it| Some((at(it, &["id"])?.as_str()?.to_owned(), at(it, &["lvl"])?.as_i64()?));
-            list.iter().filter_map(entry).collect()
-        }
-        _ => Vec::new(),
+fn decode(saved: &Value, saved_at: UnixTime) -> io::Result<SavedPlayer> {
+    let list = |key| match at(saved, &[key]) {
+        Some(Value::List(items)) => &items[..],
+        _ => &[],
     };
-    enchantments.sort();
-    Some(SlotItem {
-        // The slot is a signed byte, so the off hand's 150 is stored as -106.
-        slot: at(stack, &["Slot"]).and_then(Value::as_i64).unwrap_or_default() as u8,
-        id: at(stack, &["id"])?.as_str()?.to_owned(),
-        count: first(&[&["count"], &["Count"]]).and_then(Value::as_i64).unwrap_or(1),
-        has_icon: false,
-        custom_name: name.map(|name| model::shortened(&name_text(name), 100)),
-        enchantments,
+    let number = |key| at(saved, &[key]).and_then(Value::as_f64);
+    let position: Vec<_> = list("Pos").iter().filter_map(Value::as_f64).collect();
+    let position =
+        position.try_into().map_err(|_| io::Error::other("its position is not three numbers"))?;
+
+    let stacks = |key| list(key).iter().filter_map(read_stack);
+    let (inventory, mut worn): (Vec<_>, Vec<_>) =
+        stacks("Inventory").partition(|it| it.slot < INVENTORY_SLOTS);
+    let equipment = (0..).zip(EQUIPMENT).filter_map(|(slot, (key, old_slot))| {
+        let old = worn.extract_if(.., |it| it.slot == old_slot).last();
+        Some(SlotItem { slot, ..at(saved, &["equipment", key]).and_then(read_stack).or(old)? })
+    });
+    let equipment = equipment.collect();
+
+    let mut of_mods = BTreeMap::from([("Inventory".to_owned(), worn)]);
+    add_mod_slots(saved, &mut of_mods);
+    of_mods.retain(|_, items| !items.is_empty());
+    Ok(SavedPlayer {
+        saved_at,
+        position,
+        dimension: dimension(at(saved, &["Dimension"])),
+        health: number("Health").unwrap_or(20.0) as f32,
+        food: number("foodLevel").unwrap_or(20.0) as i32,
+        level: number("XpLevel").unwrap_or_default() as i32,
+        game_mode: number("playerGameType").and_then(|it| GameMode::ALL.get(it as usize).copied()),
+        inventory,
+        equipment,
+        ender_chest: stacks("EnderItems").collect(),
+        mod_slots: of_mods.into_iter().map(|(name, items)| ModSlots { name, items }).collect(),
     })
 }
 
-/// The plain text of a name, which is JSON in a string before 1.21.5, and NBT since.
-pub(crate) fn name_text(name: &Value) -> String {
-    if let Value::List(lines) = name {
-        return lines.iter().map(name_text).collect();
+/// Before 1.16 a dimension is a number, and those of mods have no id.
+fn dimension(saved: Option<&Value>) -> String {
+    match saved.map(|it| (it.as_str(), it.as_i64())) {
+        Some((Some(id), _)) => id.to_owned(),
+        Some((_, Some(-1))) => "minecraft:the_nether".to_owned(),
+        Some((_, Some(1))) => "minecraft:the_end".to_owned(),
+        Some((_, Some(number @ (..-1 | 2..)))) => format!("DIM{number}"),
+        _ => "minecraft:overworld".to_owned(),
     }
-    let as_json =
-        name.as_str().filter(|text| text.starts_with(['"', '{', '['])).map(serde_json::from_str);
-    words(
-        &as_json
-            .and_then(Result::ok)
-            .or_else(|| serde_json::to_value(name).ok())
-            .unwrap_or_default(),
-    )
 }
 
-fn words(text: &serde_json::Value) -> String {
-    match text {
-        serde_json::Value::String(words) => words.clone(),
-        serde_json::Value::Array(parts) => parts.iter().map(words).collect(),
-        // A list of mixed NBT wraps its plain strings under an empty key.
-        serde_json::Value::Object(_) => {
-            ["", "text", "translate", "extra"].map(|key| words(&text[key])).concat()
+fn add_mod_slots(data: &Value, slots: &mut BTreeMap<String, Vec<SlotItem>>) {
+    let Value::Compound(fields) = data else { return };
+    for (key, value) in fields {
+        match key.as_str() {
+            "Inventory" | "EnderItems" | "SelectedItem" => {}
+            key if EQUIPMENT.iter().any(|&(worn, _)| worn == key) => {}
+            key if key == "equipment" || MOD_DATA.contains(&key) => add_mod_slots(value, slots),
+            key => slots.entry(key.to_owned()).or_default().extend(find_stacks(key, value)),
         }
-        _ => String::new(),
     }
 }
 
@@ -240,7 +227,7 @@ mod tests {
                 .unwrap();
 
             let files = PlayerFiles::of(world.path());
-            assert_eq!(files.uuids().len(), usize::from(file.ends_with(".dat")));
+            assert_eq!(files.list().len(), usize::from(file.ends_with(".dat")));
             let saved = files.read(UUID).unwrap().unwrap();
             let [hat, off_hand] = &saved.equipment[..] else { panic!("{saved:?}") };
             assert_eq!(
@@ -254,5 +241,25 @@ mod tests {
             );
             assert_eq!((saved.game_mode, saved.inventory.len()), (Some(GameMode::Adventure), 0));
         }
+    }
+
+    #[test]
+    fn a_file_from_before_1_16_has_its_dimension_as_a_number() {
+        let saved = nbt!({ "Pos": [1.0, 2.0, 3.0], "Dimension": -1, "Health": 7_i16 });
+        let player = decode(&saved, UnixTime(0)).unwrap();
+        assert_eq!((&*player.dimension, player.health), ("minecraft:the_nether", 7.0));
+    }
+
+    #[test]
+    fn stacks_in_the_slots_of_mods_are_found() {
+        let ring = nbt!({ "Slot": -56_i8, "id": "a:ring", "count": 1 });
+        let curios =
+            nbt!({ "Curios": [{ "StacksHandler": { "Stacks": { "Items": [ring.clone()] } } }] });
+        let saved = nbt!({
+            "Pos": [1.0, 2.0, 3.0], "Inventory": [ring], "neoforge:attachments": { "curios:inventory": curios },
+        });
+        let slots = decode(&saved, UnixTime(0)).unwrap().mod_slots;
+        let found: Vec<_> = slots.iter().map(|it| (&*it.name, &*it.items[0].id)).collect();
+        assert_eq!(found, [("Inventory", "a:ring"), ("curios:inventory", "a:ring")]);
     }
 }

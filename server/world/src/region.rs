@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::os::unix::fs::FileExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use lz4_java_wrc::Lz4BlockInput;
@@ -97,13 +97,19 @@ impl Regions {
     }
 
     /// The file that holds `pos`. The game leaves empty ones around, which hold nothing.
-    fn file(&mut self, pos: ChunkPos) -> io::Result<Option<&File>> {
+    fn file(&mut self, pos: ChunkPos) -> Result<Option<&File>, Unknown> {
         let region @ (x, z) = (pos.x >> 5, pos.z >> 5);
         if self.open.as_ref().is_none_or(|(open, _)| *open != region) {
-            let file = match File::open(self.dir.join(format!("r.{x}.{z}.mca"))) {
+            let path = self.dir.join(format!("r.{x}.{z}.mca"));
+            // A converted world can keep its old files, which are then out of date.
+            let written = |path: &Path| path.metadata().and_then(|file| file.modified()).ok();
+            if written(&path.with_extension("linear")) > written(&path) {
+                return Err(Unknown::Linear);
+            }
+            let file = match File::open(path) {
                 Ok(file) => (file.metadata()?.len() > 0).then_some(file),
                 Err(error) if error.kind() == ErrorKind::NotFound => None,
-                Err(error) => return Err(error),
+                Err(error) => return Err(error.into()),
             };
             self.open = Some((region, file));
         }

@@ -11,7 +11,7 @@ use fastnbt::{IntArray, LongArray, Value, nbt};
 use flate2::Compression;
 use flate2::write::{GzEncoder, ZlibEncoder};
 use insta::assert_snapshot;
-use model::{BlockBox, BlockFormat, BlockPos, ResourceId};
+use model::{BlockBox, BlockFormat, BlockPos, DimensionId};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -63,12 +63,12 @@ impl World {
     }
 
     pub fn read(&self, area: BlockBox, with_entities: bool) -> Sample {
-        let dimension = Dimension::find(self.0.path(), &ResourceId::overworld()).unwrap();
+        let dimension = Dimension::find(self.0.path(), &DimensionId::overworld()).unwrap();
         Sample::read(&dimension, area, Extras { entities: with_entities, block_data: true })
     }
 
     pub fn read_for_proof(&self, area: BlockBox) -> Sample {
-        let dimension = Dimension::find(self.0.path(), &ResourceId::overworld()).unwrap();
+        let dimension = Dimension::find(self.0.path(), &DimensionId::overworld()).unwrap();
         Sample::read_for_proof(&dimension, area, false)
     }
 
@@ -280,21 +280,13 @@ fn a_passenger_is_listed_though_its_vehicle_is_in_the_next_chunk() {
 }
 
 #[test]
-fn every_folder_layout_is_found() {
-    for (id, folder) in [
-        ("the_nether", "world/DIM-1"),
-        ("the_end", "world_the_end/DIM1"),
-        ("overworld", "world/dimensions/minecraft/overworld"),
-        ("mod:deep/dark", "world/dimensions/mod/deep/dark"),
-    ] {
-        let server = tempfile::tempdir().unwrap();
-        let regions = server.path().join(folder).join("region");
-        fs::create_dir_all(&regions).unwrap();
-        fs::create_dir_all(server.path().join("world/region")).unwrap();
-        let found = Dimension::find(&server.path().join("world"), &id.parse().unwrap());
-        assert_eq!(found.unwrap().blocks_dir(), regions);
-    }
-    assert!(Dimension::find(Path::new("nowhere"), &ResourceId::overworld()).is_err());
+fn a_region_in_the_linear_format_is_refused_by_name() {
+    let world = tempfile::tempdir().unwrap();
+    fs::create_dir(world.path().join("region")).unwrap();
+    fs::write(world.path().join("region/r.0.0.linear"), "x").unwrap();
+    let dimension = Dimension::find(world.path(), &DimensionId::overworld()).unwrap();
+    let sample = Sample::read(&dimension, area([0; 3], [0; 3]), Extras::default());
+    assert_eq!(sample.unknown_blocks, [(ChunkPos { x: 0, z: 0 }, Unknown::Linear)]);
 }
 
 proptest! {

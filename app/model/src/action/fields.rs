@@ -6,18 +6,36 @@ use std::str::FromStr;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Error, ErrorCode, Result, shortened};
+use super::explanation::explain;
+use crate::{Error, ErrorCode, Result, quoted, shortened};
 
 /// Arguments that came as text: from a path, a query string or a form.
 #[derive(Debug, Clone, Default)]
 pub struct Fields(pub BTreeMap<String, String>);
 
-impl Fields {
+/// The arguments of a request, as text or as JSON.
+pub trait ReadFields {
     /// Reads them all as a `T`.
-    pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
-        serde_urlencoded::from_str(&self.encoded()).map_err(|cause| invalid_input(&cause))
-    }
+    fn read<T: DeserializeOwned>(&self) -> Result<T>;
+}
 
+impl ReadFields for Fields {
+    fn read<T: DeserializeOwned>(&self) -> Result<T> {
+        let encoded = self.encoded();
+        let input = serde_urlencoded::Deserializer::new(form_urlencoded::parse(encoded.as_bytes()));
+        serde_path_to_error::deserialize(input).map_err(|refusal| {
+            explain(&refusal, self.0.get(&refusal.path().to_string()).map(|it| quoted(it)))
+        })
+    }
+}
+
+impl ReadFields for Value {
+    fn read<T: DeserializeOwned>(&self) -> Result<T> {
+        from_json(self.clone())
+    }
+}
+
+impl Fields {
     /// Removes one field. A missing one is empty.
     pub fn take(&mut self, name: &str) -> String {
         self.0.remove(name).unwrap_or_default()
@@ -30,7 +48,12 @@ impl Fields {
 
     /// Removes and parses a field that may be missing.
     pub fn take_optional<T: FromStr<Err = Error>>(&mut self, name: &str) -> Result<Option<T>> {
-        self.0.remove(name).map(|text| text.parse()).transpose()
+        self.0.contains_key(name).then(|| self.take_parsed(name)).transpose()
+    }
+
+    /// Removes and parses a field. A missing one is empty.
+    pub fn take_parsed<T: FromStr<Err = Error>>(&mut self, name: &str) -> Result<T> {
+        self.take(name).parse().map_err(|error: Error| error.in_field(name))
     }
 
     /// Removes the field `id`, which holds the number of a record.
@@ -47,7 +70,10 @@ impl Fields {
 
 /// Reads the fields of a JSON object as a `T`.
 pub fn from_json<T: DeserializeOwned>(fields: Value) -> Result<T> {
-    serde_path_to_error::deserialize(normalized(fields)?).map_err(|cause| invalid_input(&cause))
+    let fields = normalized(fields)?;
+    serde_path_to_error::deserialize(&fields).map_err(|refusal| {
+        explain(&refusal, fields.get(refusal.path().to_string()).map(Value::to_string))
+    })
 }
 
 /// Models write null for "the default", and JSON Schema counts 64.0 as an integer.
@@ -77,4 +103,33 @@ pub fn path_word<T: FromStr<Err = Error>>(word: &str) -> Result<T> {
 /// The error for input that serde refuses. It is shortened, because serde quotes the whole value.
 pub fn invalid_input(cause: &dyn std::fmt::Display) -> Error {
     Error::invalid(shortened(&cause.to_string(), 400))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::num::NonZeroU32;
+
+    use serde_json::json;
+
+    use super::*;
+
+    #[derive(Debug, serde::Deserialize)]
+    #[expect(dead_code, reason = "only the refusals are looked at")]
+    struct Example {
+        seconds: Option<NonZeroU32>,
+        seed: Option<u64>,
+    }
+
+    #[test]
+    fn a_bad_number_in_json_is_refused_with_its_field_and_an_example() {
+        let error = json!({ "seconds": 0 }).read::<Example>().unwrap_err();
+        assert_eq!(error.message, "seconds: Give a whole number from 1 up, such as 60, not 0.");
+    }
+
+    #[test]
+    fn a_bad_number_in_a_form_is_refused_with_its_field_and_an_example() {
+        let error = Fields([("seed".into(), "1e3".into())].into()).read::<Example>().unwrap_err();
+        let wanted = "seed: Give a whole number in plain digits, such as 1000, not \"1e3\".";
+        assert_eq!((&*error.message, error.field.as_deref()), (wanted, Some("seed")));
+    }
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde::de::DeserializeOwned;
 
-use super::{Action, Endpoint, Fields, count_parameters, fill_path};
+use super::{Action, Endpoint, Fields, ReadFields, count_parameters, fill_path};
 use crate::{Notice, Result};
 
 /// The form that runs `A`. Its path's parameters arrive among the fields.

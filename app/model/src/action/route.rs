@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Action, Endpoint, Fields, count_parameters, fill_path, from_json};
+use super::{Action, Endpoint, Fields, ReadFields, count_parameters, fill_path, from_json};
 use crate::text::word_enum;
 use crate::{Error, ErrorCode, Result, Transport};
 

@@ -176,7 +176,7 @@ impl Action for GetServerStatus {
 }
 
 const SERVER_STATUS: &str = "Says whether the game is connected, its version, whether it is \
-        running, frozen or paused, its tick and tick time, whether a probe is connected, whether you \
+        running, frozen or paused, its tick and tick time, its dimensions, whether a probe is connected, whether you \
         may step the game, and where you may edit.";
 
 /// The arguments of `read_console`.

@@ -3,11 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::action::Method::Post;
+use crate::action::Method::{Get, Post};
 use crate::action::{Action, ApiResponse, Audit, Content, Route, Tool};
 use crate::{
-    BlockDetail, BlockFormat, BlockPos, Corner, Found, OperationId, Permission, Placements,
-    ResourceId, Source, View, Watched,
+    BlockDetail, BlockFormat, BlockPos, Corner, DimensionId, Found, OperationId, Permission,
+    Placements, Source, View, Watched,
 };
 
 fn number<const N: u32>() -> u32 {
@@ -36,8 +36,8 @@ pub struct GetBlocks {
     #[serde(default)]
     pub format: BlockFormat,
     /// Such as minecraft:the_nether or minecraft:the_end.
-    #[serde(default = "ResourceId::overworld")]
-    pub dimension: ResourceId,
+    #[serde(default = "DimensionId::overworld")]
+    pub dimension: DimensionId,
     /// auto takes the best available. live never makes the game save its blocks. stepping is exact, and freezes the game.
     #[serde(default)]
     pub source: Source,
@@ -84,8 +84,8 @@ pub struct WatchBlocks {
     /// Any text of your own. A repeated call with the same one does not place the trigger again.
     pub operation_id: Option<OperationId>,
     /// Such as minecraft:the_nether.
-    #[serde(default = "ResourceId::overworld")]
-    pub dimension: ResourceId,
+    #[serde(default = "DimensionId::overworld")]
+    pub dimension: DimensionId,
     /// auto takes the best available. live never makes the game save its blocks. stepping is exact, and freezes the game.
     #[serde(default)]
     pub source: Source,
@@ -141,8 +141,8 @@ pub struct FindBlocks {
     #[serde(default = "number::<50>")]
     pub limit: u32,
     /// Such as minecraft:the_nether.
-    #[serde(default = "ResourceId::overworld")]
-    pub dimension: ResourceId,
+    #[serde(default = "DimensionId::overworld")]
+    pub dimension: DimensionId,
 }
 
 impl Action for FindBlocks {
@@ -170,8 +170,8 @@ pub struct GetBlockData {
     /// The block, as [x, y, z].
     pub pos: BlockPos,
     /// Such as minecraft:the_nether.
-    #[serde(default = "ResourceId::overworld")]
-    pub dimension: ResourceId,
+    #[serde(default = "DimensionId::overworld")]
+    pub dimension: DimensionId,
 }
 
 impl Action for GetBlockData {
@@ -206,8 +206,8 @@ pub struct RenderBlocks {
     #[serde(default)]
     pub from: Corner,
     /// Such as minecraft:the_nether.
-    #[serde(default = "ResourceId::overworld")]
-    pub dimension: ResourceId,
+    #[serde(default = "DimensionId::overworld")]
+    pub dimension: DimensionId,
 }
 
 /// A picture of some blocks.
@@ -246,4 +246,16 @@ const RENDER_BLOCKS: &str = "Draws a box as a PNG in flat colours, isometric or 
 pub fn note_header(note: &str) -> (&'static str, String) {
     let note = note.replace('\n', " ").replace(|c| !matches!(c, ' '..='~'), "?");
     ("x-blockdeck-note", note.chars().take(2500).collect())
+}
+
+/// Lists the game's three dimensions, and every other that has saved regions.
+#[derive(Deserialize, JsonSchema)]
+pub struct ListDimensions {}
+
+impl Action for ListDimensions {
+    type Output = Vec<DimensionId>;
+    const NAME: &str = "dimension.list";
+    const PERMISSION: Permission = Permission::ReadWorld;
+    const ROUTE: Option<Route<Self>> =
+        Some(Route::new(Get, "/api/dimensions", "The world's dimensions").list("dimensions"));
 }

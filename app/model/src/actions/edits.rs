@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::action::Method::{Get, Post};
 use crate::action::{Action, Audit, Form, Route, Tool};
 use crate::{
-    BlockPos, BlockState, EditId, EditInfo, EditReport, EditState, Notice, OperationId, Outcome,
-    Permission, Placements, ResourceId, counted,
+    BlockPos, BlockState, DimensionId, EditId, EditInfo, EditReport, EditState, Notice,
+    OperationId, Outcome, Permission, Placements, counted,
 };
 
 /// The arguments of `set_blocks`.
@@ -24,8 +24,8 @@ pub struct SetBlocks {
     /// Any text of your own. A repeated call with the same one only gives the first result again.
     pub operation_id: Option<OperationId>,
     /// Such as minecraft:the_nether.
-    #[serde(default = "ResourceId::overworld")]
-    pub dimension: ResourceId,
+    #[serde(default = "DimensionId::overworld")]
+    pub dimension: DimensionId,
 }
 
 impl Action for SetBlocks {
@@ -84,8 +84,8 @@ pub struct FillBlocks {
     /// Any text of your own. A repeated call with the same one only gives the first result again.
     pub operation_id: Option<OperationId>,
     /// Such as minecraft:the_nether.
-    #[serde(default = "ResourceId::overworld")]
-    pub dimension: ResourceId,
+    #[serde(default = "DimensionId::overworld")]
+    pub dimension: DimensionId,
 }
 
 impl Action for FillBlocks {

@@ -7,12 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::action::Method::{Delete, Get, Post};
-use crate::action::{
-    Action, ApiRequest, Audit, Fields, Form, Route, from_json, invalid_input, path_word,
-};
+use crate::action::{Action, ApiRequest, Audit, Fields, Form, Route, path_word};
 use crate::{
     Arguments, Gift, GiftId, IpBan, Notice, Outcome, Permission, PlayerAction, PlayerList,
-    PlayerVerb, Profile, Reason, Reply, Result,
+    PlayerOrder, PlayerVerb, Profile, Reason, Reply, Result,
 };
 
 /// Lists the players whom the server knows. Who is online is as the game last said.
@@ -23,6 +21,10 @@ pub struct ListPlayers {
     pub q: String,
     /// How many to list at most.
     pub limit: Option<usize>,
+    /// How many to leave out at the start.
+    pub offset: usize,
+    /// In which order.
+    pub sort: PlayerOrder,
 }
 
 impl Action for ListPlayers {
@@ -130,15 +132,15 @@ impl PlayerAction {
 
     fn from_request(ApiRequest { mut fields, body }: ApiRequest) -> Result<Self> {
         let verb = path_word(&fields.take("action"))?;
-        Self::read(fields.take("name").parse()?, verb, Value::Object(from_json(body.into())?))
-            .map_err(|cause| invalid_input(&cause))
+        Self::read(fields.take_parsed("name")?, verb, &Value::from(body))
     }
 
     fn from_form(mut fields: Fields) -> Result<Self> {
-        let (verb, player) = (fields.take("action").parse()?, fields.take("player").parse()?);
-        let encoded = fields.encoded();
-        let rest = serde_urlencoded::Deserializer::new(form_urlencoded::parse(encoded.as_bytes()));
-        Self::read(player, verb, rest).map_err(|cause| invalid_input(&cause))
+        let (verb, player) = (fields.take("action").parse()?, fields.take_parsed("player")?);
+        let is_sure_of_name = fields.take_flag("sure_of_name");
+        let mut action = Self::read(player, verb, &fields)?;
+        action.must_be_known = verb == PlayerVerb::Give && !is_sure_of_name;
+        Ok(action)
     }
 
     fn fields_schema(schemas: &mut SchemaGenerator) -> Schema {

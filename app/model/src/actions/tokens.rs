@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::action::Method::{Delete, Get, Post, Put};
 use crate::action::{Action, Audit, Fields, Form, Route};
 use crate::{
-    AgentRole, Bounds, Error, Label, Notice, Permission, ResourceId, Result, TokenId, TokenInfo,
+    AgentRole, Bounds, DimensionId, Error, Label, Notice, Permission, Result, TokenId, TokenInfo,
     TokenLimits,
 };
 
@@ -69,7 +69,7 @@ impl CreateToken {
     }
 
     fn from_form(mut fields: Fields) -> Result<Self> {
-        let (name, role) = (fields.take("name").parse()?, fields.take("role").parse()?);
+        let (name, role) = (fields.take_parsed("name")?, fields.take_parsed("role")?);
         let bounds = Bounds::from_form(&mut fields)?.filter(|_| role == AgentRole::Builder);
         if role == AgentRole::Builder && bounds.is_none() {
             return Err(Error::invalid(
@@ -148,7 +148,7 @@ impl Action for RevokeToken {
 impl Bounds {
     /// The box in the fields `pos1`, `pos2` and `dimension`, if its corners are filled in.
     pub(crate) fn from_form(fields: &mut Fields) -> Result<Option<Self>> {
-        let dimension = fields.take_optional("dimension")?.unwrap_or_else(ResourceId::overworld);
+        let dimension = fields.take_optional("dimension")?.unwrap_or_else(DimensionId::overworld);
         match [fields.take_optional("pos1")?, fields.take_optional("pos2")?] {
             [Some(pos1), Some(pos2)] => Ok(Some(Self { pos1, pos2, dimension })),
             [None, None] => Ok(None),

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::action::Method::Get;
-use crate::action::{Action, ApiResponse, Audit, Fields, Form, Route};
+use crate::action::{Action, ApiResponse, Audit, Fields, Form, ReadFields, Route};
 use crate::{
     BlockPos, Bounds, Corner, Error, GetBlocks, Notice, Permission, Result, SnapshotId, Source,
     WatchBlocks, WorldView,

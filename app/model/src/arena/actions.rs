@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{CreatedRuns, GroupId, Mirror, Mode, ResumeId, ResumeRequest, RunId};
 use crate::action::Method::{Delete, Get, Post};
-use crate::action::{Action, Audit, Fields, Form, Route};
-use crate::{BlockPos, Notice, Outcome, Permission, ResourceId, Result};
+use crate::action::{Action, Audit, Fields, Form, ReadFields, Route};
+use crate::{BlockPos, DimensionId, Notice, Outcome, Permission, Result};
 
 /// Asks for seats that agents can claim.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -183,8 +183,8 @@ pub struct MirrorRun {
     /// The north-west corner of its floor. It reaches 8 blocks east and south, and 2 up.
     pub pos: BlockPos,
     /// By default, the overworld.
-    #[serde(default = "ResourceId::overworld")]
-    pub dimension: ResourceId,
+    #[serde(default = "DimensionId::overworld")]
+    pub dimension: DimensionId,
 }
 
 impl Action for MirrorRun {
@@ -213,8 +213,8 @@ impl MirrorRun {
     fn from_form(mut fields: Fields) -> Result<Self> {
         Ok(Self {
             id: fields.take("id").parse()?,
-            pos: fields.take("pos").parse()?,
-            dimension: fields.take_optional("dimension")?.unwrap_or_else(ResourceId::overworld),
+            pos: fields.take_parsed("pos")?,
+            dimension: fields.take_optional("dimension")?.unwrap_or_else(DimensionId::overworld),
         })
     }
 }

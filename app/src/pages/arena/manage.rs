@@ -9,7 +9,7 @@ use model::arena::{
 };
 
 use super::resume_prompt;
-use crate::components::{ActionForm, Card, ConfirmedForm, Snippet};
+use crate::components::{ActionForm, Card, ConfirmedForm, DimensionSelect, Snippet};
 
 #[component]
 pub fn ManageRunCard(run: Run) -> AnyView {
@@ -93,12 +93,7 @@ pub fn MirrorCard(run_id: RunId, state: RunState, mirror: Option<Mirror>) -> Any
             <ActionForm target={FormTarget::with::<MirrorRun>(run_id)} class="row">
                 <input class="grow" name="pos" aria-label="Corner" placeholder="x y z" required />
                 " "
-                <input
-                    class="grow"
-                    name="dimension"
-                    aria-label="Dimension"
-                    placeholder="overworld"
-                />
+                <DimensionSelect />
                 " "
                 <button type="submit">"Mirror"</button>
             </ActionForm>

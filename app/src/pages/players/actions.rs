@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use model::action::FormTarget;
 use model::{GameMode, MAX_GIVE_COUNT, MAX_REASON_LENGTH, PlayerAction, PlayerVerb};
 
-use crate::components::{ActionForm, Card, ConfirmedForm};
+use crate::components::{ActionForm, Card, ConfirmedForm, DimensionSelect};
 use crate::context::page_context;
 
 /// Each choice's seconds, and its label.
@@ -126,7 +126,7 @@ fn rights_forms() -> Vec<PlayerForm> {
 fn item_forms() -> Vec<PlayerForm> {
     let stack = view! {
         <div class="stack-fields">
-            {text_field("item", "Item id, such as diamond_sword", true)}
+            {text_field("item", "Item, such as Diamond Sword", true)}
             <input
                 name="count"
                 type="number"
@@ -153,29 +153,8 @@ fn in_game_forms() -> Vec<PlayerForm> {
     let mode = view! {
         <select class="grow" name="mode" aria-label="Game mode">{modes.collect_view()}</select>
     };
-    let axis = |name: &'static str| {
-        view! {
-            <input
-                class="grow"
-                name=name
-                type="number"
-                step="any"
-                size="6"
-                aria-label=name
-                placeholder=name
-                required
-            />
-            " "
-        }
-    };
-    let position = view! {
-        {["x", "y", "z"].map(axis)}
-        <select name="dimension" aria-label="Dimension">
-            <option value="overworld">"Overworld"</option>
-            <option value="the_nether">"Nether"</option>
-            <option value="the_end">"End"</option>
-        </select>
-    };
+    let position =
+        view! { {text_field("pos", "To x y z, or paste from F3", true)} <DimensionSelect /> };
     let message = text_field("text", "A private message", true);
     let other_player = text_field("target", "To a player", true);
     vec![

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use model::action::FormTarget;
-use model::{Permission, PlayerVisit, Profile, SavedPlayer, ServerAction, ServerVerb};
+use model::{DimensionId, Permission, PlayerVisit, Profile, SavedPlayer, ServerAction, ServerVerb};
 
 use super::actions::ManagePlayerCard;
 use super::gifts::GiftsCard;
@@ -13,12 +13,11 @@ use crate::context::page_context;
 #[component]
 pub fn ProfilePage(profile: Profile) -> AnyView {
     let context = page_context();
-    let Profile { player, saved, why_not_saved, play_seconds, ban_ends_at, visits, gifts } =
-        profile;
+    let Profile { player, saved, why_not_saved, ban_ends_at, visits, gifts, .. } = profile;
     let subtitle = player.uuid.as_deref().unwrap_or("The server does not know this player yet.");
     let subtitle = subtitle.to_owned();
     let ban_end = ban_ends_at.map(|end| {
-        let text = format!("The panel lifts this ban at {}.", (context.local_time)(end));
+        let text = format!("This ban ends at {}.", (context.local_time)(end));
         view! { <Message tone=Tone::Plain text /> }
     });
     // Someone known only by their UUID has no name to put into a command.
@@ -27,7 +26,7 @@ pub fn ProfilePage(profile: Profile) -> AnyView {
         .then(|| view! { <ManagePlayerCard player=player.name.clone() /> });
     let saved = match &saved {
         Some(saved) => view! {
-            <SavedFacts saved play_seconds is_online=player.online />
+            <SavedFacts saved play_seconds=player.play_seconds is_online=player.online />
             <Inventories saved />
         }
         .into_any(),
@@ -68,7 +67,8 @@ fn duration(seconds: u64) -> String {
 fn SavedFacts<'a>(saved: &'a SavedPlayer, play_seconds: Option<u64>, is_online: bool) -> AnyView {
     let context = page_context();
     let [x, y, z] = saved.position.map(f64::floor);
-    let dimension = saved.dimension.trim_start_matches("minecraft:");
+    let known = saved.dimension.parse::<DimensionId>().ok();
+    let dimension = known.as_ref().map_or(&*saved.dimension, DimensionId::title);
     let unknown = || "unknown".to_owned();
     let facts = [
         ("Position", format!("{x}, {y}, {z} in {dimension}")),

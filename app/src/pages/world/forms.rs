@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use model::action::FormTarget;
-use model::{BlockBox, Permission, ResourceId, TakeSnapshot, WorldView};
+use model::{BlockBox, DimensionId, Permission, TakeSnapshot, WorldView};
 
 use super::WorldQuery;
 use crate::components::{ActionForm, BoxFields};
@@ -52,7 +52,7 @@ pub fn SnapshotForms<'a>(
 
 /// Reads a box again, after following its signals for some ticks.
 #[component]
-pub fn WatchForm(area: BlockBox, dimension: ResourceId) -> AnyView {
+pub fn WatchForm(area: BlockBox, dimension: DimensionId) -> AnyView {
     let stepping = page_context().allows(Permission::Administer).then(|| {
         view! { <option value="stepping">"Stepping: exact, and freezes everyone"</option> }
     });

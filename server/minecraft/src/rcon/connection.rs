@@ -8,7 +8,6 @@ use tokio::time::timeout;
 
 use super::checked_stream::{CheckedStream, FRAMING_BYTES, UNITS_PER_PACKET};
 use super::target::{self, Target};
-use crate::Command;
 
 /// For connecting, and again for logging in. Neither waits for the game's tick.
 const OPEN_TIMEOUT: Duration = Duration::from_secs(3);
@@ -75,9 +74,9 @@ impl Connection {
         _ = self.socket.get_ref().peek(&mut [0]).await;
     }
 
-    pub async fn execute(&mut self, command: &Command) -> io::Result<String> {
-        within(command.timeout(), async {
-            let mut reply = self.client.cmd(command.as_str()).await.map_err(io::Error::other)?;
+    pub async fn execute(&mut self, text: &str, limit: Duration) -> io::Result<String> {
+        within(limit, async {
+            let mut reply = self.client.cmd(text).await.map_err(io::Error::other)?;
             if reply.encode_utf16().count() >= UNITS_PER_PACKET {
                 self.read_rest(&mut reply).await?;
             }

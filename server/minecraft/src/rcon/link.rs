@@ -13,7 +13,9 @@ use super::connection::Connection;
 use super::state::{LinkState, NOTABLE_SILENCE, not_answering};
 use super::target::Target;
 use super::{RconOverrides, Request, outcome_unknown};
-use crate::{Command, ServerDir};
+use crate::command::{USUAL_TIMEOUT, check_length};
+use crate::dialect::{Ask, FIRST_QUESTION};
+use crate::{Dialect, ServerDir};
 
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 const LONGEST_RETRY: Duration = Duration::from_secs(5);
@@ -47,32 +49,30 @@ impl RconLink {
         let (mut retry, mut first_request, mut last_address) = (FIRST_RETRY, None, None);
         loop {
             let started = Instant::now();
-            let longest_retry =
-                match self.connect(&mut last_address).await {
-                    Ok(connection) => {
-                        let ended = self.serve(connection, queue, first_request.take()).await;
-                        if ended.kind() != io::ErrorKind::TimedOut {
-                            self.state.disconnected(ErrorCode::RconUnreachable.because(
-                                "The link to the game dropped. The panel is reconnecting.",
-                            ));
-                        }
-                        if started.elapsed() > LONGEST_RETRY {
-                            retry = FIRST_RETRY;
-                        }
-                        LONGEST_RETRY
+            let longest_retry = match self.connect(&mut last_address).await {
+                Ok(connection) => {
+                    let ended = self.serve(connection, queue, first_request.take()).await;
+                    self.state.set_dialect(None);
+                    if ended.kind() != io::ErrorKind::TimedOut {
+                        self.state.disconnected(link_dropped());
                     }
-                    Err(problem) => {
-                        let problem = self.report(problem, started);
-                        let queued = std::iter::from_fn(|| queue.try_recv().ok());
-                        for request in first_request.take().into_iter().chain(queued) {
-                            _ = request.reply.send(Err(problem.clone()));
-                        }
-                        match problem.code {
-                            ErrorCode::RconPassword => LONGEST_LOGIN_RETRY,
-                            _ => LONGEST_RETRY,
-                        }
+                    if started.elapsed() > LONGEST_RETRY {
+                        retry = FIRST_RETRY;
                     }
-                };
+                    LONGEST_RETRY
+                }
+                Err(problem) => {
+                    let problem = self.report(problem, started);
+                    let queued = std::iter::from_fn(|| queue.try_recv().ok());
+                    for request in first_request.take().into_iter().chain(queued) {
+                        _ = request.reply.send(Err(problem.clone()));
+                    }
+                    match problem.code {
+                        ErrorCode::RconPassword => LONGEST_LOGIN_RETRY,
+                        _ => LONGEST_RETRY,
+                    }
+                }
+            };
             // A command cuts the back-off short: the game may have just come up.
             tokio::select! {
                 () = sleep(retry) => {}
@@ -111,13 +111,13 @@ impl RconLink {
     /// Runs commands until the connection is no longer fit for another, and gives the reason.
     async fn serve(
         &self,
-        mut connection: Connection,
+        connection: Connection,
         queue: &mut Queue,
         mut first_request: Option<Request>,
     ) -> io::Error {
+        let mut server = Server { connection, state: &self.state };
         if self.state.is_waiting()
-            && let Err(cause) =
-                self.wait_out_hang(&mut connection, queue, first_request.take()).await
+            && let Err(cause) = self.wait_out_hang(&mut server, queue, first_request.take()).await
         {
             return cause;
         }
@@ -127,16 +127,32 @@ impl RconLink {
                 // Biased, so that no command is written to a socket that is known to be dead.
                 None => tokio::select! {
                     biased;
-                    () = connection.broken() => return io::ErrorKind::ConnectionReset.into(),
+                    () = server.connection.broken() => return io::ErrorKind::ConnectionReset.into(),
                     Some(request) = queue.recv() => request,
                 },
             };
+            let learned = match self.state.dialect() {
+                Some(dialect) => Ok(dialect),
+                None => server.learn_dialect().await,
+            };
+            let text = match learned {
+                Ok(dialect) => dialect.spell(&command),
+                Err(cause) => {
+                    let is_hung = cause.kind() == io::ErrorKind::TimedOut;
+                    _ = reply.send(Err(if is_hung { self.not_sent() } else { link_dropped() }));
+                    return cause;
+                }
+            };
+            if let Err(too_long) = check_length(&text) {
+                _ = reply.send(Err(too_long));
+                continue;
+            }
             if wanted.strong_count() == 0 {
                 let withdrawn = "The caller left while the command was queued, so it was not sent.";
                 _ = reply.send(Err(ErrorCode::Busy.because(withdrawn)));
                 continue;
             }
-            match self.execute(&mut connection, &command).await {
+            match server.execute(&text, command.timeout()).await {
                 Ok(answer) => _ = reply.send(Ok(answer)),
                 Err(cause) => {
                     _ = reply.send(Err(outcome_unknown(&cause)));
@@ -150,12 +166,11 @@ impl RconLink {
     /// Each would otherwise wait for its own time-out, and then run whenever the game woke up.
     async fn wait_out_hang(
         &self,
-        connection: &mut Connection,
+        server: &mut Server<'_>,
         queue: &mut Queue,
         mut request: Option<Request>,
     ) -> io::Result<()> {
-        let query = Command::query_game_time();
-        let mut answer = pin!(self.execute(connection, &query));
+        let mut answer = pin!(server.ask(FIRST_QUESTION));
         loop {
             if let Some(request) = request.take() {
                 _ = request.reply.send(Err(self.not_sent()));
@@ -168,9 +183,30 @@ impl RconLink {
         }
     }
 
-    async fn execute(&self, connection: &mut Connection, command: &Command) -> io::Result<String> {
+    fn not_sent(&self) -> Error {
+        let Error { code, message, .. } = not_answering(self.state.silence());
+        code.because(format!("The command was not sent. {message}"))
+    }
+}
+
+fn link_dropped() -> Error {
+    ErrorCode::RconUnreachable.because("The link to the game dropped. The panel is reconnecting.")
+}
+
+/// A connection whose silences are noted.
+struct Server<'a> {
+    connection: Connection,
+    state: &'a LinkState,
+}
+
+impl Server<'_> {
+    async fn learn_dialect(&mut self) -> io::Result<Dialect> {
+        Dialect::learn(self).await.inspect(|&dialect| self.state.set_dialect(Some(dialect)))
+    }
+
+    async fn execute(&mut self, text: &str, limit: Duration) -> io::Result<String> {
         self.state.wait_from(Instant::now());
-        let mut answer = pin!(connection.execute(command));
+        let mut answer = pin!(self.connection.execute(text, limit));
         let answer = match timeout(NOTABLE_SILENCE, &mut answer).await {
             Ok(answer) => answer,
             Err(_) => {
@@ -180,9 +216,10 @@ impl RconLink {
         };
         answer.inspect(|_| self.state.answered())
     }
+}
 
-    fn not_sent(&self) -> Error {
-        let Error { code, message } = not_answering(self.state.silence());
-        code.because(format!("The command was not sent. {message}"))
+impl Ask for Server<'_> {
+    async fn ask(&mut self, text: &str) -> io::Result<String> {
+        self.execute(text, USUAL_TIMEOUT).await
     }
 }

@@ -7,6 +7,8 @@ use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio::time::Instant;
 
+use crate::Dialect;
+
 /// Anything shorter is ordinary lag, or a save.
 pub const NOTABLE_SILENCE: Duration = Duration::from_secs(3);
 
@@ -16,6 +18,8 @@ pub struct LinkState {
     connection: watch::Sender<Option<Result<String>>>,
     /// Since when the game has owed an answer. This lasts across a reconnection.
     waiting_since: Mutex<Option<Instant>>,
+    /// `None` until the present connection has had its first command.
+    dialect: Mutex<Option<Dialect>>,
 }
 
 impl LinkState {
@@ -40,6 +44,14 @@ impl LinkState {
     /// For how long the game has owed an answer.
     pub fn silence(&self) -> Duration {
         self.waiting_since.lock().map_or(Duration::ZERO, |since| since.elapsed())
+    }
+
+    pub fn dialect(&self) -> Option<Dialect> {
+        *self.dialect.lock()
+    }
+
+    pub fn set_dialect(&self, dialect: Option<Dialect>) {
+        *self.dialect.lock() = dialect;
     }
 
     pub fn is_waiting(&self) -> bool {

@@ -97,7 +97,7 @@ mod tests {
     use super::*;
 
     fn merge(file: &str, overrides: RconOverrides) -> Result<(String, String), ErrorCode> {
-        Target::merge(Some(Properties::parse(file.as_bytes()).unwrap()), &overrides)
+        Target::merge(Some(Properties::parse(file.as_bytes())), &overrides)
             .map(|target| (target.address(), target.password))
             .map_err(|error| error.code)
     }

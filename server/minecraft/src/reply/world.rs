@@ -1,7 +1,7 @@
 //! Reads the replies to commands about blocks, chunks and time.
 
 use model::formatting::plain;
-use model::{BlockPos, ResourceId, TickState};
+use model::{BlockPos, DimensionId, TickState};
 
 /// What came of a `fill` or a `data` command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -113,7 +113,7 @@ pub fn position(reply: &str) -> Option<BlockPos> {
 }
 
 /// The id in the reply to a query of `Dimension`.
-pub fn dimension(reply: &str) -> Option<ResourceId> {
+pub fn dimension(reply: &str) -> Option<DimensionId> {
     entity_data(reply)?.trim_matches('"').parse().ok()
 }
 

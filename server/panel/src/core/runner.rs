@@ -142,10 +142,10 @@ impl Shared {
         let result = self.handle(entry, call, action).await;
         let (outcome, text) = match &result {
             Ok(output) => (entry.outcome)(output).unwrap_or((Outcome::Unknown, String::new())),
-            Err(Error { code: ErrorCode::Forbidden, message }) => {
+            Err(Error { code: ErrorCode::Forbidden, message, .. }) => {
                 (Outcome::Denied, message.clone())
             }
-            Err(Error { code: ErrorCode::OutcomeUnknown, message }) => {
+            Err(Error { code: ErrorCode::OutcomeUnknown, message, .. }) => {
                 (Outcome::Unknown, message.clone())
             }
             Err(Error { message, .. }) => (Outcome::Failed, message.clone()),

@@ -1,8 +1,10 @@
 //! Who is on the server, and what can be done to them.
 
 mod bans;
+mod file_facts;
 mod gifts;
 mod ip_bans;
+mod known;
 mod profile;
 mod roster;
 mod visits;
@@ -11,10 +13,11 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use minecraft::reply;
-use model::{Arguments, PlayerAction, PlayerVerb, Reply, Result};
+use model::{Arguments, ErrorCode, PlayerAction, PlayerVerb, Reply, Result};
 use sqlx_sqlite::SqlitePool;
 
 use self::bans::BanState;
+use self::file_facts::FileFacts;
 use crate::core::call::Call;
 use crate::core::registry::Handlers;
 use crate::core::runner::Runner;
@@ -27,11 +30,12 @@ pub struct Players {
     game: Arc<GameServer>,
     items: Arc<Items>,
     bans: BanState,
+    file_facts: Arc<FileFacts>,
 }
 
 impl Players {
     pub fn new(db: SqlitePool, game: Arc<GameServer>, items: Arc<Items>) -> Self {
-        Self { db, game, items, bans: BanState::default() }
+        Self { db, game, items, bans: BanState::default(), file_facts: Arc::default() }
     }
 
     pub fn register(handlers: &mut Handlers<'_, Self>) {
@@ -54,7 +58,14 @@ impl Players {
         loops.repeat("record visits", self.clone(), |players| players.record_visits().boxed());
     }
 
-    async fn act(&self, call: &Call, action: PlayerAction) -> Result<Reply> {
+    async fn act(&self, call: &Call, mut action: PlayerAction) -> Result<Reply> {
+        if action.has_item_name() {
+            let catalog = self.items.catalog().await?;
+            action.resolve_item(|name| catalog.id_named(name))?;
+        }
+        if action.must_be_known {
+            self.require_known(&action.player).await?;
+        }
         let reply = match (action.verb, action.arguments()) {
             (_, Arguments::Stack(stack)) => self.give(call, &action, stack).await,
             (_, Arguments::Ban(_, seconds)) => self.ban(call, &action, *seconds).await,
@@ -70,6 +81,14 @@ impl Players {
 
     async fn send(&self, call: &Call, action: &PlayerAction) -> Result<Reply> {
         let reply = self.game.run_for(call, self.game.player_command(action).await?).await?;
+        let is_out_of_reach = action.verb.takes_profile() && !action.player.can_be_named_offline();
+        if is_out_of_reach && reply::is_offline(&reply) {
+            return Err(ErrorCode::Conflict.because(format!(
+                "The game's commands can only name {} while they are online, because of the space \
+                 or the @ in that name. Wait for them to join, or stop the server and edit its list.",
+                action.player
+            )));
+        }
         Ok(Reply { outcome: reply::player_outcome(action.verb, &reply), reply })
     }
 }

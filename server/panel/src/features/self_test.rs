@@ -51,16 +51,14 @@ impl SelfTest {
 
     async fn try_spot(&self, call: &Call, TrySpot { corner }: TrySpot) -> Result<SelfTestReport> {
         let game = &self.game;
-        // This finds out whether plugins have taken commands. It names players, so it is not written down.
-        _ = game.query_online().await;
-        game.require_link()?;
+        let dialect = game.dialect().await?;
         game.begin_transcript();
         let version = game
             .version()
             .await
             .map_or("unknown".into(), |it| format!("{} ({})", it.name, it.data_version));
         game.add_to_transcript(format_args!(
-            "Blockdeck {}, Minecraft {version}",
+            "Blockdeck {}, Minecraft {version}. {dialect}",
             env!("CARGO_PKG_VERSION")
         ));
 

@@ -11,7 +11,7 @@ mod time;
 use std::sync::Arc;
 use std::time::Duration;
 
-use model::{BlockBox, ErrorCode, ResourceId, Result};
+use model::{BlockBox, DimensionId, ErrorCode, ListDimensions, Result};
 use tokio::sync::{Mutex, MutexGuard, OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 use world::{Dimension, Extras, Sample};
@@ -22,6 +22,7 @@ pub use self::live::{Link, LiveReader};
 pub use self::probe::{MAX_PROBED_BLOCKS, ProbeLink, Probes, ServeAsProbe};
 pub use self::reading::{BlockReading, StreamBlocks};
 pub use self::series::{Provenance, SampleRequest, Series};
+use crate::core::call::Call;
 use crate::core::error::{OrInternal, blocking};
 use crate::core::registry::Handlers;
 use crate::game::GameServer;
@@ -69,9 +70,14 @@ impl WorldReader {
     }
 
     pub fn register(handlers: &mut Handlers<'_, Self>) {
+        handlers.add(Self::list_dimensions);
         reading::register(handlers);
         inspect::register(handlers);
         probe::register(handlers);
+    }
+
+    async fn list_dimensions(&self, _: &Call, _: ListDimensions) -> Result<Vec<DimensionId>> {
+        Ok(self.game.dimensions().await)
     }
 
     /// Resolves once nobody is stepping the game. Nobody can begin to while the result lives.
@@ -102,7 +108,7 @@ impl WorldReader {
     /// Reads what is on disk now. Call it after any save, which may be the dimension's first.
     async fn read_saved(
         &self,
-        dimension: &ResourceId,
+        dimension: &DimensionId,
         area: BlockBox,
         extras: Extras,
     ) -> Result<Sample> {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use minecraft::ServerDir;
-use model::{ErrorCode, GameVersion, Result};
+use model::{DimensionId, ErrorCode, GameVersion, Result};
 use parking_lot::Mutex;
-use world::Level;
+use world::{Dimension, Level};
 
 use super::GameServer;
 use crate::core::error::blocking;
@@ -61,6 +61,12 @@ impl GameServer {
         self.read_files(readable_world_dir).await
     }
 
+    /// The dimensions to offer. Without the world's folder, those are the game's own three.
+    pub async fn dimensions(&self) -> Vec<DimensionId> {
+        let listed = self.read_files(|dir| Ok(Dimension::list(&dir.world_dir()?))).await;
+        listed.unwrap_or_else(|_| DimensionId::vanilla().into())
+    }
+
     /// The version that last saved the world.
     pub async fn version(&self) -> Option<GameVersion> {
         let level = self.level.clone();
@@ -99,7 +105,8 @@ fn readable_world_dir(dir: &ServerDir) -> Result<PathBuf> {
     world.read_dir().map_err(|cause| {
         ErrorCode::NoServer.because(format!(
             "Cannot read the world in {}: {cause}. Check level-name in server.properties, and \
-             that the panel's user may read the folder.",
+             that the panel's user may read the folder. If the world is elsewhere, name its \
+             folder with --world-dir.",
             world.display()
         ))
     })?;

@@ -2,7 +2,6 @@
 //!
 //! Only the game's own list is believed, since chat can imitate any log line.
 
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use minecraft::Command;
@@ -84,28 +83,22 @@ impl GameServer {
 
     /// The outer error is the link's, and the inner one is for an answer that cannot be read.
     async fn list_players(&self) -> Result<Result<OnlinePlayers>> {
-        // A plugin that rewords `list` leaves the game's own under its namespace.
-        let mut attempts = [("list", false), ("minecraft:list", true)];
-        if self.has_command_plugin.load(Ordering::Relaxed) {
-            attempts.reverse();
-        }
-        let mut first_reply = None;
-        for (command, has_plugin) in attempts {
-            let reply = self.query(Command::typed(&format!("{command} uuids"))?).await?;
-            if let Some(mut online) = OnlinePlayers::parse(&reply) {
-                self.has_command_plugin.store(has_plugin, Ordering::Relaxed);
-                // Paper cuts a reply after five names with UUIDs, but after fourteen without.
-                if !online.is_whole() {
-                    online.add_names(&self.query(Command::typed(command)?).await?);
+        let reply = self.query(Command::list_players(true)).await?;
+        let Some(mut online) = OnlinePlayers::parse(&reply) else {
+            return Ok(Err(ErrorCode::UnexpectedReply.because(format!(
+                "The server answered `list uuids` with {}, which the panel cannot read. A mod may \
+                 have replaced the command.",
+                quoted(&reply)
+            ))));
+        };
+        // Paper cuts a reply after five names with UUIDs, but after fourteen without.
+        if !online.is_whole() {
+            for name in online.unnamed_in(&self.query(Command::list_players(false)).await?) {
+                if name.is_word() || self.is_online(&name).await? {
+                    online.players.push((name.to_string(), None));
                 }
-                return Ok(Ok(online));
             }
-            first_reply.get_or_insert(reply);
         }
-        Ok(Err(ErrorCode::UnexpectedReply.because(format!(
-            "The server answered `list uuids` with {}, which the panel cannot read. A mod may have \
-             replaced the command.",
-            quoted(&first_reply.unwrap_or_default())
-        ))))
+        Ok(Ok(online))
     }
 }

@@ -103,7 +103,7 @@ impl GameServer {
                 continue;
             }
             if known.get(&id) != Some(&Progress::Sent) {
-                self.change(Command::typed(&command)?).await?;
+                self.change(Command::stored(&command)?).await?;
                 if known.insert(id, Progress::Sent).is_none() {
                     tracing::warn!(
                         "Sent `{command}`, to reverse what an earlier run of the panel had left behind."

@@ -144,7 +144,7 @@ impl GameServer {
             match history.budget.wait(Instant::now(), purpose) {
                 Duration::ZERO => {
                     return match history.flush(self, asked, purpose).await {
-                        Err(why) if purpose == Purpose::FirstSample && is_offline(&why) => {
+                        Err(why) if purpose == Purpose::FirstSample && cannot_save(&why) => {
                             Ok(history.stale(why))
                         }
                         flushed => flushed.map(Save::Flushed),
@@ -176,7 +176,7 @@ impl History {
                 why = ErrorCode::UnexpectedReply
                     .because("The game did not answer. It may be hanging.");
             }
-            if !is_offline(&why) {
+            if !cannot_save(&why) {
                 tracing::warn!("A save failed. {why}");
             }
             self.failure = Some((Instant::now(), why.clone()));
@@ -185,6 +185,12 @@ impl History {
     }
 
     async fn try_flush(&mut self, game: &GameServer, purpose: Purpose) -> Result<Flush> {
+        if !game.dialect().await?.can_save {
+            return Err(ErrorCode::Conflict.because(
+                "This server has no save-all command, as Folia has none, so the panel cannot make \
+                 it save.",
+            ));
+        }
         let last_force_load = *game.saves.last_force_load.lock();
         if let Some(at) = last_force_load {
             sleep_until(at + WAIT_AFTER_FORCE_LOAD).await;
@@ -212,7 +218,8 @@ impl History {
     }
 }
 
-fn is_offline(error: &Error) -> bool {
+/// Whether the game is down or has no way to save, as opposed to having failed to.
+fn cannot_save(error: &Error) -> bool {
     !matches!(
         error.code,
         ErrorCode::Busy | ErrorCode::UnexpectedReply | ErrorCode::GameNotAnswering

@@ -34,7 +34,8 @@ impl GameServer {
     }
 
     pub(super) async fn execute(&self, command: Command) -> Result<String> {
-        self.add_to_transcript(format_args!("> {command}"));
+        let dialect = self.rcon.dialect().unwrap_or_default();
+        self.add_to_transcript(format_args!("> {}", dialect.spell(&command)));
         let began = Instant::now();
         let answer = self.rcon.execute(command).await;
         let took = began.elapsed().as_secs_f64() * 1000.0;

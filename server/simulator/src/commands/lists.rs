@@ -5,14 +5,34 @@ use std::net::IpAddr;
 use serde_json::json;
 
 use super::parser::{Parsed, Parser};
-use super::{Action, action};
+use super::selector::Selector;
+use super::{Action, Context, Outcome, action};
 use crate::game::{List, Lists};
 use crate::text::{Text, text};
 
 const DEFAULT_REASON: &str = "Banned by an operator.";
 
-fn name(parser: &mut Parser) -> Parsed<String> {
-    parser.keyword().map(str::to_owned)
+/// A selector, or else everything up to the next space. It knows no quotes.
+enum Who {
+    Named(String),
+    Selected(Box<Selector>),
+}
+
+impl Who {
+    fn parse(parser: &mut Parser) -> Parsed<Self> {
+        Ok(match parser.next()?.peek() {
+            Some('@') => Self::Selected(Box::new(parser.players()?)),
+            _ => Self::Named(parser.word().to_owned()),
+        })
+    }
+
+    /// Of several who are selected, only the first is acted on.
+    fn name(&self, context: &Context) -> Outcome<String> {
+        match self {
+            Self::Named(name) => Ok(name.clone()),
+            Self::Selected(selector) => Ok(selector.players(context)?.swap_remove(0)),
+        }
+    }
 }
 
 fn reason(parser: &mut Parser) -> Parsed<String> {
@@ -20,8 +40,9 @@ fn reason(parser: &mut Parser) -> Parsed<String> {
 }
 
 pub fn ban(parser: &mut Parser) -> Parsed<Action> {
-    let (name, reason) = (name(parser)?, reason(parser)?);
+    let (who, reason) = (Who::parse(parser)?, reason(parser)?);
     action(move |context| {
+        let name = who.name(context)?;
         let name = context.game.profile(&name).name;
         match context.game.ban(&name, &reason) {
             true => context.announce(text!("commands.ban.success", name, &reason)),
@@ -73,8 +94,9 @@ fn add(
     extra: serde_json::Value,
     [success, failure]: [&'static str; 2],
 ) -> Parsed<Action> {
-    let name = name(parser)?;
+    let who = Who::parse(parser)?;
     action(move |context| {
+        let name = who.name(context)?;
         let profile = context.game.profile(&name);
         match list(&mut context.game.lists).add(profile.entry(extra.clone())) {
             true => context.announce(text!(success, profile.name)),
@@ -88,8 +110,9 @@ fn remove(
     list: Choice,
     [success, failure]: [&'static str; 2],
 ) -> Parsed<Action> {
-    let name = name(parser)?;
+    let who = Who::parse(parser)?;
     action(move |context| {
+        let name = who.name(context)?;
         let name = context.game.profile(&name).name;
         match list(&mut context.game.lists).remove(&name) {
             true => context.announce(text!(success, name)),

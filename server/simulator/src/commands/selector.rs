@@ -37,6 +37,8 @@ impl Entity {
 pub struct Selector {
     /// A player's name or UUID.
     name: Option<String>,
+    /// The option `name`, which unlike a bare name minds letter case.
+    exact_name: Option<String>,
     is_self: bool,
     only_players: bool,
     /// An id, and whether it is wanted or excluded.
@@ -89,6 +91,7 @@ impl Selector {
         let has_box = self.extent != [None; 3];
         let is_local = has_box || self.origin != [None; 3] || self.distance.is_some();
         (!is_local || entity.dimension == context.source.dimension)
+            && self.exact_name.as_ref().is_none_or(|name| *name == entity.name)
             && self.kinds.iter().all(|(kind, is_wanted)| (entity.kind == *kind) == *is_wanted)
             && self.distance.as_ref().is_none_or(|range| range.contains(&distance))
             && (!has_box || (0..3).all(overlaps))
@@ -170,6 +173,7 @@ impl Parser<'_> {
             "x" | "y" | "z" => selector.origin[axis] = Some(self.decimal()?),
             "dx" | "dy" | "dz" => selector.extent[axis] = Some(self.decimal()?),
             "distance" => selector.distance = Some(self.range()?),
+            "name" => selector.exact_name = Some(self.string()?),
             "limit" => selector.limit = Some(self.integer_from(1)? as usize),
             "type" => {
                 let (is_wanted, kind) = (!self.eat('!'), self.id()?);

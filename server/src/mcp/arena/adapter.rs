@@ -97,7 +97,7 @@ enum Failure {
 impl Failure {
     fn explain(self, origin: &str, advice: &str) -> Error {
         match self {
-            Self::Refused(Error { code: code @ ErrorCode::Unauthorized, message }) => {
+            Self::Refused(Error { code: code @ ErrorCode::Unauthorized, message, .. }) => {
                 code.because(format!("The panel at {origin} refused BLOCKDECK_TOKEN: {message}"))
             }
             Self::Refused(error) => error,

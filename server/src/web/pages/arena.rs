@@ -58,6 +58,7 @@ async fn run(
     Path(id): Path<String>,
     Query(position): Query<Position>,
 ) -> Response {
+    let request = request.with_dimensions().await;
     let page = async {
         let run = request.run(GetRun { id: path_word(&id)? }).await?;
         // Only an admin is told.

@@ -42,7 +42,7 @@ const ACCESS: [(&str, &str); 12] = [
         "admin moderator viewer observer builder",
         "get_blocks get_blocks.stream watch_blocks find_blocks get_block_data render_blocks \
          list_players server_status search_items snapshot.take snapshot.draw job.list job.get \
-         job.cancel",
+         job.cancel dimension.list",
     ),
     (
         "admin moderator observer builder",

@@ -190,8 +190,8 @@ impl Game {
     /// The commands that have run, but for the panel's own queries.
     pub fn commands(&self) -> Vec<String> {
         let is_query = |command: &&String| {
-            command.starts_with("list")
-                || command.starts_with("minecraft:list")
+            let command = command.strip_prefix("minecraft:").unwrap_or(command);
+            ["list", "help", "execute run minecraft:list"].iter().any(|it| command.starts_with(it))
                 || command.starts_with("execute")
                     && [" if ", " unless "].iter().any(|it| command.contains(it))
                 || command.contains("data get ")
@@ -207,7 +207,8 @@ impl Game {
 
     /// Waits until the panel has been through a whole round of looking at who is online.
     pub async fn is_polled(&self) {
-        let polls = async || self.state().commands.iter().filter(|it| *it == "list uuids").count();
+        let polls =
+            async || self.state().commands.iter().filter(|it| it.ends_with("list uuids")).count();
         let before = polls().await;
         super::eventually(polls, |polls| *polls >= before + 3).await;
     }

@@ -25,7 +25,7 @@ pub fn save_alex(world_dir: &Path) {
     save_nbt(&world_dir.join(format!("playerdata/{ALEX_UUID}.dat")), &alex);
 }
 
-fn save_nbt(file: &Path, value: &fastnbt::Value) {
+pub fn save_nbt(file: &Path, value: &fastnbt::Value) {
     fs::create_dir_all(file.parent().unwrap()).unwrap();
     GzEncoder::new(File::create(file).unwrap(), Compression::fast())
         .write_all(&fastnbt::to_bytes(value).unwrap())

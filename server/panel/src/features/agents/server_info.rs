@@ -54,6 +54,7 @@ impl Agents {
             tick_state: None,
             tick: None,
             players_online: None,
+            dimensions: game.dimensions().await,
             probe: self.probes.is_connected(None),
             may_step: caller.may_step(),
             may_edit,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use minecraft::Command;
 use minecraft::reply::{self, Written};
 use model::{
-    BlockBox, BlockPos, BlockState, EditId, EditState, ErrorCode, FillBlocks, ResourceId, Result,
+    BlockBox, BlockPos, BlockState, DimensionId, EditId, EditState, ErrorCode, FillBlocks, Result,
 };
 use world::ChunkPos;
 use world::edit::{MAX_FILL_BLOCKS, merge_into_boxes};
@@ -21,7 +21,7 @@ pub struct Canvas {
     edits: Arc<Edits>,
     id: EditId,
     area: BlockBox,
-    dimension: ResourceId,
+    dimension: DimensionId,
     paints: Vec<Arc<BlockState>>,
     /// For each position, the place in `paints` of what the game is known to have there.
     shown: Vec<Option<usize>>,
@@ -33,7 +33,7 @@ impl Canvas {
     pub async fn open(
         edits: &Arc<Edits>,
         call: &Call,
-        dimension: ResourceId,
+        dimension: DimensionId,
         area: BlockBox,
         paints: Vec<BlockState>,
         summary: String,

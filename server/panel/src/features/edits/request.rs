@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use model::{
-    BlockBox, BlockPos, BlockState, Bounds, EditReport, EditState, Error, ErrorCode, FillBlocks,
-    OperationId, Placement, Placements, ResourceId, Result, counted,
+    BlockBox, BlockPos, BlockState, Bounds, DimensionId, EditReport, EditState, Error, ErrorCode,
+    FillBlocks, OperationId, Placement, Placements, ResourceId, Result, counted,
 };
 use sha2::{Digest, Sha256};
 use world::edit::{Block, HANGING_ENTITIES, MARGIN, Plan};
@@ -33,7 +33,7 @@ pub enum NewBlocks {
 pub struct EditRequest {
     pub new_blocks: NewBlocks,
     pub area: BlockBox,
-    pub dimension: ResourceId,
+    pub dimension: DimensionId,
     pub operation_id: Option<OperationId>,
     /// Tells a retry from another request under the same id.
     pub hash: Vec<u8>,
@@ -55,7 +55,7 @@ fn hash(request: &impl serde::Serialize) -> Result<Vec<u8>> {
 impl EditRequest {
     pub fn listing(
         blocks: Placements,
-        dimension: ResourceId,
+        dimension: DimensionId,
         operation_id: Option<OperationId>,
     ) -> Result<Self> {
         let area = BlockBox::around(blocks.0.iter().map(|block| block.pos));
@@ -215,7 +215,7 @@ fn refusal(why: String) -> Error {
 }
 
 /// Refuses a builder a box that is not all inside its bounds.
-pub(super) fn check_bounds(caller: &Caller, dimension: &ResourceId, area: BlockBox) -> Result<()> {
+pub(super) fn check_bounds(caller: &Caller, dimension: &DimensionId, area: BlockBox) -> Result<()> {
     match caller.limits().map(|limits| &limits.bounds) {
         Some(None) => Err(refusal(
             "This token has no bounds to edit in. An admin can give it some on the Agents page."

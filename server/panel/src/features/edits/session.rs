@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use minecraft::{Command, reply};
 use model::{
-    BlockBox, BlockPos, BlockState, Error, ErrorCode, Permission, ResourceId, Result, shortened,
+    BlockBox, BlockPos, BlockState, DimensionId, Error, ErrorCode, Permission, Result, shortened,
 };
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
@@ -38,7 +38,7 @@ const MAX_SLOWDOWN: u32 = 4;
 pub(super) struct EditSession<'a> {
     pub edits: &'a Edits,
     pub call: &'a Call,
-    pub dimension: ResourceId,
+    pub dimension: DimensionId,
     /// What a save counts as, if one is needed.
     purpose: Purpose,
     /// The blocks and the time that the current batch has taken.
@@ -53,7 +53,7 @@ pub(super) struct EditSession<'a> {
 
 impl<'a> EditSession<'a> {
     /// A session that changes nothing, and so needs no turn.
-    pub fn for_dry_run(edits: &'a Edits, call: &'a Call, dimension: ResourceId) -> Self {
+    pub fn for_dry_run(edits: &'a Edits, call: &'a Call, dimension: DimensionId) -> Self {
         let (batch, reader, chunks, turn, interrupted) = Default::default();
         Self {
             edits,
@@ -72,7 +72,7 @@ impl<'a> EditSession<'a> {
     pub async fn for_edit(
         edits: &'a Edits,
         call: &'a Call,
-        dimension: ResourceId,
+        dimension: DimensionId,
         area: BlockBox,
     ) -> Result<Self> {
         let turn =
@@ -84,7 +84,7 @@ impl<'a> EditSession<'a> {
     pub async fn for_undo(
         edits: &'a Edits,
         call: &'a Call,
-        dimension: ResourceId,
+        dimension: DimensionId,
         area: BlockBox,
     ) -> Result<Self> {
         let (turn, purpose) = match call.caller.may(Permission::Administer) {

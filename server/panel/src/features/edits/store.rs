@@ -1,7 +1,7 @@
 //! The edits that are on record.
 
 use model::{
-    BlockBox, EditId, EditInfo, EditReport, EditState, ErrorCode, Permission, ResourceId, Result,
+    BlockBox, DimensionId, EditId, EditInfo, EditReport, EditState, ErrorCode, Permission, Result,
     UnixTime,
 };
 use sqlx::FromRow;
@@ -30,7 +30,7 @@ struct EditRow {
     #[sqlx(json)]
     area: BlockBox,
     #[sqlx(try_from = "String")]
-    dimension: ResourceId,
+    dimension: DimensionId,
     #[sqlx(try_from = "String")]
     state: EditState,
     is_in_this_world: bool,

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use model::{BlockBox, ErrorCode, ResourceId, Result};
+use model::{BlockBox, DimensionId, ErrorCode, Result};
 use tokio::sync::{Mutex, MutexGuard, OwnedMutexGuard};
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -24,7 +24,7 @@ pub(super) struct Turns {
 
 /// The turn from the queue that is under way.
 struct Current {
-    dimension: ResourceId,
+    dimension: DimensionId,
     area: BlockBox,
     is_an_agents: bool,
     interrupted: CancellationToken,
@@ -57,7 +57,7 @@ impl Turns {
     /// Waits until the edits before this one have ended.
     pub async fn take(
         &self,
-        dimension: ResourceId,
+        dimension: DimensionId,
         area: BlockBox,
         is_an_agents: bool,
     ) -> Result<Turn<'_>> {
@@ -80,7 +80,7 @@ impl Turns {
 
     /// Waits until no edit is under way near `area`, and cuts one of an agent short. Gives whether
     /// there was one.
-    pub async fn make_way(&self, dimension: &ResourceId, area: BlockBox) -> Result<bool> {
+    pub async fn make_way(&self, dimension: &DimensionId, area: BlockBox) -> Result<bool> {
         let is_near =
             |it: &Arc<Current>| it.dimension == *dimension && are_near(it.area, area, REACH);
         let Some(current) = self.current.lock().upgrade().filter(is_near) else { return Ok(false) };

@@ -1,15 +1,15 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::PathBuf;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use minecraft::{Jars, ModItem};
-use model::{Category, GameVersion, Item};
+use model::{Category, Error, GameVersion, Item, ResourceId, SlotItem, quoted};
 use serde::Deserialize;
 
-use super::search::Entry;
+use super::search::{Entry, search};
 
-/// The oldest version that there is data for.
-const MINECRAFT_1_18: i32 = 2860;
+const MAX_SUGGESTED: usize = 3;
 
 /// Past this, further items have tiles. The game's own icons take under 1 MiB.
 const MAX_ICON_BYTES: usize = 32 * 1024 * 1024;
@@ -40,13 +40,13 @@ struct Embedded {
 }
 
 impl Catalog {
-    pub fn has(&self, id: &model::ResourceId) -> bool {
+    pub fn has(&self, id: &ResourceId) -> bool {
         self.entries.iter().any(|entry| entry.item.id == *id)
     }
 
     /// This reads the jars, and so blocks.
     pub(super) fn build(sources: &Sources) -> serde_json::Result<Self> {
-        let version = sources.data_version.unwrap_or(GameVersion::ASSUMED).max(MINECRAFT_1_18);
+        let version = sources.data_version.unwrap_or(GameVersion::ASSUMED).max(GameVersion::OLDEST);
         let embedded: Vec<Embedded> =
             serde_json::from_str(include_str!("../../../../../assets/items.json"))?;
         let exists = |it: &Embedded| {
@@ -54,17 +54,14 @@ impl Catalog {
         };
         let mut items: Vec<Item> = embedded.into_iter().filter(exists).map(|it| it.item).collect();
 
-        let mods = sources
-            .mods_dir
-            .iter()
-            .flat_map(|dir| dir.read_dir())
-            .flatten()
-            .flatten()
-            .map(|it| it.path());
-        let mods: BTreeSet<_> = mods
-            .filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jar")))
-            .collect();
-        let (mut jars, warnings) =
+        let (mods, unlisted) = match sources.mods_dir.as_deref().map(jars_in) {
+            Some(Ok(mods)) => (mods, None),
+            Some(Err(cause)) if cause.kind() != ErrorKind::NotFound => {
+                (BTreeSet::new(), Some(format!("Cannot read the folder mods: {cause}.")))
+            }
+            _ => Default::default(),
+        };
+        let mut jars =
             Jars::open(&sources.client_jar.iter().cloned().chain(mods).collect::<Vec<_>>());
         let known: HashSet<_> = items.iter().map(|item| item.id.clone()).collect();
         for ModItem { id, name, is_block } in
@@ -83,13 +80,54 @@ impl Catalog {
         }
         let namespaces: BTreeSet<_> =
             items.iter().map(|item| item.id.parts().0.to_owned()).collect();
+        let is_too_old = sources.data_version.is_some_and(|it| it < GameVersion::OLDEST);
+        let too_old = is_too_old.then(|| {
+            "This server is older than 1.18, so its items differ from these, and those of its mods \
+             may be missing."
+                .to_owned()
+        });
+        let warnings = too_old.into_iter().chain(unlisted).chain(jars.problems).collect();
         let entries = items.into_iter().map(Entry::new).collect();
         Ok(Self { entries, namespaces: namespaces.into_iter().collect(), warnings, icons })
+    }
+
+    /// The id of the one item with this name.
+    pub fn id_named(&self, name: &str) -> model::Result<ResourceId> {
+        let named: Vec<_> = self.entries.iter().filter(|entry| entry.is_named(name)).collect();
+        // Many mods have a `Diamond Sword` of their own, but whoever types that means the game's.
+        let typed_id = ResourceId::from_typed(name).ok().filter(|id| self.has(id));
+        let (problem, choices) = match (typed_id, &named[..]) {
+            (Some(id), _) => return Ok(id),
+            (None, [only]) => return Ok(only.item.id.clone()),
+            (None, []) => ("No item is", search(self.entries.iter(), name)),
+            (None, _) => ("Several items are", named.iter().map(|entry| &entry.item).collect()),
+        };
+        let choices: Vec<_> = choices.iter().take(MAX_SUGGESTED).map(|it| it.id.as_str()).collect();
+        let advice = match choices.is_empty() {
+            true => "The Items page lists them all.".to_owned(),
+            false => format!("Did you mean {}?", choices.join(" or ")),
+        };
+        Err(Error::invalid(format!("{problem} named {}. {advice}", quoted(name))))
+    }
+
+    /// Notes which of these stacks, and of those inside them, have an icon.
+    pub fn mark_icons<'a>(&self, stacks: impl IntoIterator<Item = &'a mut SlotItem>) {
+        for stack in stacks {
+            stack.has_icon = self.icons.contains_key(&stack.id);
+            self.mark_icons(&mut stack.contents);
+        }
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().map(|entry| entry.item.id.as_str())
     }
+}
+
+fn jars_in(dir: &Path) -> io::Result<BTreeSet<PathBuf>> {
+    let paths = dir.read_dir()?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<io::Result<BTreeSet<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jar")));
+    Ok(paths)
 }
 
 #[cfg(test)]
@@ -107,5 +145,13 @@ mod tests {
             assert_eq!(catalog.entries.len(), count - 1 + 22, "{version}");
             assert_eq!(catalog.ids().any(|id| id == "minecraft:chain"), version < 4554);
         }
+    }
+
+    #[test]
+    fn an_item_is_found_by_its_name_and_a_slip_gets_a_suggestion() {
+        let catalog = Catalog::build(&Sources::default()).unwrap();
+        assert_eq!(catalog.id_named("block of IRON").unwrap().as_str(), "minecraft:iron_block");
+        let error = catalog.id_named("Dimond Sword").unwrap_err();
+        assert!(error.message.ends_with("Did you mean minecraft:diamond_sword?"), "{error}");
     }
 }

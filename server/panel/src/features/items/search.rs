@@ -58,6 +58,10 @@ impl Entry {
             item,
         }
     }
+
+    pub fn is_named(&self, name: &str) -> bool {
+        self.name == normalise(name)
+    }
 }
 
 struct Query {

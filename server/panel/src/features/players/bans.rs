@@ -51,7 +51,7 @@ impl TimedBan {
     /// Whether this is the end of the ban that is `listed`. An operator may have pardoned the
     /// player in the game, and then banned them for good.
     fn belongs_to(&self, listed: &ListEntry) -> bool {
-        match (&self.created, self.sent_at.zip(listed.created_at())) {
+        match (&self.created, self.sent_at.zip(listed.ban.created_at)) {
             (Some(_), _) => listed.created == self.created,
             (None, Some((sent_at, created))) => created.0 <= sent_at + MAX_COMMAND_DELAY_SECONDS,
             (None, None) => true,
@@ -94,6 +94,12 @@ impl Players {
         seconds: Option<u32>,
     ) -> Result<Reply> {
         let (_lock, player) = (self.bans.lock.lock().await, &action.player);
+        if seconds.is_some() && !player.can_be_named_offline() {
+            return Err(Error::invalid(format!(
+                "The game's pardon cannot name {player}, so the panel could never lift this ban. Ban \
+                 them for good, or kick them."
+            )));
+        }
         self.game.check_world().await?;
         let before = self.timed_ban(player).await?;
         let had_end = before.is_some() && !matches!(self.ban_end(player).await, Ok(None));
@@ -150,7 +156,7 @@ impl Players {
         let mut result = Ok(());
         for name in due.fetch_all(&self.db).await.or_internal("look for bans that have ended")? {
             let lifted = async { self.lift_if_ours(runner, name.parse()?).await }.await;
-            result = result.and(lifted.map_err(|Error { code, message }| {
+            result = result.and(lifted.map_err(|Error { code, message, .. }| {
                 code.because(format!(
                     "The ban of {name} is due to end, but the panel cannot lift it yet. {message} \
                      The panel keeps trying; you can also pardon {name} yourself."
@@ -241,13 +247,20 @@ impl Players {
     }
 
     async fn listed_ban(&self, player: &PlayerName) -> Result<Option<ListEntry>> {
+        let is_meant = |name: &String| name.eq_ignore_ascii_case(player.as_str());
+        Ok(self
+            .listed_bans()
+            .await?
+            .into_iter()
+            .find(|ban| ban.name.as_ref().is_some_and(is_meant)))
+    }
+
+    pub(super) async fn listed_bans(&self) -> Result<Vec<ListEntry>> {
         let unreadable = |cause| {
             ErrorCode::NoServer.because(format!("Cannot read banned-players.json: {cause}."))
         };
-        let bans = self
-            .game
-            .read_files(move |dir| PlayerListFile::Bans.read(dir).map_err(unreadable))
-            .await?;
-        Ok(bans.into_iter().find(|ban| ban.name.eq_ignore_ascii_case(player.as_str())))
+        let bans =
+            self.game.read_files(move |dir| PlayerListFile::Bans.read(dir).map_err(unreadable));
+        Ok(bans.await?.entries)
     }
 }

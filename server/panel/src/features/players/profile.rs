@@ -45,16 +45,19 @@ impl Players {
             }
         }
 
-        let (mut saved, play_seconds) = match (self.game.world_dir().await, player.uuid.clone()) {
+        let bans = if player.banned { self.listed_bans().await? } else { Vec::new() };
+        let ban =
+            bans.into_iter().find(|it| player.uuid.as_ref() == Some(&it.uuid)).map(|it| it.ban);
+        let ban_ends_at =
+            ban_ends_at.into_iter().chain(ban.as_ref().and_then(|it| it.expires_at)).min();
+
+        let mut saved = match (self.game.world_dir().await, player.uuid.clone()) {
             (Ok(world), Some(uuid)) => blocking(move || read_player(&world, &uuid)).await?,
-            (Ok(_), None) => (Err(NEVER_SAVED.to_owned()), None),
-            (Err(problem), _) => (Err(problem.message), None),
+            (Ok(_), None) => Err(NEVER_SAVED.to_owned()),
+            (Err(problem), _) => Err(problem.message),
         };
-        if let Ok(SavedPlayer { inventory, equipment, ender_chest, .. }) = &mut saved {
-            let catalog = self.items.catalog().await?;
-            for item in [inventory, equipment, ender_chest].into_iter().flatten() {
-                item.has_icon = catalog.icons.contains_key(&item.id);
-            }
+        if let Ok(saved) = &mut saved {
+            self.items.catalog().await?.mark_icons(saved.items_mut());
         }
 
         let mut gifts = self.gifts().await?;
@@ -64,7 +67,7 @@ impl Players {
             why_not_saved: saved.as_ref().err().cloned(),
             saved: saved.ok(),
             player,
-            play_seconds,
+            ban,
             ban_ends_at,
             gifts,
         })
@@ -73,10 +76,10 @@ impl Players {
 
 const NEVER_SAVED: &str = "The game has not saved this player yet.";
 
-/// The player's file, or why there is none, and for how many seconds they have played.
-fn read_player(world: &Path, uuid: &str) -> (Result<SavedPlayer, String>, Option<u64>) {
-    let files = PlayerFiles::of(world);
-    let saved =
-        files.read(uuid).map_err(|cause| format!("Cannot read this player's file: {cause}."));
-    (saved.and_then(|saved| saved.ok_or_else(|| NEVER_SAVED.to_owned())), files.play_seconds(uuid))
+/// The player's file, or why there is none.
+fn read_player(world: &Path, uuid: &str) -> Result<SavedPlayer, String> {
+    let saved = PlayerFiles::of(world).read(uuid);
+    saved
+        .map_err(|cause| format!("Cannot read this player's file: {cause}."))?
+        .ok_or(NEVER_SAVED.into())
 }

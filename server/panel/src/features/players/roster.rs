@@ -1,19 +1,24 @@
 //! Everyone whom the server knows, from RCON, its lists and its player files.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
 
+use minecraft::ServerDir;
 use minecraft::reply::OnlinePlayers;
-use minecraft::{PlayerListFile, ServerDir};
-use model::{ListOnline, ListPlayers, Player, PlayerList, QueryPlayers, Result, UnixTime};
-use world::PlayerFiles;
+use model::{
+    Error, ListOnline, ListPlayers, Player, PlayerList, PlayerName, PlayerOrder, QueryPlayers,
+    Result, UnixTime,
+};
 
 use super::Players;
+use super::file_facts::FileFacts;
+use super::known::Known;
 use super::visits::VisitRow;
 use crate::core::call::Call;
 use crate::core::error::blocking;
 use crate::core::registry::Handlers;
 
-const MAX_WARNINGS: usize = 10;
+/// A name with more slips than this is somebody else's.
+const MAX_SLIPS: usize = 2;
 
 pub(super) fn register(handlers: &mut Handlers<'_, Players>) {
     handlers.add(Players::list);
@@ -41,107 +46,81 @@ impl Players {
         search: ListPlayers,
     ) -> Result<PlayerList> {
         let (seen, dir) = (self.last_visits().await?, self.game.dir().ok().cloned());
-        let mut list = blocking(move || gather(online, seen, dir.as_ref())).await?;
+        let facts = self.file_facts.clone();
+        let mut list =
+            blocking(move || gather(online, seen, dir.as_ref().map(|dir| (dir, &*facts)))).await?;
         let wanted = search.q.trim().to_lowercase();
         list.players.retain(|player| player.name.to_lowercase().contains(&wanted));
         list.total = list.players.len();
+        sort(&mut list.players, search.sort);
+        list.players.drain(..search.offset.min(list.total));
         list.players.truncate(search.limit.unwrap_or(usize::MAX));
         Ok(list)
     }
+
+    /// Everyone's name, those who are online first.
+    pub async fn names(&self) -> Result<Vec<String>> {
+        let list = self.roster(self.game.last_online(), ListPlayers::default()).await?;
+        Ok(list.players.into_iter().filter(Player::has_name).map(|it| it.name).collect())
+    }
+
+    /// Refuses a name that the server has never seen, and suggests the nearest that it has.
+    pub(super) async fn require_known(&self, player: &PlayerName) -> Result<()> {
+        let typed = player.as_str().to_lowercase();
+        let slips = |name: String| (strsim::osa_distance(&name.to_lowercase(), &typed), name);
+        let hint = match self.names().await?.into_iter().map(slips).min_by_key(|it| it.0) {
+            Some((0, _)) => return Ok(()),
+            _ if self.game.is_online(player).await? => return Ok(()),
+            Some((..=MAX_SLIPS, nearest)) => format!(" Did you mean {nearest}?"),
+            _ => String::new(),
+        };
+        Err(Error::invalid(format!("Never seen here.{hint}")).in_field("player"))
+    }
 }
 
-/// The first source to name a player decides their name and UUID, so sources come newest first. The
-/// lists come last: they keep old names, and in offline mode, UUIDs of names in the wrong case.
+/// The players come sorted by status.
+fn sort(players: &mut [Player], order: PlayerOrder) {
+    match order {
+        PlayerOrder::Status => {}
+        PlayerOrder::Name => {
+            players.sort_by_cached_key(|it| (!it.has_name(), it.name.to_lowercase()))
+        }
+        PlayerOrder::LastSeen => players.sort_by_key(|it| Reverse((it.online, it.last_seen))),
+        PlayerOrder::PlayTime => players.sort_by_key(|it| Reverse(it.play_seconds)),
+    }
+}
+
 fn gather(
     online: Result<OnlinePlayers>,
     seen: Vec<VisitRow>,
-    dir: Option<&ServerDir>,
+    files: Option<(&ServerDir, &FileFacts)>,
 ) -> PlayerList {
-    let mut list = PlayerList::default();
-    let mut known = Known::default();
+    let (mut list, mut known) = (PlayerList::default(), Known::default());
     match online {
         Ok(online) => {
             (list.online, list.max) = (online.count, online.max);
             if !online.is_whole() {
                 let (named, count) = (online.players.len(), online.count);
-                list.warnings.push(format!(
+                known.warn(format!(
                     "The server named only {named} of the {count} players who are online."
                 ));
             }
-            online
-                .players
-                .into_iter()
-                .for_each(|(name, uuid)| known.find(name, uuid).online = true);
+            for (name, uuid) in online.players {
+                known.find(name, uuid).online = true;
+            }
         }
         Err(problem) => list.problem = Some(problem),
     }
     for VisitRow { player, uuid, last_seen, .. } in seen {
         known.find(player, uuid).last_seen.get_or_insert(UnixTime(last_seen));
     }
-    match dir {
-        Some(dir) => known.add_files(dir, &mut list.warnings),
-        None => list
-            .warnings
-            .push("Operators, bans and the whitelist are unknown without --server-dir.".into()),
+    match files {
+        Some((dir, facts)) => known.add_files(dir, facts),
+        None => {
+            known.warn("Operators, bans and the whitelist are unknown without --server-dir.".into())
+        }
     }
-    list.players = known.players;
-    list.players.sort_by_cached_key(|it| {
-        (!it.online, it.uuid.as_ref() == Some(&it.name), it.name.to_lowercase())
-    });
+    (list.players, list.warnings) = known.finish();
+    list.players.sort_by_cached_key(|it| (!it.online, !it.has_name(), it.name.to_lowercase()));
     list
-}
-
-#[derive(Default)]
-struct Known {
-    players: Vec<Player>,
-    /// By UUID, and by name in lower case.
-    places: HashMap<String, usize>,
-}
-
-impl Known {
-    fn find(&mut self, name: String, uuid: Option<String>) -> &mut Player {
-        let (key, uuid) = (name.to_lowercase(), uuid.map(|uuid| uuid.to_lowercase()));
-        let place = uuid.iter().chain([&key]).find_map(|key| self.places.get(key).copied());
-        let place = place.unwrap_or_else(|| {
-            self.places.insert(key, self.players.len());
-            self.players.push(Player { name, ..Player::default() });
-            self.players.len() - 1
-        });
-        let player = &mut self.players[place];
-        if let (None, Some(uuid)) = (&player.uuid, uuid) {
-            self.places.insert(player.uuid.insert(uuid).clone(), place);
-        }
-        player
-    }
-
-    fn add_files(&mut self, dir: &ServerDir, warnings: &mut Vec<String>) {
-        use PlayerListFile::*;
-        for file in [UserCache, Ops, Whitelist, Bans] {
-            let entries = file.read(dir).unwrap_or_else(|cause| {
-                warnings.push(format!("Cannot read {}: {cause}.", file.name()));
-                Vec::new()
-            });
-            for entry in entries {
-                let player = self.find(entry.name, entry.uuid.clone());
-                // The game goes by the UUID, so such an entry does nothing for this player.
-                if entry.uuid.is_some_and(|uuid| Some(uuid.to_lowercase()) != player.uuid) {
-                    if file != UserCache && warnings.len() < MAX_WARNINGS {
-                        warnings.push(format!(
-                            "{} lists {} under another UUID, so that entry has no effect on them.",
-                            file.name(),
-                            player.name
-                        ));
-                    }
-                    continue;
-                }
-                player.op |= file == Ops;
-                player.whitelisted |= file == Whitelist;
-                player.banned |= file == Bans;
-            }
-        }
-        // A file has no name in it, so someone whom nothing else remembers goes by their UUID.
-        for uuid in dir.world_dir().iter().flat_map(|world| PlayerFiles::of(world).uuids()) {
-            self.find(uuid.clone(), Some(uuid));
-        }
-    }
 }

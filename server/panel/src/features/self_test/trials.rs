@@ -3,8 +3,8 @@
 use minecraft::Command;
 use minecraft::reply::{self, Written};
 use model::{
-    BlockBox, BlockPos, BlockState, EditId, EditState, Error, ErrorCode, Finding, Health,
-    Placements, ResourceId, Result, Source, UndoEdit, shortened,
+    BlockBox, BlockPos, BlockState, DimensionId, EditId, EditState, Error, ErrorCode, Finding,
+    Health, Placements, Result, Source, UndoEdit, shortened,
 };
 use serde_json::json;
 use tokio::time::Instant;
@@ -32,7 +32,7 @@ pub(super) struct Trials<'a> {
     test: &'a SelfTest,
     call: &'a Call,
     area: BlockBox,
-    dimension: ResourceId,
+    dimension: DimensionId,
 }
 
 fn fault(what: impl AsRef<str>) -> Error {
@@ -41,7 +41,7 @@ fn fault(what: impl AsRef<str>) -> Error {
 
 impl<'a> Trials<'a> {
     pub fn new(test: &'a SelfTest, call: &'a Call, area: BlockBox) -> Self {
-        Self { test, call, area, dimension: ResourceId::overworld() }
+        Self { test, call, area, dimension: DimensionId::overworld() }
     }
 
     /// Fails, with nothing changed, if the spot is not empty.

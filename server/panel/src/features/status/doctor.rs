@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use minecraft::http_rules::{self, Verdict};
 use minecraft::{Command, ServerDir};
-use model::{Diagnose, Finding, Health, ResourceId, Result};
+use model::{Diagnose, DimensionId, Finding, GameVersion, Health, Result};
 use terminal::browser;
 use tokio::time::timeout;
 use world::Dimension;
@@ -41,10 +41,11 @@ impl StatusFeature {
         let (files, dir, user) =
             (self.game.files().await, self.game.dir().ok().cloned(), self.terminals.session_user());
         let (rcon, tmux) = (self.check_link().await, self.terminals.tmux_version().await);
+        let dialect = if rcon.is_ok() { self.game.dialect().await.ok() } else { None };
         let held = self.game.worlds.held().await?;
         blocking(move || {
             let world = files.world_dir.and_then(|dir| {
-                Dimension::find(&dir, &ResourceId::overworld())?.check_readable()?;
+                Dimension::find(&dir, &DimensionId::overworld())?.check_readable()?;
                 Ok(shown(&dir))
             });
             let mut findings = vec![
@@ -54,6 +55,8 @@ impl StatusFeature {
                 finding("tmux", tmux),
                 finding("lynx", browser::check(unconfined_browser).map(|lynx| shown(&lynx))),
             ];
+            findings.extend(dialect.map(|it| finding("Server", Ok(it.to_string()))));
+            findings.extend(files.version.as_ref().and_then(old_version));
             findings.extend(held.iter().map(|world| Finding {
                 part: "Held",
                 health: Health::Note,
@@ -77,6 +80,16 @@ impl StatusFeature {
         }
         Ok(self.game.link().address.unwrap_or_default())
     }
+}
+
+fn old_version(version: &GameVersion) -> Option<Finding> {
+    let text = format!(
+        "The world is from Minecraft {}. Blocks and items need 1.18 or later, and the list of who \
+         is online needs 1.13.",
+        version.name
+    );
+    let finding = Finding { part: "Version", health: Health::Note, text };
+    (version.data_version < GameVersion::OLDEST).then_some(finding)
 }
 
 /// The RCON finding already says if the file cannot be read.

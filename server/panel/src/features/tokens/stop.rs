@@ -67,7 +67,7 @@ impl Tokens {
             self.unsaved_stop.changed.notified().await;
             return Ok(());
         }
-        self.store_switch(true).await.map_err(|Error { code, message }| {
+        self.store_switch(true).await.map_err(|Error { code, message, .. }| {
             code.because(format!("All agents are stopped, but a restart of the panel would let them work again. {message}"))
         })
     }

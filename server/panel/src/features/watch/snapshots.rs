@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use model::{
-    BlockBox, BlockPos, BlockState, DrawSnapshot, ErrorCode, PlayerLocation, ResourceId, Result,
+    BlockBox, BlockPos, BlockState, DimensionId, DrawSnapshot, ErrorCode, PlayerLocation, Result,
     SnapshotId, SnapshotPlace, TakeSnapshot, Tile, Timeline, UnixTime, View, ViewSnapshot,
     WatchBlocks, WorldView,
 };
@@ -32,7 +32,7 @@ const MAX_TICKS: u32 = 200;
 
 struct Snapshot {
     id: SnapshotId,
-    dimension: ResourceId,
+    dimension: DimensionId,
     taken_at: UnixTime,
     sample: Sample,
     note: String,
@@ -57,7 +57,7 @@ pub(super) fn register(handlers: &mut Handlers<'_, Watches>) {
 }
 
 impl Watches {
-    async fn find_place(&self, place: SnapshotPlace) -> Result<(BlockBox, ResourceId)> {
+    async fn find_place(&self, place: SnapshotPlace) -> Result<(BlockBox, DimensionId)> {
         match place {
             SnapshotPlace::Box(bounds) => Ok((bounds.area(), bounds.dimension)),
             SnapshotPlace::AroundPlayer(name) => match self.game.locate(&name.parse()?).await? {

@@ -1,8 +1,8 @@
 //! The reads of one sample: `find_blocks`, `get_block_data` and `render_blocks`.
 
 use model::{
-    BlockBox, BlockDetail, BlockPos, BlockState, Error, ErrorCode, FindBlocks, Found, GetBlockData,
-    RenderBlocks, Rendering, ResourceId, Result, View,
+    BlockBox, BlockDetail, BlockPos, BlockState, DimensionId, Error, ErrorCode, FindBlocks, Found,
+    GetBlockData, RenderBlocks, Rendering, Result, View,
 };
 use tokio::sync::OwnedSemaphorePermit;
 use world::{Extras, Pattern, Sample, render};
@@ -35,7 +35,7 @@ impl WorldReader {
         &self,
         call: &Call,
         area: BlockBox,
-        dimension: ResourceId,
+        dimension: DimensionId,
         extras: Extras,
     ) -> Result<SingleRead> {
         check_volume(area, 1)?;

@@ -5,7 +5,7 @@ mod link;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use model::{BlockBox, ResourceId, Result};
+use model::{BlockBox, DimensionId, Result};
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use world::live::{LiveBox, Memory};
 use world::{Dimension, Sample};
@@ -19,10 +19,10 @@ use crate::game::GameServer;
 
 /// What live reads have learned of each dimension, and the flush since which they have.
 #[derive(Default)]
-pub(super) struct Memories(Mutex<(u64, HashMap<ResourceId, Memory>)>);
+pub(super) struct Memories(Mutex<(u64, HashMap<DimensionId, Memory>)>);
 
 impl Memories {
-    fn of(&self, game: &GameServer, dimension: &ResourceId) -> MappedMutexGuard<'_, Memory> {
+    fn of(&self, game: &GameServer, dimension: &DimensionId) -> MappedMutexGuard<'_, Memory> {
         MutexGuard::map(self.0.lock(), |(flush_count, memories)| {
             if std::mem::replace(flush_count, game.flush_count()) != *flush_count {
                 memories.clear();
@@ -45,7 +45,7 @@ impl LiveReader {
     pub async fn open(
         world: &WorldReader,
         call: &Call,
-        dimension: &ResourceId,
+        dimension: &DimensionId,
         area: BlockBox,
         with_entities: bool,
     ) -> Result<Self> {

@@ -55,8 +55,7 @@ impl<'a> Freeze<'a> {
             ErrorCode::Busy.because("Someone else is stepping the game. Try again soon.")
         })?;
         game.run_due_rollbacks().await?;
-        // Before 1.20.3, Carpet has a `tick freeze` of its own, which `tick unfreeze` does not end.
-        if reply::tick_state(&game.query(Command::query_tick()).await?).is_none() {
+        if !game.dialect().await?.can_step {
             return Err(ErrorCode::UnexpectedReply.because(
                 "This server lacks the game's own `tick` command, so it was not frozen. Stepping \
                  takes Minecraft 1.20.3 or later.",

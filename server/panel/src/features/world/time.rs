@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use minecraft::{Command, reply};
-use model::{BlockBox, ErrorCode, ResourceId, Result, TickState};
+use model::{BlockBox, DimensionId, ErrorCode, Result, TickState};
 use tokio::time::{Instant, sleep};
 use world::ChunkPos;
 
@@ -76,7 +76,7 @@ impl WorldReader {
     /// A chunk of a circuit's box in which time does not pass, if the game says that there is one.
     pub async fn first_idle_chunk(
         &self,
-        dimension: &ResourceId,
+        dimension: &DimensionId,
         area: BlockBox,
     ) -> Option<ChunkPos> {
         for chunk in ChunkPos::under(area).take(MAX_CHUNKS_CHECKED) {
@@ -91,7 +91,7 @@ impl WorldReader {
     /// Says that hoppers and pistons stand still in chunks that do tick, as spawn chunks can.
     pub(super) async fn why_block_entities_stand_still(
         &self,
-        dimension: &ResourceId,
+        dimension: &DimensionId,
     ) -> Option<String> {
         let is_deserted =
             reply::failed(&self.game.query(Command::test_players_in(dimension)).await.ok()?)

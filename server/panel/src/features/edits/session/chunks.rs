@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use minecraft::{Command, reply};
-use model::{BlockState, ErrorCode, ResourceId, Result, shortened};
+use model::{BlockState, DimensionId, ErrorCode, Result, shortened};
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
 use world::ChunkPos;
@@ -19,7 +19,7 @@ const LOADING_TIME: Duration = Duration::from_secs(10);
 
 /// The chunks that the panel has force-loaded. An edit and a watch can need the same one.
 #[derive(Default)]
-pub struct ForceLoads(Mutex<HashMap<(ResourceId, ChunkPos), Weak<PendingRollback>>>);
+pub struct ForceLoads(Mutex<HashMap<(DimensionId, ChunkPos), Weak<PendingRollback>>>);
 
 /// Chunks that stay loaded for as long as this lives.
 #[derive(Default)]

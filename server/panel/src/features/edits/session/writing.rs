@@ -62,7 +62,7 @@ impl EditSession<'_> {
         Ok(match step {
             Step::Fill(fill) => self.fill(fill).await?,
             Step::Data(pos, planned) => {
-                if planned.contains("  ") && self.edits.game.collapses_spaces().await {
+                if planned.contains("  ") && self.edits.game.collapses_spaces().await? {
                     let warning = format!(
                         "This server turns several spaces in a row into one, in the text at {pos}."
                     );

@@ -4,7 +4,7 @@ use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use minecraft::{Command, reply};
-use model::{BlockPos, ResourceId, Result};
+use model::{BlockPos, DimensionId, Result};
 use tokio::runtime::Handle;
 use tokio::time::{Instant, sleep_until};
 use world::live::{DataReply, Game, Verdict};
@@ -28,7 +28,7 @@ const CHECK_INTERVAL: Duration = Duration::from_millis(200);
 /// The game, for a proof that runs on a blocking thread.
 pub struct Link {
     pub(super) game: Arc<GameServer>,
-    pub(super) dimension: ResourceId,
+    pub(super) dimension: DimensionId,
     pub(super) ends_with_the_caller: bool,
     call: Call,
     /// Alive for as long as the result of the current proof is awaited.
@@ -42,7 +42,7 @@ pub struct Link {
 }
 
 impl Link {
-    pub(super) fn new(game: Arc<GameServer>, call: Call, dimension: ResourceId) -> Self {
+    pub(super) fn new(game: Arc<GameServer>, call: Call, dimension: DimensionId) -> Self {
         let (now, runtime) = (Instant::now(), Handle::current());
         Self {
             game,

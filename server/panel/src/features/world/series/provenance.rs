@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use model::{BlockPos, ErrorCode, ResourceId, Result, Source, TickState, UnixTime};
+use model::{BlockPos, DimensionId, ErrorCode, Result, Source, TickState, UnixTime};
 use world::{ChunkPos, Sample, SavedChunk, Unknown};
 
 use crate::core::clock::now;
@@ -12,6 +12,8 @@ use crate::game::saves::Save;
 
 /// A note names this many chunks or blocks of each kind, and counts the rest.
 const MAX_NAMED: usize = 24;
+
+const MAX_REASONS: usize = 4;
 
 /// The ticks of a long series on a lagging game would crowd out the result.
 const MAX_TICKS_CHARS: usize = 2000;
@@ -42,7 +44,7 @@ impl SampleTime {
 pub struct Provenance {
     /// Where they came from. Never `Auto`.
     pub source: Source,
-    dimension: ResourceId,
+    dimension: DimensionId,
     data_version: i32,
     times: Vec<SampleTime>,
     saved_at: Option<UnixTime>,
@@ -63,7 +65,7 @@ pub struct Provenance {
 impl Provenance {
     pub(super) fn new(
         source: Source,
-        dimension: ResourceId,
+        dimension: DimensionId,
         data_version: i32,
         remarks: Vec<String>,
     ) -> Self {
@@ -97,10 +99,7 @@ impl Provenance {
                 }
                 _ => String::new(),
             };
-            return Err(ErrorCode::UnknownChunks.because(format!(
-                "The whole box is unknown: {gaps}. Check the coordinates and the dimension; a chunk \
-                 exists once a player has been near it.{unsaved}"
-            )));
+            return Err(ErrorCode::UnknownChunks.because(whole_box_unknown(sample) + &unsaved));
         }
         let frozen = match &time {
             SampleTime::Saved(Save::Flushed(flush))
@@ -288,6 +287,31 @@ impl Provenance {
         });
         Some(runs.collect::<Vec<_>>().join(", "))
     }
+}
+
+/// Says why nothing of a sample is known, with one example for each of the first reasons.
+fn whole_box_unknown(sample: &Sample) -> String {
+    let mut reasons: Vec<(&Unknown, ChunkPos, usize)> = Vec::new();
+    for (chunk, why) in &sample.unknown_blocks {
+        match reasons.iter_mut().take(MAX_REASONS).find(|(known, ..)| *known == why) {
+            Some((.., others)) => *others += 1,
+            None => reasons.push((why, *chunk, 0)),
+        }
+    }
+    let is_unvisited =
+        reasons.iter().any(|(why, ..)| matches!(why, Unknown::Absent | Unknown::Unfinished));
+    let sentence = |&(why, chunk, others): &(&Unknown, ChunkPos, usize)| match others {
+        0 => format!("{chunk} {why}"),
+        _ => format!("{chunk} {why}, as with {others} more"),
+    };
+    let reasons: Vec<_> = reasons.iter().take(MAX_REASONS).map(sentence).collect();
+    let advice = match is_unvisited {
+        true => {
+            " Check the coordinates and the dimension; a chunk exists once a player has been near it."
+        }
+        false => "",
+    };
+    format!("The whole box is unknown: {}.{advice}", reasons.join("; "))
 }
 
 fn list(chunks: &[(ChunkPos, Unknown)]) -> String {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use model::{BlockBox, BlockPos, BlockState, Error, ErrorCode, ResourceId, Result, Source};
+use model::{BlockBox, BlockPos, BlockState, DimensionId, Error, ErrorCode, Result, Source};
 use world::Extras;
 
 use crate::game::saves::SavesAvailable;
@@ -16,7 +16,7 @@ const MAX_SAVED_SAMPLES: u32 = 8;
 #[derive(Clone)]
 pub struct SampleRequest {
     pub area: BlockBox,
-    pub dimension: ResourceId,
+    pub dimension: DimensionId,
     pub extras: Extras,
     pub count: u32,
     pub interval: u32,
@@ -29,7 +29,7 @@ pub struct SampleRequest {
 }
 
 impl SampleRequest {
-    pub fn once(area: BlockBox, dimension: ResourceId) -> Self {
+    pub fn once(area: BlockBox, dimension: DimensionId) -> Self {
         let (extras, source, trigger) = Default::default();
         Self { area, dimension, extras, count: 1, interval: 0, source, is_watch: false, trigger }
     }
