@@ -1,13 +1,15 @@
-//! How islands reach the panel. This compiles everywhere, and runs only in a browser.
+//! How islands reach the panel and the page. This compiles everywhere, and runs only in a browser.
 
 mod api;
-mod events;
-mod refresh;
+pub mod controls;
+pub mod dom;
+pub mod forms;
+mod morph;
+pub mod page;
 mod socket;
+mod taps;
 
 pub use self::api::{call, call_with_path};
-pub use self::events::{PanelEvent, subscribe};
-pub use self::refresh::{ResponseOrder, refresh_on};
 pub use self::socket::{Socket, SocketEvent};
 
 /// A relative URL would inherit any `user:password@` of the page's own, which `fetch` refuses.

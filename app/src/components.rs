@@ -3,24 +3,20 @@
 //! Components return `AnyView`, because deeply nested view types are what makes Leptos slow to
 //! compile. What is drawn hundreds of times on a page is a plain function, which needs no box.
 
-mod badge;
 mod console_line;
 mod formatted;
 mod hidden_fields;
-mod item_list;
 mod message;
 #[cfg(not(target_arch = "wasm32"))]
 mod server;
-mod swatch;
 mod tone;
 
-pub use self::badge::{Badge, PlayerBadges};
 pub use self::console_line::console_line;
 pub use self::formatted::formatted;
 pub use self::hidden_fields::HiddenFields;
-pub use self::item_list::item_list;
-pub use self::message::{ErrorMessage, Message, ReplyMessage};
+#[cfg(not(target_arch = "wasm32"))]
+pub use self::message::Message;
+pub use self::message::{ErrorMessage, ReplyMessage};
 #[cfg(not(target_arch = "wasm32"))]
 pub use self::server::*;
-pub use self::swatch::swatch;
 pub use self::tone::Tone;

@@ -1,11 +1,15 @@
 //! What every page knows about its request.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
+use jiff::tz::TimeZone;
 use leptos::prelude::{expect_context, provide_context};
-use model::{DimensionId, Error, Notice, Permission, Role, Status, UnixTime};
+use model::{DimensionId, Notice, Permission, RefusedForm, Role, Status, UnixTime};
 
 use crate::components::HiddenFields;
+use crate::urls::with_query;
 
 /// What every page needs to know about the request.
 #[derive(Clone)]
@@ -28,8 +32,10 @@ pub struct PageContext {
     pub dimensions: Vec<DimensionId>,
     /// The time, for saying how long ago things were.
     pub now: UnixTime,
-    /// Writes a time as the panel's clock shows it.
-    pub local_time: fn(UnixTime) -> String,
+    /// The user's time zone.
+    pub zone: TimeZone,
+    /// What waits for this user's approval, each with the page on which to answer it.
+    pub approvals: Vec<(String, String)>,
     /// The path under which the style sheet and the scripts are served.
     pub assets: &'static str,
     /// The path of the panel's own binary.
@@ -47,6 +53,7 @@ pub fn page_context() -> Arc<PageContext> {
 impl PageContext {
     pub(crate) fn provide(self) {
         provide_context(Arc::new(self));
+        provide_context(Arc::new(RefusalState::default()));
     }
 
     pub(crate) fn allows(&self, permission: Permission) -> bool {
@@ -57,12 +64,53 @@ impl PageContext {
         HiddenFields { csrf: self.form_token.clone(), back: self.location.clone() }
     }
 
-    /// Why the game is not connected. A game that only fails to answer is left out, because the
-    /// top of every page already says so.
-    pub(crate) fn connection_problem(&self) -> Option<Error> {
-        let link = &self.status.minecraft;
-        link.problem.clone().filter(|_| link.unanswered_seconds.is_none())
+    /// A time in the user's zone, as `strftime` writes it.
+    pub(crate) fn format_time(&self, time: UnixTime, format: &str) -> String {
+        let time = jiff::Timestamp::from_second(time.0).unwrap_or_default();
+        time.to_zoned_datetime(self.zone.clone()).strftime(format).to_string()
     }
+
+    /// A date and a time in the user's zone, with that zone.
+    pub(crate) fn local_time(&self, time: UnixTime) -> String {
+        self.format_time(time, "%Y-%m-%d %H:%M:%S %Z")
+    }
+
+    /// The fields of the page's query string, but for the one that fetched its notice.
+    pub(crate) fn query(&self) -> BTreeMap<String, String> {
+        let query = self.location.split_once('?').map_or("", |(_, query)| query);
+        let mut fields: BTreeMap<_, _> = serde_urlencoded::from_str(query).unwrap_or_default();
+        fields.retain(|name: &String, value: &mut String| name != "notice" && !value.is_empty());
+        fields
+    }
+
+    /// This page, with some fields of its query replaced. An empty one is left out.
+    pub(crate) fn link_with(&self, changes: &[(&str, &str)]) -> String {
+        let mut fields = self.query();
+        fields.extend(changes.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())));
+        fields.retain(|_, value| !value.is_empty());
+        with_query(self.location.split('?').next().unwrap_or_default(), &fields)
+    }
+
+    /// The form that led here, if it was refused.
+    pub(crate) fn refused_form(&self) -> Option<&RefusedForm> {
+        match &self.notice {
+            Some(Notice::Refused(form)) => Some(form),
+            _ => None,
+        }
+    }
+}
+
+/// How far the rendering has come with a refused form. Views are built in the order of the page.
+#[derive(Default)]
+pub(crate) struct RefusalState {
+    /// The fields that are being built are that form's.
+    pub is_inside: AtomicBool,
+    /// Its error has found its place.
+    pub is_shown: AtomicBool,
+}
+
+pub(crate) fn refusal_state() -> Arc<RefusalState> {
+    expect_context()
 }
 
 /// The colours of the dashboard.

@@ -3,7 +3,7 @@
 //! Invariant: a page is a function of plain data. It knows no SQL, RCON or file.
 //! Invariant: forms, routes and sockets are named by their declaration in the model, not by path.
 //! Invariant: every button says `type="submit"`, without which lynx will not press it.
-//! Invariant: whatever an island does for a player or a command, a plain form does too.
+//! Invariant: every page and form works without scripts. Those only spare the user a reload.
 
 #![recursion_limit = "256"]
 
@@ -14,7 +14,9 @@ mod context;
 mod islands;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod pages;
-mod urls;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod pictograms;
+pub mod urls;
 
 /// Prepares Leptos for the islands. `boot.js` calls it first.
 #[cfg(target_arch = "wasm32")]

@@ -6,6 +6,7 @@ mod audit;
 mod console;
 mod error;
 mod items;
+mod jump;
 mod overview;
 mod players;
 mod settings;
@@ -19,8 +20,8 @@ use leptos::prelude::*;
 use model::arena::{Group, Leaderboard, Mirror, ResumeRequest, Run};
 use model::{
     Account, AgentActivity, AuditEntry, Computer, ConsoleFilter, CrashList, CrashReport, Error,
-    FoundLines, Gift, HistoryPoint, IpBan, ItemPage, ListCrashReports, ListPlayers, LogMatches,
-    Period, PlayerList, Profile, Result, SearchItems, SearchLogs, TerminalInfo, TerminalName,
+    FoundLines, Gift, IpBan, Item, ItemPage, Job, ListCrashReports, ListPlayers, LogMatches,
+    Player, PlayerList, Profile, Result, SearchItems, SearchLogs, TerminalInfo, TerminalName,
     TokenInfo, TurtleReport, WorldView,
 };
 
@@ -32,6 +33,8 @@ pub use self::audit::AuditQuery;
 use self::console::{ConsoleFrame, ConsolePage, CrashListPage, CrashReportPage, LogSearchPage};
 use self::error::ErrorPage;
 use self::items::ItemsPage;
+use self::jump::JumpPage;
+pub use self::overview::Overview;
 use self::overview::OverviewPage;
 use self::players::{PlayersPage, ProfilePage};
 use self::settings::SettingsPage;
@@ -39,16 +42,26 @@ pub use self::terminals::GameAddress;
 use self::terminals::{TerminalPage, TerminalsPage, TurtlePage};
 use self::world::WorldPage;
 pub use self::world::WorldQuery;
+use crate::components::Frame;
 pub use crate::context::{PageContext, Theme};
 
 /// A page, with all that it shows.
 #[expect(missing_docs, reason = "a variant's comment covers its fields")]
 pub enum Page {
-    /// The front page. `players` is `None` if the game could not say who is online.
-    Overview { players: Option<PlayerList>, period: Period, history: Vec<HistoryPoint> },
+    /// The front page.
+    Overview(Overview),
+    /// The parts that every page has.
+    Frame,
+    /// The pages, players and items that match some words.
+    Jump { q: String, players: Vec<Player>, items: Vec<Item> },
     /// The lines that pass a filter, followed live, and a command line. `earlier` is what the
-    /// rotated logs hold for a search.
-    Console { filter: ConsoleFilter, found: FoundLines, earlier: Option<Result<LogMatches>> },
+    /// rotated logs hold for a search, and `history` what the user has typed before.
+    Console {
+        filter: ConsoleFilter,
+        found: FoundLines,
+        earlier: Option<Result<LogMatches>>,
+        history: Vec<String>,
+    },
     /// The same lines alone, for the frame that a browser without scripts shows.
     ConsoleFrame { filter: ConsoleFilter, found: FoundLines },
     /// A search of all the logs.
@@ -61,8 +74,8 @@ pub enum Page {
     Players { search: ListPlayers, list: PlayerList, gifts: Vec<Gift>, ip_bans: Result<Vec<IpBan>> },
     /// One player.
     Profile(Profile),
-    /// The catalog. `player` was last given something, and `online` are the names to suggest.
-    Items { search: SearchItems, found: ItemPage, player: Option<String>, online: Vec<String> },
+    /// The catalog. `online` are the names to suggest, and `download` is the last one of the icons.
+    Items { search: SearchItems, found: ItemPage, online: Vec<String>, download: Option<Job> },
     /// The terminals, the paired computers, and how to pair another.
     Terminals {
         terminals: Result<Vec<TerminalInfo>>,
@@ -79,15 +92,15 @@ pub enum Page {
     Agents { activity: AgentActivity, tokens: Vec<TokenInfo>, url: String },
     /// One page of the audit log.
     Audit { query: AuditQuery, entries: Vec<AuditEntry> },
-    /// The accounts that the user may manage: all of them, or only their own.
-    Settings { accounts: Vec<Account> },
-    /// A page of runs, newest first, and the requests that the user may answer. `url` is the
-    /// panel's address for MCP clients.
-    Arena { runs: Vec<Run>, leaderboard: Leaderboard, requests: Vec<ResumeRequest>, url: String },
+    /// The accounts that the user may manage: all of them, or only their own. Only an admin is
+    /// told whether faces come from skins.
+    Settings { accounts: Vec<Account>, has_skins: Option<bool> },
+    /// A page of runs, newest first. `url` is the panel's address for MCP clients.
+    Arena { runs: Vec<Run>, leaderboard: Leaderboard, url: String },
     /// One run, and its mirror if one stands in the world.
     ArenaRun { run: RunView, mirror: Option<Mirror> },
-    /// A group's runs, side by side.
-    ArenaGroup { group: Group, runs: Vec<RunView> },
+    /// A group's runs, side by side, and whether the mirror of any stands in the world.
+    ArenaGroup { group: Group, runs: Vec<RunView>, has_mirror: bool },
     /// A request to resume a run, for an admin to answer.
     ArenaRequest(ResumeRequest),
     /// Says why the page that was asked for cannot be shown.
@@ -102,13 +115,33 @@ pub fn render(context: PageContext, page: Page) -> String {
     })
 }
 
+/// Renders a document that says why a request was refused before anyone was known to have sent it.
+pub fn render_refusal(error: Error) -> String {
+    let page = view! {
+        <html lang="en">
+            <head>
+                <meta charset="utf-8" />
+                <meta name="viewport" content="width=device-width, initial-scale=1" />
+                <meta name="color-scheme" content="light dark" />
+                <title>"That did not work · Blockdeck"</title>
+            </head>
+            <body>
+                <h1>"That did not work"</h1>
+                <p>{error.message}</p>
+                <p>"Go back to keep what you have typed, or " <a href="/">"go to the overview"</a> "."</p>
+            </body>
+        </html>
+    };
+    format!("<!doctype html>{}", page.to_html())
+}
+
 fn page_view(page: Page) -> AnyView {
     match page {
-        Page::Overview { players, period, history } => {
-            view! { <OverviewPage players period history /> }.into_any()
-        }
-        Page::Console { filter, found, earlier } => {
-            view! { <ConsolePage filter found earlier /> }.into_any()
+        Page::Overview(overview) => view! { <OverviewPage overview /> }.into_any(),
+        Page::Frame => view! { <Frame /> }.into_any(),
+        Page::Jump { q, players, items } => view! { <JumpPage q players items /> }.into_any(),
+        Page::Console { filter, found, earlier, history } => {
+            view! { <ConsolePage filter found earlier history /> }.into_any()
         }
         Page::ConsoleFrame { filter, found } => view! { <ConsoleFrame filter found /> }.into_any(),
         Page::LogSearch { search, found } => view! { <LogSearchPage search found /> }.into_any(),
@@ -118,8 +151,8 @@ fn page_view(page: Page) -> AnyView {
             view! { <PlayersPage search list gifts ip_bans /> }.into_any()
         }
         Page::Profile(profile) => view! { <ProfilePage profile /> }.into_any(),
-        Page::Items { search, found, player, online } => {
-            view! { <ItemsPage search found player online /> }.into_any()
+        Page::Items { search, found, online, download } => {
+            view! { <ItemsPage search found online download /> }.into_any()
         }
         Page::Terminals { terminals, computers, address } => {
             view! { <TerminalsPage terminals computers address /> }.into_any()
@@ -133,12 +166,16 @@ fn page_view(page: Page) -> AnyView {
             view! { <AgentsPage activity tokens url /> }.into_any()
         }
         Page::Audit { query, entries } => view! { <AuditPage query entries /> }.into_any(),
-        Page::Settings { accounts } => view! { <SettingsPage accounts /> }.into_any(),
-        Page::Arena { runs, leaderboard, requests, url } => {
-            view! { <ArenaPage runs leaderboard requests url /> }.into_any()
+        Page::Settings { accounts, has_skins } => {
+            view! { <SettingsPage accounts has_skins /> }.into_any()
+        }
+        Page::Arena { runs, leaderboard, url } => {
+            view! { <ArenaPage runs leaderboard url /> }.into_any()
         }
         Page::ArenaRun { run, mirror } => view! { <RunPage view=run mirror /> }.into_any(),
-        Page::ArenaGroup { group, runs } => view! { <GroupPage group views=runs /> }.into_any(),
+        Page::ArenaGroup { group, runs, has_mirror } => {
+            view! { <GroupPage group views=runs has_mirror /> }.into_any()
+        }
         Page::ArenaRequest(request) => view! { <ResumeRequestPage request /> }.into_any(),
         Page::Error(error) => view! { <ErrorPage error /> }.into_any(),
     }

@@ -1,6 +1,5 @@
 //! Builds the parts of URLs that need encoding.
 
-use model::action::path_segment;
 use serde::Serialize;
 
 /// `path` with the fields of `query` as its query string.
@@ -10,6 +9,13 @@ pub fn with_query(path: &str, query: &impl Serialize) -> String {
 }
 
 /// The page of a player. In offline mode a name can hold any printable character.
+#[cfg(not(target_arch = "wasm32"))]
 pub fn player_path(name: &str) -> String {
-    format!("/players/{}", path_segment(name))
+    format!("/players/{}", model::action::path_segment(name))
 }
+
+/// The page that finds pages, players and items.
+pub const JUMP_PATH: &str = "/jump";
+
+/// Holds the name of the browser's time zone.
+pub const ZONE_COOKIE: &str = "blockdeck-zone";

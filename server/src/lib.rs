@@ -7,6 +7,7 @@ mod cli;
 mod environment;
 mod logging;
 mod mcp;
+mod mojang;
 mod web;
 
 use std::process::ExitCode;

@@ -76,4 +76,5 @@ fn protect(routes: Router, app: &App) -> Router {
         .layer(AsyncRequireAuthorizationLayer::new(move |request| {
             auth::authenticate(panel.clone(), request)
         }))
+        .layer(from_fn(error::errors_as_pages))
 }

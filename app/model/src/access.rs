@@ -1,13 +1,12 @@
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use crate::text::word_enum;
 
 /// Something that a caller may or may not do. Every action needs exactly one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Permission {
-    /// See the status, the players and the catalog.
+    /// See the status, who is online, the catalog and the arena.
     View,
+    /// See everyone whom the server knows, with their positions and inventories.
+    ViewPlayers,
     /// Read the console.
     ReadConsole,
     /// Kick, ban, pardon and whitelist.
@@ -43,8 +42,10 @@ word_enum!(
         Admin = "admin",
         /// See, and keep order among players.
         Moderator = "moderator",
-        /// Only see.
+        /// See the players with all that they carry, and read the world.
         Viewer = "viewer",
+        /// See the status, who is online, the catalog and the arena.
+        Guest = "guest",
     }
 );
 
@@ -55,9 +56,13 @@ impl Role {
         match self {
             Self::Admin => !matches!(permission, Pair | ServeAsProbe | ServeAsTurtle),
             Self::Moderator => {
-                matches!(permission, View | ReadWorld | ReadConsole | ReadLog | Moderate)
+                matches!(
+                    permission,
+                    View | ViewPlayers | ReadWorld | ReadConsole | ReadLog | Moderate
+                )
             }
-            Self::Viewer => matches!(permission, View | ReadWorld),
+            Self::Viewer => matches!(permission, View | ViewPlayers | ReadWorld),
+            Self::Guest => permission == View,
         }
     }
 }
@@ -83,26 +88,5 @@ impl AgentRole {
             Self::Builder => permission == EditWorld || Self::Observer.allows(permission),
             Self::Contestant => permission == PlayArena,
         }
-    }
-}
-
-/// Whole seconds since 1970.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-pub struct UnixTime(pub i64);
-
-impl UnixTime {
-    /// Says how long before `now` this was, such as `3 minutes ago`.
-    pub fn ago(self, now: Self) -> String {
-        let seconds = now.0.saturating_sub(self.0);
-        let (count, unit) = match seconds {
-            ..2 => return "just now".to_owned(),
-            2..120 => (seconds, "seconds"),
-            120..7200 => (seconds / 60, "minutes"),
-            7200..172_800 => (seconds / 3600, "hours"),
-            _ => (seconds / 86_400, "days"),
-        };
-        format!("{count} {unit} ago")
     }
 }

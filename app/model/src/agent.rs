@@ -68,6 +68,8 @@ pub struct TokenInfo {
     pub role: AgentRole,
     /// When it was made.
     pub created_at: UnixTime,
+    /// When it was last used, to the minute.
+    pub last_used_at: Option<UnixTime>,
     /// Its bounds, and whether it may step.
     #[serde(rename = "leave")]
     pub limits: TokenLimits,
@@ -80,6 +82,8 @@ pub struct AgentActivity {
     pub stopped: bool,
     /// The commands that wait for an admin, oldest first.
     pub requests: Vec<CommandRequest>,
+    /// Those that an admin has decided in the last minutes.
+    pub decided: Vec<CommandRequest>,
     /// The latest edits, newest first.
     pub edits: Vec<EditInfo>,
     /// Their latest calls, newest first.

@@ -1,6 +1,9 @@
+mod wording;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use self::wording::actions_worded;
 use crate::UnixTime;
 use crate::text::word_enum;
 

@@ -9,7 +9,7 @@ use crate::UnixTime;
 pub struct Ban {
     /// The reason that was given for it.
     pub reason: String,
-    /// Who made it. The game names the panel `Rcon`.
+    /// Who made it. `Rcon` is the panel or another tool, where the audit log does not say more.
     pub source: String,
     /// When it was made.
     pub created_at: Option<UnixTime>,

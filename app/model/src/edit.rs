@@ -230,6 +230,10 @@ pub struct EditInfo {
     pub dimension: DimensionId,
     /// How far it has come.
     pub state: EditState,
+    /// How many blocks it was to set.
+    pub blocks: usize,
+    /// How many of those failed.
+    pub failed: usize,
 }
 
 #[cfg(test)]

@@ -12,6 +12,10 @@ word_enum!(
         Players = "players",
         /// An audited action has begun or ended, so any list may have changed.
         Actions = "actions",
+        /// A run of the arena.
+        Arena = "arena",
+        /// A job has come further, or has ended.
+        Jobs = "jobs",
     }
 );
 

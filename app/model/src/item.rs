@@ -43,6 +43,9 @@ pub struct ItemPage {
     pub items: Vec<Item>,
     /// Every namespace in the catalog.
     pub mods: Vec<String>,
+    /// Whether the game's own items have their icons.
+    #[serde(default)]
+    pub has_game_icons: bool,
     /// Each jar that could not be read.
     pub warnings: Vec<String>,
 }

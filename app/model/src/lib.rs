@@ -38,6 +38,7 @@ mod stack;
 mod status;
 mod terminal;
 mod text;
+mod time;
 mod turtle;
 mod world_view;
 
@@ -69,5 +70,6 @@ pub use stack::*;
 pub use status::*;
 pub use terminal::*;
 pub use text::*;
+pub use time::*;
 pub use turtle::*;
 pub use world_view::*;

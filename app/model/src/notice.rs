@@ -1,10 +1,15 @@
-use crate::{EditReport, Login, NewToken, Reply, Result, TurtleReport, shortened};
+use crate::action::Fields;
+use crate::{
+    EditReport, Error, ErrorCode, Login, NewToken, Outcome, Reply, Result, TurtleReport, shortened,
+};
 
 /// What came of a form. The next page shows it once.
 #[derive(Clone)]
 pub enum Notice {
-    /// The game's reply, or an error of any form.
-    Answer(Result<Reply>),
+    /// The game's reply.
+    Answer(Reply),
+    /// The form was refused, and is shown again.
+    Refused(RefusedForm),
     /// The panel has done as asked.
     Done(String),
     /// A new pairing code.
@@ -21,6 +26,17 @@ pub enum Notice {
     Turtle(TurtleReport),
 }
 
+/// A form as it was sent, and why it was refused.
+#[derive(Clone)]
+pub struct RefusedForm {
+    /// Tells it from the page's other forms.
+    pub key: String,
+    /// What was filled in, but for passwords.
+    pub fields: Fields,
+    /// The reason.
+    pub error: Error,
+}
+
 /// A page repeats this much of a reply. The console has more.
 const MAX_REPLY_CHARS: usize = 1000;
 
@@ -30,6 +46,10 @@ impl Notice {
     }
 
     pub(crate) fn reply(reply: Reply) -> Result<Self> {
-        Ok(Self::Answer(Ok(Reply { reply: shortened(&reply.reply, MAX_REPLY_CHARS), ..reply })))
+        let text = shortened(&reply.reply, MAX_REPLY_CHARS);
+        match reply.outcome {
+            Outcome::Refused => Err(ErrorCode::Conflict.because(format!("The game said: {text}"))),
+            _ => Ok(Self::Answer(Reply { reply: text, ..reply })),
+        }
     }
 }

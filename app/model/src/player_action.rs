@@ -265,7 +265,9 @@ impl TeleportFields {
                 ([x?, y?, z?], dimension.or(self.dimension))
             }
             _ => {
-                return Err(Error::invalid("Teleport takes either a target player, or x, y and z."));
+                return Err(Error::invalid(
+                    "Teleport takes either a target player, or x, y and z.",
+                ));
             }
         };
         Ok(Arguments::ToPlace(point, dimension.filter(|id| *id != DimensionId::overworld())))

@@ -173,7 +173,13 @@ pub struct Run {
     /// In the game's view, the lit dots of a 2 by 3 mosaic, from the top left in bit 0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mosaic: Option<u8>,
+    /// It ends a row whose line goes on in the next.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub wraps: bool,
 }
 
 /// The close code when the terminal's program has ended. After any other, a viewer reconnects.
 pub const CLOSE_ENDED: u16 = 4000;
+
+/// A viewer gets a frame at least this often, even if nothing has changed.
+pub const FRAME_HEARTBEAT: std::time::Duration = std::time::Duration::from_secs(5);

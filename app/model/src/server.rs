@@ -55,9 +55,46 @@ pub struct HistoryPoint {
     pub at: UnixTime,
     /// The mean time per tick, in milliseconds. Games before 1.20.3 do not tell.
     pub tick_ms: Option<f64>,
+    /// The longest of the tick times that the mean is made of.
+    pub tick_ms_max: Option<f64>,
     /// The most players who were online.
     pub players: u32,
 }
+
+/// How the server is at this moment.
+#[derive(Debug, Clone, Default)]
+pub struct Vitals {
+    /// The mean time per tick, in milliseconds, as the game last said.
+    pub tick_ms: Option<f64>,
+    /// The disk that the world is on.
+    pub disk: Option<DiskSpace>,
+}
+
+/// The room on a disk, in bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct DiskSpace {
+    /// What is left for ordinary users.
+    pub free: u64,
+    /// Its size.
+    pub total: u64,
+}
+
+/// Something in the log that an admin wants to see at a glance.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LogEvent {
+    /// What kind of thing it is.
+    pub kind: LogEventKind,
+    /// The time of day, as the log has it.
+    pub time: String,
+    /// The first line of the entry.
+    pub text: String,
+}
+
+word_enum!(
+    /// What a [`LogEvent`] is.
+    #[expect(missing_docs, reason = "each name says it all")]
+    LogEventKind, "a kind of event" { Join = "join", Leave = "leave", Death = "death", Error = "error", }
+);
 
 word_enum!(
     /// The last word of `/api/server/{action}`.

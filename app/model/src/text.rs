@@ -172,6 +172,15 @@ pub fn title_case(id: &str) -> String {
     words.map(|(first, rest)| first.to_uppercase() + rest).collect::<Vec<_>>().join(" ")
 }
 
+/// Such as `1.5 GB` or `20 kB`.
+pub fn size_in_bytes(bytes: u64) -> String {
+    let units = [(1e12, "TB"), (1e9, "GB"), (1e6, "MB")];
+    let (size, unit) =
+        units.into_iter().find(|&(size, _)| bytes as f64 >= size).unwrap_or((1e3, "kB"));
+    let number = bytes as f64 / size;
+    format!("{number:.*} {unit}", usize::from(number < 10.0))
+}
+
 /// Such as `1 block` or `3 blocks`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -58,6 +58,6 @@ async fn send(method: Method, path: String, body: Option<String>) -> Result<Stri
     Err(serde_json::from_str::<ErrorBody>(&json).map_or_else(|_| no_answer(), |body| body.error))
 }
 
-fn no_answer() -> Error {
+pub(super) fn no_answer() -> Error {
     ErrorCode::OutcomeUnknown.because("The panel did not answer. Check that it is running.")
 }

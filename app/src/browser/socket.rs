@@ -4,7 +4,6 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::time::Duration;
 
 use leptos::prelude::set_interval;
-use model::SOCKET_HEARTBEAT;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -14,7 +13,7 @@ use web_sys::{CloseEvent, MessageEvent, WebSocket};
 use super::absolute_url;
 
 /// A connection can die without closing, so it is given up after two missed heartbeats.
-const MAX_SILENCE_MS: f64 = 2.25 * SOCKET_HEARTBEAT.as_millis() as f64;
+const MAX_SILENT_HEARTBEATS: f64 = 2.25;
 
 /// The wait before reconnecting doubles with each failure, between these two.
 const MIN_RETRY_MS: f64 = 1000.0;
@@ -45,6 +44,7 @@ type Handler = Box<dyn Fn(Socket, SocketEvent<&str>)>;
 struct State {
     path: Box<dyn Fn() -> String>,
     on_event: Handler,
+    max_silence_ms: f64,
     /// Receives the browser's events for whichever connection is current.
     listener: OnceCell<Function>,
     connection: RefCell<Option<WebSocket>>,
@@ -57,6 +57,7 @@ impl Socket {
     /// Connects. `path` is called for each connection, so that it can say where to resume.
     pub fn open<T: DeserializeOwned>(
         path: impl Fn() -> String + 'static,
+        heartbeat: Duration,
         on_event: impl Fn(Self, SocketEvent<T>) + 'static,
     ) -> Self {
         let parse = move |socket, event: SocketEvent<&str>| {
@@ -70,14 +71,19 @@ impl Socket {
             };
             on_event(socket, event);
         };
-        Self::open_for_text(Box::new(path), Box::new(parse))
+        Self::open_for_text(Box::new(path), heartbeat, Box::new(parse))
     }
 
     /// This is not generic, so that the wasm holds it only once.
-    fn open_for_text(path: Box<dyn Fn() -> String>, on_event: Handler) -> Self {
+    fn open_for_text(
+        path: Box<dyn Fn() -> String>,
+        heartbeat: Duration,
+        on_event: Handler,
+    ) -> Self {
         let socket = Self(Box::leak(Box::new(State {
             path,
             on_event,
+            max_silence_ms: MAX_SILENT_HEARTBEATS * heartbeat.as_millis() as f64,
             listener: OnceCell::new(),
             connection: RefCell::new(None),
             deadline: Cell::new(0.0),
@@ -128,7 +134,7 @@ impl Socket {
         });
         set_listener(&connection, Some(listener));
         self.0.connection.replace(Some(connection));
-        self.set_deadline(MAX_SILENCE_MS);
+        self.set_deadline(self.0.max_silence_ms);
     }
 
     fn disconnect(self) {
@@ -142,7 +148,7 @@ impl Socket {
         if let Some(close) = event.dyn_ref::<CloseEvent>() {
             return self.on_close(close.code(), close.reason());
         }
-        self.set_deadline(MAX_SILENCE_MS);
+        self.set_deadline(self.0.max_silence_ms);
         let Some(message) = event.dyn_ref::<MessageEvent>() else {
             return (self.0.on_event)(self, SocketEvent::Opened);
         };

@@ -1,5 +1,5 @@
 use leptos::prelude::*;
-use model::{Error, Outcome, Reply, Result};
+use model::{Error, Outcome, Reply};
 
 use super::{Tone, formatted};
 
@@ -24,13 +24,10 @@ pub fn ErrorMessage(error: Error) -> AnyView {
     view! { <Message tone=Tone::Bad heading="Error:" text=error.message /> }.into_any()
 }
 
-/// The game's reply to a command, or why there is none.
+/// The game's reply to a command.
 #[component]
-pub fn ReplyMessage(reply: Result<Reply>) -> AnyView {
-    let Reply { reply, outcome } = match reply {
-        Ok(reply) => reply,
-        Err(error) => return view! { <ErrorMessage error /> }.into_any(),
-    };
+pub fn ReplyMessage(reply: Reply) -> AnyView {
+    let Reply { reply, outcome } = reply;
     let (heading, text) = match outcome {
         Outcome::Done if reply.is_empty() => ("Done.", ""),
         Outcome::Stored => (

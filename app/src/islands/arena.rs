@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use leptos::html;
 use leptos::prelude::*;
+use model::UnixTime;
 use model::arena::Run;
 use web_sys::js_sys::Date;
 
@@ -23,16 +24,17 @@ use self::playback::Playback;
 
 const FRAME_TIME: Duration = Duration::from_millis(30);
 
-/// A run, followed live, with a scrubber.
+/// A run, followed live, with a scrubber. `now` is the panel's time, which the browser's may not be.
 #[island]
-pub fn RunViewer(run: Run) -> impl IntoView {
+pub fn RunViewer(run: Run, now: UnixTime) -> impl IntoView {
     let playback = Playback::new(run);
-    let labels = RwSignal::new(Labels::of(&playback));
+    let labels = RwSignal::new(Labels::of(&playback, now));
     let playback = StoredValue::new(playback);
     let canvas = NodeRef::<html::Canvas>::new();
     Effect::new(move || {
         subscribe_to_run(playback);
         let (loader, animation) = (StepLoader::default(), RefCell::new(Animation::default()));
+        let began = Date::now();
         let frame = move || {
             loader.fetch_if_missing(playback);
             playback.write_value().advance(Date::now());
@@ -40,7 +42,8 @@ pub fn RunViewer(run: Run) -> impl IntoView {
             if let Some(canvas) = canvas.get_untracked() {
                 animation.borrow_mut().paint(&canvas, &playback);
             }
-            let current = Labels::of(&playback);
+            let current =
+                Labels::of(&playback, UnixTime(now.0 + ((Date::now() - began) / 1000.0) as i64));
             if current != *labels.read_untracked() {
                 labels.set(current);
             }
@@ -77,6 +80,9 @@ pub fn RunViewer(run: Run) -> impl IntoView {
                     on:input=scrub
                 />
                 <button type="button" aria-label="One action on" on:click=forward>"›"</button>
+                <button type="button" class="speed" title="Replay speed" on:click=handler(Playback::change_speed)>
+                    {text(|it| it.speed)}
+                </button>
                 <button type="button" on:click=handler(Playback::follow)>
                     {text(|it| it.latest)}
                 </button>

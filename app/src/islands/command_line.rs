@@ -8,17 +8,32 @@ use model::{CompleteCommand, RunCommand};
 use web_sys::HtmlInputElement;
 
 use crate::browser;
-use crate::components::{ErrorMessage, HiddenFields};
+use crate::components::{ErrorMessage, HiddenFields, ReplyMessage};
 
 const MAX_HISTORY: usize = 100;
 
-/// The command line. The reply arrives in the log, like everyone else's.
+/// Keeps what is half typed across a search or a reload.
+const DRAFT_KEY: &str = "console-draft";
+
+/// The command line. The reply arrives in the log, like everyone else's. It is also shown here, where
+/// the style sheet hides it unless the log is filtered or scrolled up.
 #[island]
 pub fn CommandLine(hidden: HiddenFields, history: Vec<String>, autofocus: bool) -> impl IntoView {
     let input = NodeRef::<html::Input>::new();
-    let failure = RwSignal::new(None);
+    let answer = RwSignal::new(None);
     let candidates = RwSignal::new(Vec::new());
     let history = StoredValue::new(History::new(history));
+
+    let storage = || window().session_storage().ok().flatten();
+    Effect::new(move || {
+        let Some((input, storage)) = input.get().zip(storage()) else { return };
+        if input.value().is_empty() {
+            input.set_value(&storage.get_item(DRAFT_KEY).ok().flatten().unwrap_or_default());
+        }
+        window_event_listener(ev::pagehide, move |_| {
+            _ = storage.set_item(DRAFT_KEY, &input.value())
+        });
+    });
 
     let send = move |event: ev::SubmitEvent| {
         event.prevent_default();
@@ -28,11 +43,11 @@ pub fn CommandLine(hidden: HiddenFields, history: Vec<String>, autofocus: bool) 
         candidates.set(Vec::new());
         history.update_value(|history| history.push(&request.command));
         spawn_local(async move {
-            let error = browser::call(&request).await.err();
-            if error.is_some() && input.value().is_empty() {
+            let reply = browser::call(&request).await;
+            if reply.is_err() && input.value().is_empty() {
                 input.set_value(&request.command);
             }
-            failure.set(error);
+            answer.set(Some(reply));
         });
     };
     let on_key = move |event: ev::KeyboardEvent| {
@@ -77,7 +92,12 @@ pub fn CommandLine(hidden: HiddenFields, history: Vec<String>, autofocus: bool) 
             " "
             <button type="submit" class="primary">"Run"</button>
         </form>
-        {move || failure.get().map(|error| view! { <ErrorMessage error /> })}
+        {move || {
+            answer.get().map(|answer| match answer {
+                Ok(reply) => view! { <div class="last-reply"><ReplyMessage reply /></div> }.into_any(),
+                Err(error) => view! { <ErrorMessage error /> }.into_any(),
+            })
+        }}
     }
 }
 

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use leptos::html;
 use leptos::prelude::*;
-use model::{CONSOLE_SOCKET, ConsoleBatch, ConsoleFilter, ConsoleLine, LineId, LineKind};
+use model::{
+    CONSOLE_SOCKET, ConsoleBatch, ConsoleFilter, ConsoleLine, LineId, LineKind, SOCKET_HEARTBEAT,
+};
 
 use crate::browser::{Socket, SocketEvent};
 use crate::components::console_line;
@@ -96,6 +98,7 @@ fn open_socket(filter: &ConsoleFilter, buffer: StoredValue<LineBuffer>) -> Socke
     let path = with_query(CONSOLE_SOCKET, filter);
     Socket::open(
         move || format!("{path}&after={}", buffer.read_value().last_id.0),
+        SOCKET_HEARTBEAT,
         move |_, event| {
             if let SocketEvent::Message(batch) = event {
                 buffer.write_value().push(batch);

@@ -1,24 +1,30 @@
 //! A terminal in the page. The panel emulates it; this draws rows and reports input.
 
 mod input;
+mod links;
 mod rows;
+mod touch;
 
 use leptos::prelude::*;
 use leptos::{ev, html};
 use model::action::fill_path;
 use model::screen::{
-    CLOSE_ENDED, Encoding, FromViewer, MouseAction, MouseEvent, Size, TextFrame, View,
+    CLOSE_ENDED, Encoding, FRAME_HEARTBEAT, FromViewer, KeyPress, MouseAction, MouseEvent, Size,
+    TextFrame, View,
 };
 use model::{SCREEN_SOCKET, TerminalName};
 
 use self::rows::Rows;
-use crate::browser::{Socket, SocketEvent};
+use self::touch::{KeyBar, Swipe};
+use crate::browser::{Socket, SocketEvent, dom};
 
 /// An in-game computer's screen, without the client's status bar.
 const GAME_SIZE: Size = Size { columns: 51, rows: 18 };
 
 /// The length of the hidden text from which the size of a cell is measured.
 const RULER_CELLS: usize = 40;
+
+const SELECTION_CHECK: std::time::Duration = std::time::Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
 struct Terminal {
@@ -29,6 +35,8 @@ struct Terminal {
     ruler: NodeRef<html::Span>,
     rows: Rows,
     problem: RwSignal<Option<String>>,
+    /// The on-screen Ctrl key is down, for the next character.
+    holds_ctrl: RwSignal<bool>,
 }
 
 /// The terminal `name`, in full or as the game shows it.
@@ -42,23 +50,40 @@ pub fn LiveTerminal(name: TerminalName, encoding: Encoding) -> impl IntoView {
         ruler: NodeRef::new(),
         rows: Rows::new(),
         problem: RwSignal::new(None),
+        holds_ctrl: RwSignal::new(false),
     };
     let keys = NodeRef::<html::Textarea>::new();
     let focus = move || _ = keys.get_untracked().map(|keys| keys.focus());
     Effect::new(move || {
         terminal.connect();
         window_event_listener(ev::resize, move |_| terminal.send_view());
-        focus();
+        window_event_listener(ev::mouseup, move |_| terminal.rows.set_dragging(false));
+        // A long press selects text with no mouse event.
+        set_interval(
+            move || terminal.rows.follow_selection(input::has_selection()),
+            SELECTION_CHECK,
+        );
+        touch::follow_keyboard();
+        // On a phone, the focus would bring up the keyboard unasked.
+        if !dom::is_media("(pointer: coarse)") {
+            focus();
+        }
     });
 
     let send =
-        move |message: Option<FromViewer>| _ = message.map(|message| terminal.send(&message));
+        move |message: Option<FromViewer>| _ = message.map(|message| terminal.send_input(message));
     let click = move |event: ev::MouseEvent| {
         // A drag selects text, and the selection would be lost with the focus.
-        if !input::has_selection() {
+        if !input::has_selection() && dom::around_target(&event, "a").is_none() {
             focus();
             send(terminal.mouse(MouseAction::Press, &event));
             send(terminal.mouse(MouseAction::Release, &event));
+        }
+    };
+    let swipe = StoredValue::new(Swipe::default());
+    let scroll_by_touch = move |event: ev::TouchEvent| {
+        if let Some((action, x, y)) = swipe.write_value().step(&event) {
+            send(terminal.mouse_at(action, x, y));
         }
     };
     let wheel = move |event: ev::WheelEvent| {
@@ -69,36 +94,50 @@ pub fn LiveTerminal(name: TerminalName, encoding: Encoding) -> impl IntoView {
     };
     let warning = |text: String| view! { <p class="message warning" role="status">{text}</p> };
     view! {
-        <div
-            class="terminal"
-            class:game=encoding == Encoding::Game
-            tabindex="-1"
-            on:keydown=move |event| send(input::key(&event))
-            on:paste=move |event| send(input::paste(&event))
-            on:click=click
-            on:wheel=wheel
-        >
-            <div class="screen" node_ref=terminal.screen>{terminal.rows.view()}</div>
-            <span class="ruler" aria-hidden="true" node_ref=terminal.ruler>
-                {"x".repeat(RULER_CELLS)}
-            </span>
-            <textarea
-                node_ref=keys
-                aria-label=format!("Type into {name}")
-                autocapitalize="none"
-                spellcheck="false"
-                on:input=move |event| send(input::composed(&event))
-                on:compositionend=move |event| send(input::composed(&event))
-            ></textarea>
+        <div class="terminal-frame">
+            <div
+                class="terminal"
+                class:game=encoding == Encoding::Game
+                class:held=move || terminal.rows.is_held()
+                tabindex="-1"
+                on:keydown=move |event| send(input::key(&event))
+                on:paste=move |event| send(input::paste(&event))
+                on:copy=move |_| request_animation_frame(focus)
+                on:mousedown=move |event| terminal.rows.set_dragging(event.button() == 0)
+                on:click=click
+                on:wheel=wheel
+                on:touchstart=scroll_by_touch
+                on:touchmove=scroll_by_touch
+            >
+                <div class="screen" node_ref=terminal.screen>{terminal.rows.view()}</div>
+                <span class="ruler" aria-hidden="true" node_ref=terminal.ruler>
+                    {"x".repeat(RULER_CELLS)}
+                </span>
+                <textarea
+                    node_ref=keys
+                    aria-label=format!("Type into {name}")
+                    autocapitalize="none"
+                    autocomplete="off"
+                    // Phones neither correct nor hold back the words of an address.
+                    inputmode="url"
+                    spellcheck="false"
+                    on:beforeinput=move |event| send(input::editing_key(&event))
+                    on:input=move |event| send(input::composed(&event))
+                    on:compositionend=move |event| send(input::composed(&event))
+                    on:focus=move |_| request_animation_frame(move || terminal.send_view())
+                    on:blur=move |_| request_animation_frame(move || terminal.send_view())
+                ></textarea>
+            </div>
+            {move || terminal.problem.get().map(warning)}
+            <KeyBar terminal />
         </div>
-        {move || terminal.problem.get().map(warning)}
     }
 }
 
 impl Terminal {
     fn connect(self) {
         let path = move || fill_path(SCREEN_SOCKET, &[&self.name]);
-        let socket = Socket::open(path, move |socket, event| match event {
+        let socket = Socket::open(path, FRAME_HEARTBEAT, move |socket, event| match event {
             SocketEvent::Opened => self.send_view(),
             SocketEvent::<TextFrame>::Message(frame) => {
                 self.send(&FromViewer::Ack { frame: frame.frame });
@@ -123,6 +162,23 @@ impl Terminal {
         }
     }
 
+    fn send_input(self, message: FromViewer) {
+        let message = match message {
+            FromViewer::Mouse(_) => return self.send(&message),
+            FromViewer::Text { text, paste: false } if self.holds_ctrl.get_untracked() => {
+                FromViewer::Key(KeyPress { key: text, ctrl: true, ..KeyPress::default() })
+            }
+            FromViewer::Key(key) => FromViewer::Key(KeyPress {
+                ctrl: key.ctrl || self.holds_ctrl.get_untracked(),
+                ..key
+            }),
+            other => other,
+        };
+        self.holds_ctrl.set(false);
+        input::clear_selection();
+        self.send(&message);
+    }
+
     fn send_view(self) {
         let size = match self.encoding {
             Encoding::Unicode => self.screen.get_untracked().and_then(|screen| {
@@ -142,8 +198,11 @@ impl Terminal {
     }
 
     fn mouse(self, action: MouseAction, event: &ev::MouseEvent) -> Option<FromViewer> {
+        self.mouse_at(action, event.client_x().into(), event.client_y().into())
+    }
+
+    fn mouse_at(self, action: MouseAction, across: f64, down: f64) -> Option<FromViewer> {
         let corner = self.screen.get_untracked()?.get_bounding_client_rect();
-        let (across, down) = (f64::from(event.client_x()), f64::from(event.client_y()));
         let (x, y) = self.cells(across - corner.left(), down - corner.top())?;
         Some(FromViewer::Mouse(MouseEvent { action, button: Default::default(), x, y }))
     }

@@ -18,7 +18,7 @@ pub use self::watch::{GroupPage, RunPage, RunView};
 fn agent_link(run: &Run) -> AnyView {
     let name = run.model_name.clone().unwrap_or_else(|| "Free seat".to_owned());
     view! {
-        <a href=format!("/arena/runs/{}", run.run_id)><b>{name}</b></a>
+        <a href=format!("/arena/runs/{}", run.run_id) data-key=run.run_id.to_string()><b>{name}</b></a>
         " "
         <span class="muted">{run.harness.clone()}</span>
     }
@@ -27,11 +27,13 @@ fn agent_link(run: &Run) -> AnyView {
 
 /// The settings that must be equal for the results of two runs to be comparable.
 fn describe_settings(run: &Run) -> String {
-    let limit = match run.time_limit_seconds {
-        None => String::new(),
-        Some(seconds) if seconds % 60 == 0 => format!(", {} min", seconds / 60),
-        Some(seconds) => format!(", {seconds} s"),
-    };
+    if run.ranked {
+        return format!("ranked seed {}", run.seed);
+    }
+    let limit = run
+        .time_limit_seconds
+        .map(|it| format!(", {}", model::length_of_time(it.into())))
+        .unwrap_or_default();
     format!("seed {}, {} actions{limit}", run.seed, run.max_actions)
 }
 

@@ -5,13 +5,13 @@ mod log_search;
 mod tabs;
 
 use leptos::prelude::*;
-use model::{ConsoleFilter, FoundLines, LineKind, LogMatches, Permission, Result, Show};
+use model::{ConsoleFilter, FoundLines, LogMatches, Permission, Result, Show};
 
 pub use self::crash_reports::{CrashListPage, CrashReportPage};
 use self::log_search::EarlierMatches;
 pub use self::log_search::LogSearchPage;
 use self::tabs::{ConsoleTabs, LIVE_PATH};
-use crate::components::{ConnectionHelp, Document, IslandsHelp, Layout, Problem, console_line};
+use crate::components::{Document, IslandsHelp, Layout, Problem, console_line};
 use crate::context::page_context;
 use crate::islands::command_line::CommandLine;
 use crate::islands::log::LiveLog;
@@ -22,6 +22,7 @@ pub fn ConsolePage(
     filter: ConsoleFilter,
     found: FoundLines,
     earlier: Option<Result<LogMatches>>,
+    history: Vec<String>,
 ) -> AnyView {
     let context = page_context();
     let FoundLines { lines, seen } = found;
@@ -33,25 +34,23 @@ pub fn ConsolePage(
         false => frame.into_any(),
     };
     let command_line = context.allows(Permission::Administer).then(|| {
-        let own_commands =
-            lines.iter().filter(|it| it.kind == LineKind::Command && it.source == context.user);
-        let history = own_commands.map(|line| line.text.clone()).collect();
         let autofocus = is_connected && filter.is_empty();
         view! { <CommandLine hidden=context.hidden_fields() history autofocus /> }.into_any()
     });
     // An empty log must not push the earlier matches out of view.
     let is_short = earlier.is_some() && lines.is_empty();
+    let is_filtered = !filter.is_empty();
     let earlier = earlier.map(|found| view! { <EarlierMatches filter=filter.clone() found /> });
     let subtitle = "The game's log, with every command sent from here and its reply.";
     view! {
-        <Layout title="Console" subtitle>
+        <Layout title="Console" subtitle is_live=false>
             <ConsoleTabs current=LIVE_PATH />
-            <ConnectionHelp />
+            
             <Problem error=context.status.log.problem.clone().filter(|_| is_connected) />
             <IslandsHelp />
             <FilterForm filter=filter.clone() matches=lines.len() />
             // Without scripts the style sheet shows the frame instead. lynx shows the island.
-            <div class="console" class:short=is_short class:scriptless=!context.has_islands>
+            <div class="console" class:filtered=is_filtered class:short=is_short class:scriptless=!context.has_islands>
                 <LiveLog lines filter seen />
                 {frame}
             </div>

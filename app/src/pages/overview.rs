@@ -3,44 +3,56 @@
 mod chart;
 mod held_world;
 mod quick_actions;
+mod tiles;
 
 use leptos::prelude::*;
-use model::{HistoryPoint, PathStatus, Period, Permission, PlayerList};
+use model::{
+    HistoryPoint, LogEvent, LogEventKind, PathStatus, Period, Permission, PlayerList, Vitals,
+};
 
 use self::chart::Chart;
 use self::held_world::HeldWorldCard;
 use self::quick_actions::QuickActions;
-use crate::components::{Badge, Card, ConnectionHelp, IslandsHelp, Layout, Tone};
+use self::tiles::Tiles;
+use crate::components::{Badge, Card, IslandsHelp, Layout, Tone, formatted};
 use crate::context::page_context;
-use crate::islands::summary::{GameState, OnlinePlayers};
 
 /// A server that takes longer than this for a tick falls behind.
 const TICK_BUDGET_MS: f64 = 50.0;
 
+/// What the front page shows.
+pub struct Overview {
+    /// Who is online.
+    pub players: PlayerList,
+    /// The tick time and the disk.
+    pub vitals: Vitals,
+    /// The last 24 hours.
+    pub today: Vec<HistoryPoint>,
+    /// How far back the charts go.
+    pub period: Period,
+    /// Their points.
+    pub history: Vec<HistoryPoint>,
+    /// What has happened lately, for a user who may read the log.
+    pub events: Option<Vec<LogEvent>>,
+}
+
 #[component]
-pub fn OverviewPage(
-    players: Option<PlayerList>,
-    period: Period,
-    history: Vec<HistoryPoint>,
-) -> AnyView {
+pub fn OverviewPage(overview: Overview) -> AnyView {
+    let Overview { players, vitals, today, period, history, events } = overview;
     let context = page_context();
-    let held_worlds = context.allows(Permission::Administer).then(|| {
-        let worlds = context.status.held_worlds.iter().cloned();
-        worlds.map(|world| view! { <HeldWorldCard world /> }).collect_view()
-    });
-    let link = context.status.minecraft.clone();
-    let version = context.status.game_version.as_ref().map(|it| it.name.clone());
+    let is_admin = context.allows(Permission::Administer);
+    let held_worlds = context.status.held_worlds.iter().filter(|_| is_admin).cloned();
+    let held_worlds = held_worlds.map(|world| view! { <HeldWorldCard world /> }).collect_view();
     view! {
         <Layout title="Overview" subtitle="How the server is doing.">
-            <ConnectionHelp />
             {held_worlds}
-            <div class="columns">
-                <Card title="Minecraft"><GameState link version /></Card>
-                <Card title="Players online"><OnlinePlayers list=players /></Card>
-            </div>
+            <Tiles players vitals today />
             <HistoryCharts period history />
-            <QuickActions />
-            <PathsCard />
+            <div class="columns">
+                {events.map(|events| view! { <EventsCard events /> })}
+                <QuickActions />
+            </div>
+            {is_admin.then(|| view! { <PathsCard /> })}
             <IslandsHelp />
         </Layout>
     }
@@ -57,18 +69,43 @@ fn HistoryCharts(period: Period, history: Vec<HistoryPoint>) -> AnyView {
             " "
         }
     };
-    let ticks = history.iter().filter_map(|point| Some((point.at, point.tick_ms?))).collect();
+    let ticks = history.iter().filter_map(|point| Some((point.at, point.tick_ms_max?))).collect();
     let players = history.iter().map(|point| (point.at, f64::from(point.players))).collect();
     view! {
         <div class="switch">{Period::ALL.iter().map(tab).collect_view()}</div>
         <div class="columns">
-            <Card title="Tick time (over 50 ms is lag)">
-                <Chart values=ticks unit=" ms" scale_step=TICK_BUDGET_MS period />
+            <Card title="Longest tick time">
+                <Chart values=ticks unit=" ms" scale_step=20.0 limit=TICK_BUDGET_MS period />
             </Card>
-            <Card title="Player count">
+            <Card title="Most players">
                 <Chart values=players unit="" scale_step=5.0 period />
             </Card>
         </div>
+    }
+    .into_any()
+}
+
+#[component]
+fn EventsCard(events: Vec<LogEvent>) -> AnyView {
+    let empty = events
+        .is_empty()
+        .then(|| view! { <p class="muted">"No join, death or error is in the recent log."</p> });
+    let line = |LogEvent { kind, time, text }| {
+        let tone = match kind {
+            LogEventKind::Join => Tone::Good,
+            LogEventKind::Leave => Tone::Plain,
+            LogEventKind::Death => Tone::Warning,
+            LogEventKind::Error => Tone::Bad,
+        };
+        view! {
+            <li>
+                <span class="muted mono">{time}</span> " " <Badge tone text=kind.as_str() /> " "
+                <span>{formatted(&text)}</span>
+            </li>
+        }
+    };
+    view! {
+        <Card title="Recent events">{empty} <ul class="events">{events.into_iter().map(line).collect_view()}</ul></Card>
     }
     .into_any()
 }

@@ -5,6 +5,7 @@ mod gifts;
 mod inventory;
 mod ip_bans;
 mod profile;
+mod roster;
 
 use leptos::prelude::*;
 use model::{Gift, IpBan, ListPlayers, PlayerList, Result};
@@ -12,9 +13,9 @@ use model::{Gift, IpBan, ListPlayers, PlayerList, Result};
 use self::gifts::GiftsCard;
 use self::ip_bans::IpBansCard;
 pub use self::profile::ProfilePage;
-use crate::components::{ConnectionHelp, Layout, Problem};
+use self::roster::Roster;
+use crate::components::{Layout, Problem};
 use crate::context::page_context;
-use crate::islands::roster::Roster;
 
 #[component]
 pub fn PlayersPage(
@@ -27,7 +28,7 @@ pub fn PlayersPage(
     let error = list.problem.clone().filter(|_| page_context().status.minecraft.connected);
     view! {
         <Layout title="Players" subtitle="Everyone whom the server knows, online or not.">
-            <ConnectionHelp />
+
             <Problem error />
             <section class="card" aria-label="Players">
                 <Roster search list />

@@ -63,10 +63,10 @@ fn terminal_link(terminal: &TerminalInfo) -> AnyView {
 pub fn TerminalPage(name: TerminalName, as_in_game: bool) -> AnyView {
     let context = page_context();
     let title = name.as_str();
-    let subtitle =
-        "Select text and press Ctrl+C to copy; Ctrl+V pastes; Shift+Esc leaves the terminal.";
+    let subtitle = "Ctrl+C copies a selection, Ctrl+V pastes, and Shift+Esc leaves the terminal.";
     if let Some(error) = context.status.terminals.problem.clone() {
-        return view! { <Layout title subtitle><Problem error /></Layout> }.into_any();
+        return view! { <Layout title subtitle is_live=false><Problem error /></Layout> }
+            .into_any();
     }
     let tab = move |label: &'static str, query: &str, is_shown: bool| {
         view! {
@@ -80,7 +80,7 @@ pub fn TerminalPage(name: TerminalName, as_in_game: bool) -> AnyView {
     let target = FormTarget::with::<RestartTerminal>(name);
     let warning = format!("Whatever runs in {name} is ended, and unsaved work in it is lost.");
     view! {
-        <Layout title subtitle>
+        <Layout title subtitle is_live=false>
             <div class="row apart">
                 <div class="switch">
                     {tab("Full colour", "", !as_in_game)}

@@ -68,7 +68,7 @@ pub fn WorldPage(
         Err(error) => view! { <Problem error /> },
     });
     view! {
-        <Layout title="World" subtitle="Look into a box of blocks, and follow a circuit's signals.">
+        <Layout title="World" subtitle="Look into a box of blocks, and follow a circuit's signals." is_live=false>
             <Problem error=page_context().status.world.problem.clone() />
             <div class="card">{forms}</div>
             {snapshot}

@@ -11,6 +11,7 @@ mod observation;
 mod record;
 mod rng;
 mod rules;
+mod score;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -20,4 +21,5 @@ pub use crate::game::{Game, refusal_error};
 pub use crate::generator::generate;
 pub use crate::observation::{INSTRUCTIONS, LEGEND, Observation};
 pub use crate::record::Record;
+pub use crate::score::{score, solver_gems};
 pub use crate::solver::{shortest_path, solve};

@@ -1,6 +1,7 @@
 //! Items and their icons, from the jars of mods and from the admin's own copy of the game.
 
 mod archive;
+mod icon;
 mod names;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -10,6 +11,8 @@ use model::ResourceId;
 use serde_json::Value;
 
 use self::archive::Archive;
+pub use self::icon::Icon;
+use self::icon::ModelBox;
 use crate::json::parse_leniently;
 
 /// The game's own language file is half a megabyte.
@@ -20,6 +23,9 @@ const MAX_ICON_BYTES: u64 = 32 * 1024;
 
 /// Real models inherit through four or five parents. A damaged jar can have a loop.
 const MAX_PARENTS: usize = 16;
+
+/// More than an icon can show.
+const MAX_BOXES: usize = 64;
 
 /// Which of a model's textures shows the item best.
 const BEST_TEXTURES: [&str; 9] =
@@ -34,6 +40,12 @@ pub struct ModItem {
     pub name: String,
     /// Whether it can be placed.
     pub is_block: bool,
+}
+
+#[derive(Default)]
+struct Model {
+    textures: HashMap<String, String>,
+    elements: Option<Vec<Value>>,
 }
 
 /// Some jars, read as one. A mod's model often inherits from one of the game's.
@@ -102,27 +114,49 @@ impl Jars {
         names
     }
 
-    /// The PNG that best shows an item. For a block, that is one of its faces.
-    pub fn icon(&mut self, item: &ResourceId) -> Option<Vec<u8>> {
-        let mut textures = HashMap::new();
-        let mut next = self.model_of(item);
+    /// What an item's icon is made from.
+    pub fn icon(&mut self, item: &ResourceId) -> Option<Icon> {
+        let name = self.model_of(item)?;
+        let Model { textures, elements } = self.model(name);
+        let mut texture = |key: &str| self.texture(&textures, key);
+        let (best, flat) = BEST_TEXTURES.iter().find_map(|&key| Some((key, texture(key)?)))?;
+        let boxes = match elements {
+            _ if matches!(best, "layer0" | "cross") => Vec::new(),
+            Some(elements) => elements.iter().filter_map(ModelBox::read).take(MAX_BOXES).collect(),
+            None => {
+                let top = ["top", "end"].into_iter().find(|&key| textures.contains_key(key));
+                vec![ModelBox::cube(top.unwrap_or(best), best)]
+            }
+        };
+        let names: BTreeSet<_> = boxes.iter().flat_map(ModelBox::texture_names).collect();
+        let textures =
+            names.into_iter().filter_map(|key| Some((key.to_owned(), texture(key)?))).collect();
+        Some(Icon { flat, boxes, textures })
+    }
+
+    /// A model, with what it inherits.
+    fn model(&mut self, name: String) -> Model {
+        let (mut whole, mut next) = (Model::default(), Some(name));
         for _ in 0..MAX_PARENTS {
             let Some(model) = next.and_then(|name| self.json(&name, "models")) else { break };
             for (key, texture) in model["textures"].as_object().into_iter().flatten() {
-                textures
-                    .entry(key.clone())
-                    .or_insert(texture.as_str().unwrap_or_default().to_owned());
+                // Since 26.1 a texture can be an object.
+                let name = texture.as_str().or(texture["sprite"].as_str()).unwrap_or_default();
+                whole.textures.entry(key.clone()).or_insert(name.to_owned());
             }
+            whole.elements = whole.elements.or_else(|| model["elements"].as_array().cloned());
             next = model["parent"].as_str().map(str::to_owned);
         }
-        BEST_TEXTURES.iter().find_map(|&key| {
-            // A texture can stand for another, as `#all`.
-            let references =
-                std::iter::successors(textures.get(key), |it| textures.get(it.strip_prefix('#')?));
-            let png =
-                self.read(references.take(MAX_PARENTS).last()?, "textures", "png", MAX_ICON_BYTES)?;
-            png.starts_with(b"\x89PNG").then_some(png)
-        })
+        whole
+    }
+
+    fn texture(&mut self, textures: &HashMap<String, String>, key: &str) -> Option<Vec<u8>> {
+        // A texture can stand for another, as `#all`.
+        let references =
+            std::iter::successors(textures.get(key), |it| textures.get(it.strip_prefix('#')?));
+        let png =
+            self.read(references.take(MAX_PARENTS).last()?, "textures", "png", MAX_ICON_BYTES)?;
+        png.starts_with(b"\x89PNG").then_some(png)
     }
 
     /// Since 1.21.4 an item has a file that names its model. Before, the model had the item's name.

@@ -4,6 +4,7 @@ mod addresses;
 mod ansi;
 mod collector;
 mod entry;
+mod event;
 mod files;
 mod line;
 mod reader;
@@ -12,6 +13,7 @@ mod search;
 mod tail;
 
 pub use self::entry::Gatherer;
+pub use self::event::event_in;
 pub use self::redact::{redact_entry, redacted};
 pub use self::search::{LogSearch, search_latest};
 pub use self::tail::LogTail;

@@ -8,6 +8,7 @@ pub mod arena;
 pub mod computers;
 pub mod console;
 pub mod edits;
+pub mod faces;
 pub mod history;
 pub mod items;
 pub mod players;
@@ -32,6 +33,7 @@ use self::arena::Arena;
 use self::computers::Computers;
 use self::console::ConsoleFeature;
 use self::edits::Edits;
+use self::faces::Faces;
 use self::history::History;
 use self::items::Items;
 use self::players::Players;
@@ -65,6 +67,7 @@ pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
         .feature(AuditLog::register)
         .feature(Computers::register)
         .feature(ConsoleFeature::register)
+        .feature(Faces::register)
         .feature(History::register)
         .feature(Jobs::register)
         .feature(Players::register)
@@ -96,15 +99,17 @@ impl Features {
         events: &Events,
         game: &Arc<GameServer>,
     ) -> Result<Self> {
-        let (audit, jobs) = (Arc::new(AuditLog::new(db.clone())), Jobs::new(db.clone()));
+        let (audit, jobs) =
+            (Arc::new(AuditLog::new(db.clone())), Jobs::new(db.clone(), events.clone()));
         let rights_changed = Arc::new(Notify::new());
         let accounts = Arc::new(Accounts::new(db.clone(), rights_changed.clone()));
         let tokens = Arc::new(Tokens::new(db.clone()));
-        let items = Arc::new(Items::new(game.clone(), settings.client_jar.clone()));
+        let items = Arc::new(Items::new(game.clone(), jobs.clone(), settings));
         let world = Arc::new(WorldReader::new(game.clone()));
         let edits = Arc::new(Edits::new(db.clone(), game.clone(), world.clone(), items.clone()));
         let watches = Watches::new(game.clone(), world.clone(), edits.clone());
-        let players = Arc::new(Players::new(db.clone(), game.clone(), items.clone()));
+        let players =
+            Arc::new(Players::new(db.clone(), game.clone(), items.clone(), audit.clone()));
         let console = Arc::new(ConsoleFeature::new(game.clone(), items.clone(), players.clone()));
         let history = Arc::new(History::new(db.clone(), game.clone()));
         let terminals = Arc::new(Terminals::new(settings, tokens.clone()).await?);
@@ -141,6 +146,7 @@ impl Features {
             db.clone(),
             edits.clone(),
             jobs.clone(),
+            events.clone(),
             settings.public_url.clone(),
         ));
 
@@ -153,6 +159,7 @@ impl Features {
             computers,
             console,
             edits.clone(),
+            Arc::new(Faces::new(db.clone(), settings.mojang.clone())),
             history.clone(),
             items,
             Arc::new(jobs),

@@ -25,6 +25,7 @@ pub use crate::core::clock::{now, time_zone};
 pub use crate::core::database::{DATABASE_FILE, back_up};
 pub use crate::core::error::{OrInternal, blocking};
 use crate::core::events::Events;
+pub use crate::core::mojang::{Download, Mojang};
 pub use crate::core::registry::{Endpoint, Entry, FormEndpoint, RouteEndpoint, ToolEndpoint};
 use crate::core::runner::Runner;
 use crate::core::supervisor::Supervisor;
@@ -58,6 +59,8 @@ pub struct Settings {
     pub is_simulated: bool,
     /// The admin's own copy of the game, for its icons.
     pub client_jar: Option<PathBuf>,
+    /// The way to Mojang's servers, for icons and skins.
+    pub mojang: Option<Arc<dyn Mojang>>,
     /// RCON settings that win over that folder's.
     pub rcon: RconOverrides,
     /// The system user for the terminals.

@@ -1,6 +1,7 @@
 use std::fs;
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use app::pages::GameAddress;
@@ -9,6 +10,7 @@ use clap::builder::BoolishValueParser;
 use panel::{ServerDir, Settings};
 use url::Url;
 
+use crate::mojang::MojangClient;
 use crate::web::Addresses;
 
 const DEFAULT_BIND: &str = "127.0.0.1:3000";
@@ -31,6 +33,10 @@ pub struct Options {
     /// Your own Minecraft client's jar, to take item icons from
     #[arg(long, global = true, env = "BLOCKDECK_CLIENT_JAR", value_name = "FILE")]
     client_jar: Option<PathBuf>,
+
+    /// A mirror of Mojang's servers, for the icons and skins that an admin turns on
+    #[arg(long, global = true, env = "BLOCKDECK_MOJANG_URL", value_name = "URL", value_parser = origin)]
+    mojang_url: Option<Url>,
 
     /// Where the panel listens
     #[arg(long, global = true, env = "BLOCKDECK_BIND", value_name = "ADDR")]
@@ -100,6 +106,7 @@ impl Options {
             server_dir: self.server_dir()?,
             is_simulated: self.simulated,
             client_jar: self.client_jar.clone(),
+            mojang: Some(Arc::new(MojangClient::new(self.mojang_url.clone()))),
             rcon: crate::environment::rcon_overrides()?,
             session_user: self.session_user.clone(),
             unconfined_browser: self.unconfined_browser,

@@ -93,6 +93,11 @@ async fn handle(
 fn respond(kind: Returns, ApiResponse { body, headers }: ApiResponse) -> Response {
     let (media_type, body) = match kind {
         Returns::Nothing | Returns::Socket => return StatusCode::NO_CONTENT.into_response(),
+        Returns::Job => {
+            let body = [br#"{"job_id":"#, &body[..], b"}"].concat();
+            return (StatusCode::ACCEPTED, [(header::CONTENT_TYPE, "application/json")], body)
+                .into_response();
+        }
         Returns::Json(_) => ("application/json", body),
         Returns::List(key, _) => {
             ("application/json", [format!("{{\"{key}\":").as_bytes(), &body, b"}"].concat())

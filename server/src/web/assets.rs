@@ -1,7 +1,8 @@
 //! The files that `build.rs` embeds. Their path holds their hash, so browsers keep them for ever.
 
 use axum::Router;
-use axum::http::{HeaderMap, header};
+use axum::extract::Path;
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 
@@ -17,10 +18,22 @@ struct Asset {
 include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
 pub fn routes() -> Router<App> {
-    ASSETS.iter().fold(Router::new(), |router, asset| {
+    let pictograms = Router::new().route("/pictograms/{kind}/{material}", get(pictogram));
+    ASSETS.iter().fold(pictograms, |router, asset| {
         let serve = move |headers: HeaderMap| async move { asset.respond(&headers) };
         router.route(&format!("{PATH}/{}", asset.name), get(serve))
     })
+}
+
+async fn pictogram(Path((kind, material)): Path<(String, String)>) -> Response {
+    let headers = [
+        (header::CONTENT_TYPE, "image/svg+xml"),
+        (header::CACHE_CONTROL, "private, max-age=86400"),
+    ];
+    app::pictograms::svg(&kind, &material)
+        .map(|svg| (headers, svg))
+        .ok_or(StatusCode::NOT_FOUND)
+        .into_response()
 }
 
 impl Asset {

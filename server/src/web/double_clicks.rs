@@ -11,8 +11,11 @@ use parking_lot::Mutex;
 const WINDOW: Duration = Duration::from_secs(3);
 const MAX_REMEMBERED: usize = 64;
 
-/// The page to go to, unless the work has panicked.
-type Outcome = Shared<BoxFuture<'static, Option<String>>>;
+/// The page to go to, and the number of the notice that it shows.
+type NextPage = (String, Option<u64>);
+
+/// It is `None` if the work has panicked.
+type Outcome = Shared<BoxFuture<'static, Option<NextPage>>>;
 
 #[derive(Default)]
 pub struct DoubleClicks(Mutex<VecDeque<(String, Instant, Outcome)>>);
@@ -24,7 +27,7 @@ impl DoubleClicks {
     pub fn once(
         &self,
         key: String,
-        work: impl Future<Output = String> + Send + 'static,
+        work: impl Future<Output = NextPage> + Send + 'static,
     ) -> Outcome {
         let mut recent = self.0.lock();
         recent.retain(|(_, began, outcome)| {

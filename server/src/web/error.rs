@@ -5,7 +5,7 @@ use axum::body::to_bytes;
 use axum::extract::Request;
 use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Response};
 use model::{Error, ErrorBody, ErrorCode};
 
 use crate::MAX_BODY_BYTES;
@@ -46,7 +46,8 @@ pub fn status_of(code: ErrorCode) -> StatusCode {
 impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let status = status_of(self.0.code);
-        let mut response = (status, Json(ErrorBody { error: self.0 })).into_response();
+        let mut response = (status, Json(ErrorBody { error: self.0.clone() })).into_response();
+        response.extensions_mut().insert(self.0);
         if status == StatusCode::UNAUTHORIZED {
             let challenge =
                 HeaderValue::from_static("Basic realm=\"Blockdeck\", charset=\"UTF-8\"");
@@ -83,4 +84,20 @@ pub async fn rejections_as_json(request: Request, next: Next) -> Response {
         .headers_mut()
         .extend(parts.headers.get(header::ALLOW).map(|it| (header::ALLOW, it.clone())));
     response
+}
+
+/// Gives a browser that asks for a page, or sends a form, any error as a page.
+pub async fn errors_as_pages(request: Request, next: Next) -> Response {
+    let accepted = request.headers().get(header::ACCEPT).and_then(|it| it.to_str().ok());
+    let is_for_programs =
+        ["/api/", "/mcp"].iter().any(|start| request.uri().path().starts_with(start));
+    let wants_page = accepted.is_some_and(|types| types.contains("text/html")) && !is_for_programs;
+    let mut response = next.run(request).await;
+    let Some(error) = response.extensions_mut().remove::<Error>().filter(|_| wants_page) else {
+        return response;
+    };
+    let (mut parts, _) = response.into_parts();
+    parts.headers.remove(header::CONTENT_TYPE);
+    parts.headers.remove(header::CONTENT_LENGTH);
+    (parts, Html(app::pages::render_refusal(error))).into_response()
 }

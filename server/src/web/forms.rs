@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use app::pages::Theme;
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
-use axum::http::header;
 use axum::http::uri::PathAndQuery;
+use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::post;
 use axum::{Form, Router};
-use model::action::{Fields, FormTarget, ReadFields};
-use model::{ErrorCode, Notice};
+use model::action::{Fields, FormTarget, ReadFields, SCRIPT_HEADER, form_key};
+use model::{ErrorCode, Notice, RefusedForm};
 use panel::FormEndpoint;
 use serde::Deserialize;
 use subtle::ConstantTimeEq;
@@ -39,6 +39,9 @@ struct Submission {
     /// The fields that were filled in.
     fields: Fields,
     back: Location,
+    /// Tells the form from the others of its page.
+    key: String,
+    is_from_script: bool,
 }
 
 /// A page of the dashboard.
@@ -71,7 +74,8 @@ impl FromRequest<App> for Submission {
         let person = Person::from_request_parts(&mut parts, app)
             .await
             .map_err(IntoResponse::into_response)?;
-        let target = parts.uri.clone();
+        let (target, is_from_script) =
+            (parts.uri.clone(), parts.headers.contains_key(SCRIPT_HEADER));
         let form =
             Form::<BTreeMap<String, String>>::from_request(Request::from_parts(parts, body), app);
         let Form(mut fields) = form.await.map_err(IntoResponse::into_response)?;
@@ -84,7 +88,9 @@ impl FromRequest<App> for Submission {
             let stale = "This form is not from a current page of the panel. Reload the page, and try again.";
             return Err(ApiError(ErrorCode::Forbidden.because(stale)).into_response());
         }
-        Ok(Self { person, identity, back: Location::of(&fields.take("back")), fields })
+        let (back, key) =
+            (Location::of(&fields.take("back")), form_key(target.path(), &fields.take("variant")));
+        Ok(Self { person, identity, back, key, is_from_script, fields })
     }
 }
 
@@ -92,34 +98,49 @@ async fn submit(
     form: &'static FormEndpoint,
     Path(path): Path<BTreeMap<String, String>>,
     submission: Submission,
-) -> Redirect {
-    let Submission { person, identity, mut fields, back } = submission;
-    let mut next = form.info.next_page.map_or(back, Location::of);
-    for &name in form.info.remembered {
-        next.query.take(name);
-        next.query.0.extend(fields.0.get(name).map(|value| (name.to_owned(), value.clone())));
-    }
+) -> Response {
+    let Submission { person, identity, mut fields, mut back, key, is_from_script } = submission;
+    let mut typed = fields.clone();
+    typed.0.retain(|name, _| !name.starts_with("password"));
     fields.0.extend(path);
 
-    let double_clicks = person.session.app.double_clicks.clone();
+    let app = person.session.app.clone();
     let work = async move {
         let (app, caller) = (&person.session.app, &person.session.caller);
-        match app
-            .panel
-            .call(caller, form, fields)
-            .await
-            .unwrap_or_else(|error| Notice::Answer(Err(error)))
-        {
-            Notice::Redirect(path) => path,
-            notice => {
-                next.query
-                    .0
-                    .insert("notice".to_owned(), app.notices.put(&person.name, notice).to_string());
-                next.url()
+        let notice = match app.panel.call(caller, form, fields).await {
+            Ok(Notice::Redirect(path)) => return (path, None),
+            Ok(notice) => {
+                back = form.info.next_page.map_or(back, Location::of);
+                for &name in form.info.remembered {
+                    back.query.take(name);
+                    back.query.0.extend(typed.0.remove_entry(name));
+                }
+                notice
             }
-        }
+            Err(error) => Notice::Refused(RefusedForm { key, fields: typed, error }),
+        };
+        let id = app.notices.put(&person.name, notice);
+        back.query.0.insert("notice".to_owned(), id.to_string());
+        (back.url(), Some(id))
     };
-    Redirect::to(double_clicks.once(identity, work).await.as_deref().unwrap_or("/"))
+    // A script holds back a second click itself, and can tell it from one that is meant.
+    let outcome = if is_from_script {
+        Some(work.await)
+    } else {
+        app.double_clicks.once(identity, work).await
+    };
+    let (next, notice) = outcome.unwrap_or(("/".to_owned(), None));
+    // The second click of a double click may have cut off the page that showed it.
+    notice.into_iter().for_each(|id| app.notices.show_again(id));
+    go_to(&next, is_from_script)
+}
+
+fn go_to(page: &str, is_from_script: bool) -> Response {
+    let mut response = Redirect::to(page).into_response();
+    if is_from_script {
+        *response.status_mut() = StatusCode::NO_CONTENT;
+    }
+    response
 }
 
 async fn set_theme(form: Submission) -> impl IntoResponse {
@@ -131,5 +152,5 @@ async fn set_theme(form: Submission) -> impl IntoResponse {
     let theme = form.fields.read::<Choice>().unwrap_or_default().theme.as_str();
     let cookie =
         format!("{THEME_COOKIE}={theme}; Path=/; Max-Age=31536000; SameSite=Lax; HttpOnly");
-    ([(header::SET_COOKIE, cookie)], Redirect::to(&form.back.url()))
+    ([(header::SET_COOKIE, cookie)], go_to(&form.back.url(), form.is_from_script))
 }

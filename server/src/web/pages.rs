@@ -2,42 +2,37 @@
 
 mod arena;
 mod console;
+mod request;
 
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use app::pages::{self, AuditQuery, Page, PageContext, Theme, WorldQuery};
+use app::pages::{AuditQuery, Overview, Page, WorldQuery};
+use app::urls::JUMP_PATH;
 use axum::Router;
 use axum::extract::{FromRequestParts, Path, Query, Request, State};
 use axum::http::StatusCode;
-use axum::http::request::Parts;
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use headers::{Cookie, HeaderMapExt};
 use model::action::{Action, path_word};
 use model::{
-    CommandTurtle, ComputerId, ErrorCode, GetAgentActivity, GetHistory, GetProfile, GetStatus,
-    ListAccounts, ListAudit, ListComputers, ListDimensions, ListGifts, ListIpBans, ListOnline,
-    ListPlayers, ListTerminals, ListTokens, Notice, Result, SearchItems, TurtleReport, TurtleVerb,
-    ViewSnapshot,
+    AgentActivity, CommandTurtle, ComputerId, DownloadIcons, ErrorCode, GetAgentActivity,
+    GetHistory, GetProfile, GetSkins, GetVitals, ListAccounts, ListAudit, ListComputers, ListEdits,
+    ListGifts, ListIpBans, ListJobs, ListLogEvents, ListOnline, ListPlayers, ListTerminals,
+    ListTokens, Notice, Period, Result, SearchItems, TurtleReport, TurtleVerb, ViewSnapshot,
 };
 use panel::OpenScreen;
 use serde::Deserialize;
 use tokio::time::timeout;
 
-use super::auth::{Person, Session};
-use super::error::{ApiError, ApiResult, status_of};
-use super::{App, assets, clock};
+pub use self::request::THEME_COOKIE;
+use self::request::{PROGRAM, PageRequest};
+use super::{App, clock};
 
-pub const THEME_COOKIE: &str = "blockdeck-theme";
+const PLAYERS_SHOWN: usize = 50;
 
-/// Desktop clients start programs with a `PATH` of their own.
-static PROGRAM: LazyLock<String> = LazyLock::new(|| {
-    std::env::current_exe().map_or("blockdeck".into(), |path| path.display().to_string())
-});
-
-/// A search finds the rest.
-const PLAYERS_SHOWN: usize = 200;
+/// How many players, and how many items, Ctrl+K offers.
+const JUMP_RESULTS: usize = 6;
 
 /// An idle turtle reports within a few ticks.
 const TURTLE_TIMEOUT: Duration = Duration::from_millis(800);
@@ -46,6 +41,8 @@ pub fn routes() -> Router<App> {
     LazyLock::force(&PROGRAM);
     Router::new()
         .route("/", get(overview))
+        .route("/frame", get(async |request: PageRequest| request.show(Ok(Page::Frame))))
+        .route(JUMP_PATH, get(jump))
         .route("/players", get(players))
         .route("/players/{name}", get(profile))
         .route("/items", get(items))
@@ -60,76 +57,6 @@ pub fn routes() -> Router<App> {
         .merge(console::routes())
 }
 
-/// A request for a page.
-struct PageRequest {
-    session: Session,
-    context: PageContext,
-    /// The `player` in the query: the one who was last given something.
-    player: Option<String>,
-}
-
-impl FromRequestParts<App> for PageRequest {
-    type Rejection = ApiError;
-
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> ApiResult<Self> {
-        #[derive(Default, Deserialize)]
-        struct Common {
-            notice: Option<u64>,
-            player: Option<String>,
-        }
-
-        let Person { session, name, role, form_token } =
-            Person::from_request_parts(parts, app).await?;
-        let Common { notice, player } =
-            Query::try_from_uri(&parts.uri).map(|it| it.0).unwrap_or_default();
-        let cookies = parts.headers.typed_get::<Cookie>();
-        let chosen = cookies.as_ref().and_then(|cookies| cookies.get(THEME_COOKIE));
-        let context = PageContext {
-            notice: notice.and_then(|id| app.notices.take(&name, id)),
-            user: name,
-            role,
-            form_token,
-            location: parts.uri.path_and_query().map_or("/", |it| it.as_str()).to_owned(),
-            theme: Theme::ALL
-                .into_iter()
-                .find(|it| Some(it.as_str()) == chosen)
-                .unwrap_or_default(),
-            status: session.run(GetStatus {}).await?,
-            dimensions: Vec::new(),
-            now: panel::now(),
-            local_time: clock::show,
-            assets: assets::PATH,
-            program: &PROGRAM,
-            has_islands: cfg!(has_islands),
-        };
-        Ok(Self { session, context, player })
-    }
-}
-
-impl PageRequest {
-    async fn run<A: Action>(&self, action: A) -> Result<A::Output> {
-        self.session.run(action).await
-    }
-
-    /// The page, or one that says why there is none.
-    fn show(&self, page: Result<Page>) -> Response {
-        let status = page.as_ref().map_or_else(|error| status_of(error.code), |_| StatusCode::OK);
-        (status, Html(pages::render(self.context.clone(), page.unwrap_or_else(Page::Error))))
-            .into_response()
-    }
-
-    /// For a page that has a field for a dimension.
-    async fn with_dimensions(mut self) -> Self {
-        self.context.dimensions = self.run(ListDimensions {}).await.unwrap_or_default();
-        self
-    }
-
-    async fn online_names(&self) -> Vec<String> {
-        let online = self.run(ListOnline {}).await.unwrap_or_default();
-        online.players.into_iter().map(|it| it.name).collect()
-    }
-}
-
 /// A page for a person, and a bare 404 for a program.
 pub async fn not_found(State(app): State<App>, request: Request) -> Response {
     let (mut parts, _) = request.into_parts();
@@ -142,8 +69,36 @@ pub async fn not_found(State(app): State<App>, request: Request) -> Response {
 }
 
 async fn overview(request: PageRequest, Query(which): Query<GetHistory>) -> Response {
-    let (players, history) = (request.run(ListOnline {}).await.ok(), request.run(which).await);
-    request.show(history.map(|history| Page::Overview { players, period: which.period, history }))
+    let page = async {
+        Ok(Page::Overview(Overview {
+            players: request.run(ListOnline {}).await?,
+            vitals: request.run(GetVitals).await?,
+            today: request.run(GetHistory { period: Period::Day }).await?,
+            period: which.period,
+            history: request.run(which).await?,
+            events: request.run_if_allowed(ListLogEvents).await?,
+        }))
+    };
+    request.show(page.await)
+}
+
+#[derive(Deserialize)]
+struct Words {
+    #[serde(default)]
+    q: String,
+}
+
+async fn jump(request: PageRequest, Query(Words { q }): Query<Words>) -> Response {
+    let page = async {
+        let limit = Some(if q.trim().is_empty() { 0 } else { JUMP_RESULTS });
+        let players = request
+            .run_if_allowed(ListPlayers { q: q.clone(), limit, ..ListPlayers::default() })
+            .await?;
+        let items =
+            request.run(SearchItems { q: q.clone(), limit, ..SearchItems::default() }).await?.items;
+        Ok(Page::Jump { q, players: players.unwrap_or_default().players, items })
+    };
+    request.show(page.await)
 }
 
 async fn players(request: PageRequest, Query(search): Query<ListPlayers>) -> Response {
@@ -166,9 +121,14 @@ async fn profile(request: PageRequest, Path(name): Path<String>) -> Response {
 
 async fn items(request: PageRequest, Query(search): Query<SearchItems>) -> Response {
     let search = SearchItems { limit: None, ..search };
-    let (player, online) = (request.player.clone(), request.online_names().await);
-    let found = request.run(search.clone()).await;
-    request.show(found.map(|found| Page::Items { search, found, player, online }))
+    let page = async {
+        let found = request.run(search.clone()).await?;
+        let jobs =
+            if found.has_game_icons { None } else { request.run_if_allowed(ListJobs {}).await? };
+        let download = jobs.into_iter().flatten().find(|job| job.kind == DownloadIcons::NAME);
+        Ok(Page::Items { search, found, online: request.online_names().await, download })
+    };
+    request.show(page.await)
 }
 
 async fn terminals(request: PageRequest) -> Response {
@@ -224,14 +184,17 @@ async fn world(request: PageRequest, Query(query): Query<WorldQuery>) -> Respons
         Some(id) => Some(request.run(ViewSnapshot { id, y: query.y, chosen }).await),
         None => None,
     };
-    request.show(Ok(Page::World { query, view, online: request.online_names().await }))
+    let (allowed, online) =
+        (request.session.caller.require(ViewSnapshot::PERMISSION), request.online_names().await);
+    request.show(allowed.map(|()| Page::World { query, view, online }))
 }
 
-async fn agents(request: PageRequest) -> Response {
+async fn agents(request: PageRequest, Query(which): Query<ListEdits>) -> Response {
     let request = request.with_dimensions().await;
     let page = async {
+        let activity = request.run(GetAgentActivity {}).await?;
         Ok(Page::Agents {
-            activity: request.run(GetAgentActivity {}).await?,
+            activity: AgentActivity { edits: request.run(which).await?, ..activity },
             tokens: request.run(ListTokens {}).await?,
             url: request.session.app.addresses.outside_url(),
         })
@@ -241,12 +204,13 @@ async fn agents(request: PageRequest) -> Response {
 
 async fn audit(request: PageRequest, Query(query): Query<AuditQuery>) -> Response {
     let page = async {
-        let AuditQuery { actor, action, from, to, before } = query.clone();
+        let AuditQuery { q, actor, action, from, to, before } = query.clone();
         let which = ListAudit {
+            q,
             actor,
             action,
-            since: clock::read(&from)?,
-            until: clock::read(&to)?,
+            since: clock::read(&from, &request.context.zone)?,
+            until: clock::read(&to, &request.context.zone)?,
             before,
         };
         Ok(Page::Audit { entries: request.run(which).await?, query })
@@ -255,5 +219,9 @@ async fn audit(request: PageRequest, Query(query): Query<AuditQuery>) -> Respons
 }
 
 async fn settings(request: PageRequest) -> Response {
-    request.show(request.run(ListAccounts {}).await.map(|accounts| Page::Settings { accounts }))
+    let page = async {
+        let has_skins = request.run_if_allowed(GetSkins).await?.map(|skins| skins.enabled);
+        Ok(Page::Settings { accounts: request.run(ListAccounts {}).await?, has_skins })
+    };
+    request.show(page.await)
 }

@@ -17,7 +17,7 @@ use axum::response::Response;
 use futures_util::future::BoxFuture;
 use futures_util::{Stream, StreamExt};
 use model::action::invalid_input;
-use model::{Error, ErrorCode, Result};
+use model::{CLOSE_RIGHTS_CHANGED, Error, ErrorCode, Result};
 use panel::OrInternal;
 use parking_lot::Mutex;
 use serde::Serialize;
@@ -38,7 +38,6 @@ const OPENING_TIMEOUT: Duration = Duration::from_secs(30);
 /// Lua cannot see pings, so it gets an empty order to show that the panel is there.
 const LUA_HEARTBEAT_INTERVAL: Duration = Duration::from_secs(5);
 
-const CLOSE_RIGHTS_CHANGED: u16 = 4001;
 const CLOSE_ERROR: u16 = 4002;
 
 /// How many each caller has open.

@@ -19,8 +19,14 @@ impl TextPicture {
         let row = |cells: &Vec<Cell>| {
             // Blanks at the end of a line would be copied with it.
             let is_blank = |cell: &&Cell| cell.character == ' ' && cell.bg == BACKGROUND;
-            let length = cells.len() - cells.iter().rev().take_while(is_blank).count();
-            joined(cells[..length].iter().filter(|cell| cell.width > 0).map(run_of))
+            let wraps = cells.last().is_some_and(|cell| cell.flags.contains(Flags::WRAPLINE));
+            let blanks = if wraps { 0 } else { cells.iter().rev().take_while(is_blank).count() };
+            let cells = cells[..cells.len() - blanks].iter().filter(|cell| cell.width > 0);
+            let mut runs = joined(cells.map(run_of));
+            if let Some(last) = runs.last_mut() {
+                last.wraps = wraps;
+            }
+            runs
         };
         Self {
             size: picture.size,
@@ -38,6 +44,7 @@ impl TextPicture {
                 bg: picture.palette.colour(cell.bg).to_hex(),
                 style: String::new(),
                 mosaic: font::dots_of(cell.code).filter(|&dots| dots != 0),
+                wraps: false,
             }))
         });
         Self { size: picture.size, rows: rows.collect(), cursor: picture.cursor }
@@ -72,6 +79,7 @@ fn run_of(cell: &Cell) -> Run {
         bg: cell.bg.to_hex(),
         style: styles.into_iter().filter_map(applies).collect(),
         mosaic: None,
+        wraps: false,
     }
 }
 

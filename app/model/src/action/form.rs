@@ -7,6 +7,9 @@ use serde::de::DeserializeOwned;
 use super::{Action, Endpoint, Fields, ReadFields, count_parameters, fill_path};
 use crate::{Notice, Result};
 
+/// A script sends a form with this header. It is then told the next page, and not redirected.
+pub const SCRIPT_HEADER: &str = "x-blockdeck-script";
+
 /// The form that runs `A`. Its path's parameters arrive among the fields.
 pub type Form<A> = Endpoint<A, FormInfo, Fields, Notice>;
 
@@ -75,10 +78,20 @@ impl FormTarget {
         Self(Self::THEME_PATH.to_owned())
     }
 
+    /// What tells a form from the others of its page. `variant` may be empty.
+    pub fn key(&self, variant: &str) -> String {
+        form_key(&self.0, variant)
+    }
+
     /// The value of the form's `action` attribute.
     pub fn into_path(self) -> String {
         self.0
     }
+}
+
+/// The [key](FormTarget::key) of the form that posts to `path`.
+pub fn form_key(path: &str, variant: &str) -> String {
+    format!("{path}#{variant}")
 }
 
 const fn form_path<A: Action>(parameters: usize) -> &'static str {

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{Action, Endpoint, Fields, ReadFields, count_parameters, fill_path, from_json};
 use crate::text::word_enum;
-use crate::{Error, ErrorCode, Result, Transport};
+use crate::{Error, ErrorCode, JobId, Result, Transport};
 
 /// The route that runs `A`.
 pub type Route<A> = Endpoint<A, RouteInfo, ApiRequest, ApiResponse>;
@@ -60,6 +60,8 @@ pub enum Returns {
     Json(SchemaFn),
     /// An object with a list under this key, so that fields can be added beside the list.
     List(&'static str, SchemaFn),
+    /// 202, with the id of the job that it has started.
+    Job,
     /// A body of this media type.
     Media(&'static str),
     /// A WebSocket, which OpenAPI cannot describe.
@@ -174,6 +176,16 @@ impl<A: Action> Route<A> {
     {
         let mut route = self.json();
         route.info.output = Returns::List(key, SchemaGenerator::subschema_for::<A::Output>);
+        route
+    }
+
+    /// Answers with the id of a job.
+    pub const fn job(self) -> Self
+    where
+        A: Action<Output = JobId>,
+    {
+        let mut route = self.json();
+        route.info.output = Returns::Job;
         route
     }
 

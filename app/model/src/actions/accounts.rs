@@ -4,8 +4,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::action::Method::{Delete, Get, Post, Put};
-use crate::action::{Action, Audit, Form, Route};
-use crate::{Account, AccountId, AccountName, Login, Notice, Outcome, Permission, Role};
+use crate::action::{Action, Audit, Fields, Form, ReadFields, Route};
+use crate::{
+    Account, AccountId, AccountName, Error, Login, Notice, Outcome, Permission, Result, Role,
+};
 
 /// Lists the accounts: all of them for an admin, and their own for anyone else.
 #[derive(Deserialize, JsonSchema)]
@@ -94,7 +96,9 @@ impl Action for SetPassword {
         Route::new(Post, "/api/accounts/{id}/password", "Change an account's password").json(),
     );
     const FORM: Option<Form<Self>> =
-        Some(Form::new("/forms/accounts/{id}/password", |login| Ok(Notice::Login(login))));
+        Some(Form::with_reader("/forms/accounts/{id}/password", Self::from_form, |login| {
+            Ok(Notice::Login(login))
+        }));
 
     fn audit(&self) -> Audit {
         Audit::Change(format!("account {}", self.id))
@@ -102,6 +106,17 @@ impl Action for SetPassword {
 
     fn outcome(login: &Login) -> (Outcome, String) {
         (Outcome::Done, login.name.clone())
+    }
+}
+
+impl SetPassword {
+    fn from_form(mut fields: Fields) -> Result<Self> {
+        let again = fields.take("password_again");
+        if fields.take_flag("is_typed_twice") && fields.0.get("password") != Some(&again) {
+            let differs = Error::invalid("The two passwords differ. Type the same one twice.");
+            return Err(differs.in_field("password_again"));
+        }
+        fields.read()
     }
 }
 

@@ -26,14 +26,25 @@ impl Action for CreatePairingCode {
     const ROUTE: Option<Route<Self>> = Some(
         Route::new(Post, "/api/pairing-codes", "Make a pairing code with these grants").json(),
     );
-    const FORM: Option<Form<Self>> = Some(Form::<Self>::with_reader(
-        "/forms/pairing-codes",
-        |fields| Grants::from_form(fields).map(Self),
-        |made| Ok(Notice::PairingCode(made.code)),
-    ));
+    const FORM: Option<Form<Self>> =
+        Some(Form::<Self>::with_reader("/forms/pairing-codes", Self::from_form, |made| {
+            Ok(Notice::PairingCode(made.code))
+        }));
 
     fn audit(&self) -> Audit {
         Audit::Change(self.0.for_audit())
+    }
+}
+
+impl CreatePairingCode {
+    fn from_form(mut fields: Fields) -> Result<Self> {
+        let is_meant_empty = fields.take_flag("without_grants");
+        let grants = Grants::from_form(fields)?;
+        if grants == Grants::default() && !is_meant_empty {
+            let empty = "With this code, a computer could open no terminal. It could only be driven as a turtle.";
+            return Err(crate::Error::invalid(empty).in_field("without_grants"));
+        }
+        Ok(Self(grants))
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::action::Method::{Get, Post};
 use crate::action::{Action, Audit, Form, Route, from_json, path_word};
 use crate::{
-    Completions, ConsoleFilter, ConsoleLine, LineId, Notice, Outcome, Permission, Reply,
+    Completions, ConsoleFilter, ConsoleLine, LineId, LogEvent, Notice, Outcome, Permission, Reply,
     ServerAction,
 };
 
@@ -118,6 +118,24 @@ impl Action for CompleteCommand {
     const PERMISSION: Permission = Permission::Administer;
     const ROUTE: Option<Route<Self>> =
         Some(Route::new(Get, "/api/console/completions", "Complete a command").json());
+}
+
+/// Asks for the commands that the caller has typed, oldest first.
+pub struct ListTypedCommands;
+
+impl Action for ListTypedCommands {
+    type Output = Vec<String>;
+    const NAME: &str = "console.history";
+    const PERMISSION: Permission = Permission::Administer;
+}
+
+/// Asks for the latest joins, deaths and errors in the log, newest first.
+pub struct ListLogEvents;
+
+impl Action for ListLogEvents {
+    type Output = Vec<LogEvent>;
+    const NAME: &str = "console.events";
+    const PERMISSION: Permission = Permission::ReadConsole;
 }
 
 impl Reply {

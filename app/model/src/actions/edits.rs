@@ -197,8 +197,19 @@ impl Action for ForceUndoEdit {
 }
 
 /// Lists the latest edits that the caller may undo, newest first.
-#[derive(Deserialize, JsonSchema)]
-pub struct ListEdits {}
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct ListEdits {
+    /// Text that the summary or the name of whoever made it holds, in any letter case.
+    pub q: String,
+    /// Lists only edits older than this one.
+    pub before: Option<EditId>,
+}
+
+impl ListEdits {
+    /// Edits on a full page.
+    pub const PAGE_SIZE: usize = 50;
+}
 
 impl Action for ListEdits {
     type Output = Vec<EditInfo>;
@@ -213,6 +224,7 @@ impl EditReport {
     fn for_audit(&self) -> (Outcome, String) {
         let outcome = match self.state {
             EditState::Unfinished | EditState::Undoing => Outcome::Unknown,
+            EditState::PartlyUndone => Outcome::Refused,
             _ if !self.failed.is_empty() => Outcome::Refused,
             _ => Outcome::Done,
         };

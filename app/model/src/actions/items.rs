@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::action::Method::Get;
-use crate::action::{Action, ApiResponse, Audit, Route, Tool};
-use crate::{ItemPage, Permission, ResourceId};
+use crate::action::Method::{Get, Post};
+use crate::action::{Action, ApiResponse, Audit, Form, Route, Tool};
+use crate::{ItemPage, JobId, Notice, Permission, ResourceId};
 
 /// Asks for the items that match some words, best match first.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -77,4 +77,27 @@ impl Action for GetIcon {
             Ok(ApiResponse::new(png).header(("cache-control", "private, max-age=3600".to_owned())))
         }),
     );
+}
+
+/// Downloads the game's client from Mojang, for its icons.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DownloadIcons {
+    /// Must be true: the caller owns the game, and accepts Mojang's licence for the download.
+    pub accept_eula: bool,
+}
+
+impl Action for DownloadIcons {
+    type Output = JobId;
+    const NAME: &str = "items.download_icons";
+    const PERMISSION: Permission = Permission::Administer;
+    const ROUTE: Option<Route<Self>> = Some(
+        Route::new(Post, "/api/icon-downloads", "Download the game's icons from Mojang").job(),
+    );
+    const FORM: Option<Form<Self>> =
+        Some(Form::new("/forms/icon-downloads", |_| Notice::done("The download has begun.")));
+
+    fn audit(&self) -> Audit {
+        Audit::Change(String::new())
+    }
 }

@@ -10,7 +10,7 @@ use crate::action::Method::{Delete, Get, Post};
 use crate::action::{Action, ApiRequest, Audit, Fields, Form, Route, path_word};
 use crate::{
     Arguments, Gift, GiftId, IpBan, Notice, Outcome, Permission, PlayerAction, PlayerList,
-    PlayerOrder, PlayerVerb, Profile, Reason, Reply, Result,
+    PlayerOrder, PlayerVerb, Profile, Reason, Reply, Result, length_of_time,
 };
 
 /// Lists the players whom the server knows. Who is online is as the game last said.
@@ -30,7 +30,7 @@ pub struct ListPlayers {
 impl Action for ListPlayers {
     type Output = PlayerList;
     const NAME: &str = "player.list";
-    const PERMISSION: Permission = Permission::View;
+    const PERMISSION: Permission = Permission::ViewPlayers;
     const ROUTE: Option<Route<Self>> = Some(
         Route::new(
             Get,
@@ -50,7 +50,7 @@ pub struct QueryPlayers(pub ListPlayers);
 impl Action for QueryPlayers {
     type Output = PlayerList;
     const NAME: &str = "player.query";
-    const PERMISSION: Permission = Permission::View;
+    const PERMISSION: Permission = Permission::ViewPlayers;
     const ROUTE: Option<Route<Self>> =
         Some(Route::new(Get, "/api/players", "Everyone whom the server knows").json());
 }
@@ -77,7 +77,7 @@ pub struct GetProfile {
 impl Action for GetProfile {
     type Output = Profile;
     const NAME: &str = "player.profile";
-    const PERMISSION: Permission = Permission::View;
+    const PERMISSION: Permission = Permission::ViewPlayers;
     const ROUTE: Option<Route<Self>> =
         Some(Route::new(Get, "/api/players/{name}", "One player, by name or UUID").json());
 }
@@ -107,7 +107,9 @@ impl Action for PlayerAction {
 
     fn audit(&self) -> Audit {
         Audit::Change(match self.arguments() {
-            Arguments::Ban(_, Some(seconds)) => format!("{} (for {seconds} s)", self.description()),
+            Arguments::Ban(_, Some(seconds)) => {
+                format!("{} (for {})", self.description(), length_of_time(u64::from(*seconds)))
+            }
             _ => self.description(),
         })
     }
@@ -158,7 +160,7 @@ pub struct ListGifts {}
 impl Action for ListGifts {
     type Output = Vec<Gift>;
     const NAME: &str = "gift.list";
-    const PERMISSION: Permission = Permission::View;
+    const PERMISSION: Permission = Permission::ViewPlayers;
     const ROUTE: Option<Route<Self>> =
         Some(Route::new(Get, "/api/gifts", "The gives that wait for their player").list("gifts"));
 }

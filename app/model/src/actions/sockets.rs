@@ -14,3 +14,6 @@ pub const RUN_SOCKET: &str = "/api/arena/runs/{id}/socket";
 
 /// Each of these sends something at least this often, so that a page can tell a dead connection.
 pub const SOCKET_HEARTBEAT: std::time::Duration = std::time::Duration::from_secs(20);
+
+/// The close code of any socket whose caller has been removed, or has other rights or another password.
+pub const CLOSE_RIGHTS_CHANGED: u16 = 4001;

@@ -7,7 +7,7 @@ use crate::action::Method::{Delete, Get, Post};
 use crate::action::{Action, Audit, Form, Route};
 use crate::{
     AuditEntry, Finding, HeldWorld, HistoryPoint, Job, JobId, Notice, Outcome, Period, Permission,
-    Status, UnixTime, WorldId,
+    Status, UnixTime, Vitals, WorldId,
 };
 
 /// Asks what the panel is attached to. This sends nothing to the game.
@@ -36,6 +36,15 @@ impl Action for GetHistory {
     const PERMISSION: Permission = Permission::View;
     const ROUTE: Option<Route<Self>> =
         Some(Route::new(Get, "/api/history", "Tick time and player count").list("points"));
+}
+
+/// Asks how the server is at this moment. This sends nothing to the game.
+pub struct GetVitals;
+
+impl Action for GetVitals {
+    type Output = Vitals;
+    const NAME: &str = "vitals";
+    const PERMISSION: Permission = Permission::View;
 }
 
 /// Asks for a check of each outside part. This sends the game nothing but a login and one query.
@@ -117,6 +126,8 @@ impl Action for ForgetWorld {
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ListAudit {
+    /// Lists only entries that hold each of these words anywhere, in any letter case.
+    pub q: String,
     /// Lists only entries whose actor's name holds this, in any letter case.
     pub actor: String,
     /// Lists only entries whose action's name holds this, in any letter case.

@@ -22,11 +22,18 @@ pub struct CreateRuns {
     pub time_limit_seconds: Option<u32>,
     /// What the world is generated from, by default a random number.
     pub seed: Option<u64>,
+    /// Makes a single run of 1,000 actions on each ranked seed, or only on `seed`. It takes no other setting.
+    #[serde(default)]
+    pub ranked: bool,
 }
 
 impl CreateRuns {
     /// The budget, unless one is given.
     pub const DEFAULT_ACTIONS: u32 = 256;
+    /// The worlds of the ranked runs.
+    pub const RANKED_SEEDS: [u64; 3] = [101, 202, 303];
+    /// The budget of a ranked run.
+    pub const RANKED_ACTIONS: u32 = 1000;
     /// The largest budget.
     pub const MAX_ACTIONS: u32 = 100_000;
     /// The largest group.
@@ -46,6 +53,9 @@ impl Action for CreateRuns {
     );
 
     fn audit(&self) -> Audit {
+        if self.ranked {
+            return Audit::Change("ranked".to_owned());
+        }
         let budget = self.max_actions.unwrap_or(Self::DEFAULT_ACTIONS);
         Audit::Change(format!("{}, {budget} actions", self.mode.unwrap_or(Mode::Single)))
     }

@@ -150,6 +150,12 @@ pub struct Run {
     pub deaths: u32,
     /// Its place in a settled competition. Equal results share one.
     pub rank: Option<u32>,
+    /// Whether it is one of the ranked runs.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ranked: bool,
+    /// Whether its agent's lease has lapsed. No spectator would hear of a change, so only pages get it.
+    #[serde(skip)]
+    pub is_abandoned: bool,
     /// How many controllers have held its lease.
     pub epoch: u32,
     /// When it was created.
@@ -158,6 +164,14 @@ pub struct Run {
     pub started_at: Option<UnixTime>,
     /// When it ended.
     pub ended_at: Option<UnixTime>,
+}
+
+impl Run {
+    /// How long it may still last at `now`, if it is under way and has a limit.
+    pub fn seconds_left(&self, now: UnixTime) -> Option<u64> {
+        let limit = self.time_limit_seconds.filter(|_| self.state == RunState::Running)?;
+        Some((self.started_at?.0 + i64::from(limit) - now.0).max(0).unsigned_abs())
+    }
 }
 
 /// Runs on the same world and budget.

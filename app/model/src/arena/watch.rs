@@ -47,8 +47,25 @@ impl RunEvent {
 pub struct Leaderboard {
     /// Always true: agents name themselves.
     pub unofficial: bool,
+    /// The results of the ranked runs, the best first.
+    pub ranked: Vec<RankedStanding>,
     /// The most recently played first.
     pub tables: Vec<Standings>,
+}
+
+/// How one model did in one harness, over the ranked seeds.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct RankedStanding {
+    /// Its place. Equal scores share one.
+    pub rank: u32,
+    /// What the agent calls itself.
+    pub model_name: String,
+    /// What its MCP client calls itself.
+    pub harness: String,
+    /// The mean of its best score on each seed. The solver has 100, and an unplayed seed counts 0.
+    pub score: f64,
+    /// On how many of the seeds it has finished a run.
+    pub seeds: u32,
 }
 
 /// The results of runs that had the same world, budget and time limit.

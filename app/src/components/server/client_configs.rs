@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use model::{AgentRole, NewToken};
 use serde_json::json;
 
-use crate::components::{Card, Snippet};
+use crate::components::{NoticeCard, Snippet};
 use crate::context::page_context;
 
 /// Shows a token that has just been made, and how to use it with the panel at `url`.
@@ -12,11 +12,11 @@ use crate::context::page_context;
 pub fn NewTokenCard(token: NewToken, url: String) -> AnyView {
     let NewToken { token, role, .. } = token;
     view! {
-        <Card title="Your new token">
+        <NoticeCard title="Your new token">
             <p>"Copy it now: the panel keeps only its hash."</p>
             <Snippet text=token.clone() />
             <ClientConfigs role url token />
-        </Card>
+        </NoticeCard>
     }
     .into_any()
 }

@@ -1,14 +1,15 @@
 use leptos::prelude::*;
 use model::Permission;
 
+use crate::components::{Badge, Tone};
 use crate::context::page_context;
-use crate::islands::health::ConnectionBadge;
+use crate::urls::JUMP_PATH;
 
 /// Each link's path, its title, the permission that it needs, and its icon on a 24 by 24 grid.
-const SECTIONS: [(&str, &str, Permission, &str); 10] = [
+pub const SECTIONS: [(&str, &str, Permission, &str); 10] = [
     ("/", "Overview", Permission::View, "M4 4h7v9H4zM14 4h6v5h-6zM14 12h6v8h-6zM4 16h7v4H4z"),
     ("/console", "Console", Permission::ReadConsole, "M5 7l5 5-5 5M13 17h6"),
-    ("/players", "Players", Permission::View, "M8 4h8v8H8zM4 20v-4h16v4"),
+    ("/players", "Players", Permission::ViewPlayers, "M8 4h8v8H8zM4 20v-4h16v4"),
     (
         "/items",
         "Items",
@@ -43,15 +44,35 @@ pub fn Sidebar() -> AnyView {
         }
     };
     let links = SECTIONS.into_iter().filter(|&(_, _, needed, _)| context.allows(needed)).map(link);
-    let is_connected = context.status.minecraft.connected;
-    let is_unanswered = context.status.minecraft.unanswered_seconds.is_some();
     view! {
         <header class="sidebar">
-            <div class="brand" aria-live="polite">
-                <b>"Blockdeck"</b> " " <ConnectionBadge is_connected is_unanswered />
-            </div>
-            <nav aria-label="Pages">{links.collect_view()}</nav>
+            <Brand />
+            <nav aria-label="Pages">
+                <a class="jump" href=JUMP_PATH>
+                    <svg viewBox="0 0 24 24" aria-hidden="true"><path d="M10.5 4a6.5 6.5 0 100 13 6.5 6.5 0 000-13zM15.5 15.5L20 20" /></svg>
+                    "Jump to"
+                </a>
+                " "
+                {links.collect_view()}
+            </nav>
         </header>
+    }
+    .into_any()
+}
+
+/// The product's name, and whether the game is connected.
+#[component]
+pub fn Brand() -> AnyView {
+    let link = &page_context().status.minecraft;
+    let (tone, text) = match (link.unanswered_seconds, link.connected) {
+        (Some(_), _) => (Tone::Warning, "Game not answering"),
+        (None, true) => (Tone::Good, "Game connected"),
+        (None, false) => (Tone::Bad, "Game not connected"),
+    };
+    view! {
+        <div id="brand" class="brand" aria-live="polite" data-region>
+            <b>"Blockdeck"</b> " " <Badge tone text />
+        </div>
     }
     .into_any()
 }

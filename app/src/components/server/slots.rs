@@ -15,7 +15,7 @@ pub fn SlotGrid<'a>(items: &'a [SlotItem], order: Vec<u8>) -> AnyView {
         None => view! { <div></div> }.into_any(),
         Some(item) => view! {
             <div tabindex="-1" class:enchanted=!item.enchantments.is_empty()>
-                {swatch(&item.id, &title_case(&item.id), item.has_icon)}
+                {swatch(&item.id, item.has_icon)}
                 <b data-count=(item.count > 1).then_some(item.count)></b>
                 {tooltip(item)}
             </div>

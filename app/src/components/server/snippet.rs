@@ -1,7 +1,13 @@
 use leptos::prelude::*;
 
-/// Text to copy. One click selects all of it.
+/// Text to copy. The button has its label from the style sheet, so that lynx shows nothing of it.
 #[component]
 pub fn Snippet(#[prop(into)] text: String) -> AnyView {
-    view! { <pre class="snippet">{text}</pre> }.into_any()
+    view! {
+        <div class="copyable">
+            <pre class="snippet">{text}</pre>
+            <button type="button" class="copy" aria-label="Copy"></button>
+        </div>
+    }
+    .into_any()
 }

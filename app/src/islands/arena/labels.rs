@@ -1,8 +1,9 @@
 //! The texts around the canvas.
 
+use model::UnixTime;
 use model::arena::{EndReason, Run, RunState};
 
-use super::playback::{Connection, Mode, Playback};
+use super::playback::{Connection, Mode, Playback, SPEEDS};
 use crate::components::Tone;
 
 /// The timeline lists this many actions, from the one shown backwards.
@@ -17,6 +18,7 @@ pub struct Labels {
     pub picture: String,
     pub toggle: &'static str,
     pub latest: &'static str,
+    pub speed: &'static str,
     pub position: String,
     pub length: String,
     pub gems: String,
@@ -28,7 +30,7 @@ pub struct Labels {
 }
 
 impl Labels {
-    pub fn of(playback: &Playback) -> Self {
+    pub fn of(playback: &Playback, now: UnixTime) -> Self {
         let Playback { run, position, mode, .. } = playback;
         let (tone, badge) = match playback.connection {
             Connection::Open => run_status(run),
@@ -37,14 +39,13 @@ impl Labels {
         };
         let (gems, rooms) = playback.score();
         let room = playback.scene().map(|scene| scene.board.room.to_string()).unwrap_or_default();
+        let left = run.seconds_left(now).map(|it| format!("{}:{:02} left", it / 60, it % 60));
+        let subtitle = [Some(run.run_id.to_string()), left, run.harness.clone()];
         let is_at_end = *position == run.actions;
         let is_catching_up = *mode == Mode::Following && !is_at_end;
         Self {
             name: run.model_name.clone().unwrap_or_else(|| "Free seat".to_owned()),
-            subtitle: match &run.harness {
-                Some(harness) => format!("{} · {harness}", run.run_id),
-                None => run.run_id.to_string(),
-            },
+            subtitle: subtitle.into_iter().flatten().collect::<Vec<_>>().join(" · "),
             badge,
             badge_class: format!("badge {}", tone.class()),
             picture: format!("Room {room} after {position} actions"),
@@ -54,6 +55,7 @@ impl Labels {
                 Mode::Following | Mode::Replaying => "Pause",
             },
             latest: if run.state == RunState::Ended { "End" } else { "Live" },
+            speed: SPEEDS[playback.speed].1,
             position: position.to_string(),
             length: run.actions.to_string(),
             gems: format!("{gems} / {}", run.total_gems),
@@ -82,6 +84,9 @@ fn timeline(playback: &Playback) -> String {
 /// How far a run has come, in a word or two.
 pub fn run_status(run: &Run) -> (Tone, String) {
     let (tone, text) = match (run.state, run.end_reason, run.rank) {
+        (_, Some(EndReason::Cancelled), Some(rank)) => {
+            return (Tone::Plain, format!("rank {rank}, cancelled"));
+        }
         (_, _, Some(rank)) => {
             return (if rank == 1 { Tone::Good } else { Tone::Plain }, format!("rank {rank}"));
         }

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use model::RUN_SOCKET;
 use model::action::fill_path;
 use model::arena::{GetSteps, RunEvent, Steps};
+use model::{RUN_SOCKET, SOCKET_HEARTBEAT};
 use web_sys::js_sys::Date;
 
 use super::playback::{Connection, Playback};
@@ -26,6 +26,7 @@ pub fn subscribe_to_run(playback: StoredValue<Playback>) {
     let id = playback.read_value().run.run_id;
     Socket::open(
         move || fill_path(RUN_SOCKET, &[&id]),
+        SOCKET_HEARTBEAT,
         move |socket, event| match event {
             SocketEvent::Opened => {}
             SocketEvent::Message(event) => playback.write_value().receive(event),

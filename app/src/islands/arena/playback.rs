@@ -5,6 +5,10 @@ use model::arena::{Discovery, GetSteps, Run, RunEvent, Scene, Step, World};
 /// How long an action is shown.
 const STEP_MS: f64 = 160.0;
 
+/// The speeds of a replay, and their labels.
+pub const SPEEDS: [(f64, &str); 5] =
+    [(1.0, "1×"), (2.0, "2×"), (4.0, "4×"), (16.0, "16×"), (0.5, "½×")];
+
 /// Further behind the agent than this, actions are shown faster, until the view has caught up.
 const MAX_LAG: u32 = 25;
 
@@ -32,6 +36,8 @@ pub struct Playback {
     pub position: u32,
     pub mode: Mode,
     pub connection: Connection,
+    /// The place in [`SPEEDS`].
+    pub speed: usize,
     /// Consecutive actions near the position.
     steps: Vec<Step>,
     shown_since: f64,
@@ -46,6 +52,7 @@ impl Playback {
             discoveries: Vec::new(),
             mode: Mode::Following,
             connection: Connection::Open,
+            speed: 0,
             steps: Vec::new(),
             shown_since: 0.0,
         }
@@ -108,6 +115,15 @@ impl Playback {
             _ if self.scene().is_none() => return,
             Mode::Following if lag > GetSteps::MAX_STEPS => lag - GetSteps::MAX_STEPS,
             Mode::Following if lag > MAX_LAG => 1,
+            Mode::Replaying => {
+                // After a pause or a seek, the time that has passed does not count.
+                let due = (now - self.shown_since) * SPEEDS[self.speed].0 / STEP_MS;
+                match due as u32 {
+                    0 => return,
+                    _ if now - self.shown_since > STEP_MS => 1,
+                    stride => stride.min(lag),
+                }
+            }
             _ if now < self.shown_since + STEP_MS => return,
             _ => 1,
         };
@@ -119,6 +135,10 @@ impl Playback {
         if self.position == self.run.actions {
             self.mode = Mode::Following;
         }
+    }
+
+    pub fn change_speed(&mut self) {
+        self.speed = (self.speed + 1) % SPEEDS.len();
     }
 
     pub fn back(&mut self) {

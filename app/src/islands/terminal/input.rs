@@ -4,13 +4,37 @@ use leptos::ev;
 use leptos::prelude::*;
 use model::screen::{FromViewer, KeyPress};
 use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, HtmlElement, HtmlTextAreaElement, InputEvent};
+use web_sys::{ClipboardEvent, HtmlElement, HtmlTextAreaElement, InputEvent, Selection};
+
+use crate::browser::dom;
 
 const NAMED_KEYS: &str = "Enter Tab Backspace Escape Insert Delete Home End PageUp PageDown \
     ArrowUp ArrowDown ArrowLeft ArrowRight";
 
+/// The selection, if some of the terminal's text is visibly selected.
+fn selection() -> Option<Selection> {
+    let selection = window().get_selection().ok()??;
+    let is_inside = dom::find(".screen")?.contains(selection.anchor_node().as_ref());
+    (is_inside && !String::from(selection.to_string()).trim().is_empty()).then_some(selection)
+}
+
 pub fn has_selection() -> bool {
-    window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed())
+    selection().is_some()
+}
+
+pub fn clear_selection() {
+    _ = selection().map(|selection| selection.remove_all_ranges());
+}
+
+/// A phone's keyboard names no key for these, and only tells what would happen to the text field.
+pub fn editing_key(event: &InputEvent) -> Option<FromViewer> {
+    let key = match &*event.input_type() {
+        "deleteContentBackward" if !event.is_composing() => "Backspace",
+        "insertLineBreak" => "Enter",
+        _ => return None,
+    };
+    event.prevent_default();
+    Some(FromViewer::Key(KeyPress { key: key.to_owned(), ..KeyPress::default() }))
 }
 
 /// The message for a key, unless the browser should handle that key.

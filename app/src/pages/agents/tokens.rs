@@ -4,24 +4,30 @@ use leptos::prelude::*;
 use model::action::FormTarget;
 use model::{AgentRole, CreateToken, RevokeToken, SetTokenLimits, TokenInfo, TokenLimits};
 
-use crate::components::{ActionForm, Badge, BoxFields, Card, ConfirmedForm, Table, Tone};
+use crate::components::{
+    ActionForm, Badge, BoxFields, Card, Checkbox, ConfirmedForm, Field, Foldout, Listing, Select,
+    Table, Tone,
+};
 use crate::context::page_context;
 
 #[component]
 pub fn TokensCard(tokens: Vec<TokenInfo>) -> AnyView {
+    let Listing { items, search, pager } =
+        Listing::new("tokens", tokens, |it| format!("{} {}", it.name, it.role));
+    let rows = items.into_iter().map(token_row).collect();
     view! {
         <Card title="Tokens">
-            <Table
-                headings=&["Name", "Role", "Limits", "Access"]
-                rows=tokens.into_iter().map(token_row).collect()
-                empty="There are none yet."
-            />
+            {search}
+            <Table headings=&["Name", "Role", "Last used", "Limits", "Access"] rows empty="There are none to show." />
+            {pager}
         </Card>
     }
     .into_any()
 }
 
-fn token_row(TokenInfo { id, name, role, created_at, limits }: TokenInfo) -> Vec<AnyView> {
+fn token_row(
+    TokenInfo { id, name, role, created_at, last_used_at, limits }: TokenInfo,
+) -> Vec<AnyView> {
     let is_builder = role == AgentRole::Builder;
     let editing = match &limits.bounds {
         Some(bounds) if is_builder => format!("Edits {bounds}."),
@@ -31,13 +37,12 @@ fn token_row(TokenInfo { id, name, role, created_at, limits }: TokenInfo) -> Vec
     let stepping = limits.may_step.then_some(" May step.");
     let change = (role != AgentRole::Contestant).then(|| {
         view! {
-            <details>
-                <summary>"Change"</summary>
+            <Foldout label="Change">
                 <ActionForm target={FormTarget::with::<SetTokenLimits>(id)} class="token-form">
                     <LimitFields limits has_bounds=is_builder />
                     <button type="submit" class="primary">"Save"</button>
                 </ActionForm>
-            </details>
+            </Foldout>
         }
     });
     let made = format!("made {}", created_at.ago(page_context().now));
@@ -46,6 +51,7 @@ fn token_row(TokenInfo { id, name, role, created_at, limits }: TokenInfo) -> Vec
     vec![
         view! { <b>{name}</b> " " <span class="muted">{made}</span> }.into_any(),
         view! { <Badge tone=Tone::Plain text=role.as_str() /> }.into_any(),
+        last_used_at.map_or("never".to_owned(), |at| at.ago(page_context().now)).into_any(),
         (editing, stepping, change).into_any(),
         view! { <ConfirmedForm target label="Revoke" warning /> }.into_any(),
     ]
@@ -59,25 +65,16 @@ pub fn CreateTokenCard() -> AnyView {
             AgentRole::Builder => "also edits inside a box",
             AgentRole::Contestant => "only plays in the arena",
         };
-        view! { <option value=role.as_str()>{format!("{role}: {rights}")}</option> }
+        (role.to_string(), format!("{role}: {rights}"))
     };
-    let roles = AgentRole::ALL.iter().map(option).collect_view();
+    let roles = AgentRole::ALL.iter().map(option).collect();
     view! {
         <Card title="New token">
             <ActionForm target={FormTarget::of::<CreateToken>()} class="token-form">
                 <div class="filters">
-                    <label>
-                        "Name "
-                        <input
-                            name="name"
-                            placeholder="Claude on my laptop"
-                            maxlength="64"
-                            required
-                        />
-                    </label>
-                    " "
-                    <label>"Role " <select name="role">{roles}</select></label>
-                </div>
+                    <Field name="name" label="Name" placeholder="Claude on my laptop" max_length=64 required=true />
+<Select name="role" label="Role" options=roles />
+</div>
                 <LimitFields limits=TokenLimits::default() has_bounds=true />
                 <button type="submit" class="primary">"Make a token"</button>
             </ActionForm>
@@ -95,10 +92,7 @@ fn LimitFields(limits: TokenLimits, has_bounds: bool) -> AnyView {
         .then(|| view! { <div class="filters bounds"><BoxFields pos1 pos2 dimension /></div> });
     view! {
         {bounds}
-        <label class="check">
-            <input type="checkbox" name="may_step" checked=limits.may_step />
-            " May freeze the game for everyone, up to 70 s at a time, to sample exact ticks"
-        </label>
+        <Checkbox name="may_step" checked=limits.may_step label="May freeze the game for everyone, up to 70 s at a time, to sample exact ticks" />
     }
     .into_any()
 }

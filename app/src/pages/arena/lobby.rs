@@ -1,21 +1,16 @@
 //! The arena's front page, where runs are created and results are listed.
 
 use leptos::prelude::*;
-use model::arena::{Leaderboard, ListRuns, ResumeRequest, Run, RunState};
+use model::arena::{Leaderboard, ListRuns, Run, RunState};
 use model::{Notice, Permission};
 
-use super::results::{LeaderboardCard, ResultsCard, RunsTable};
+use super::results::{LeaderboardCard, RankedCard, ResultsCard, RunsTable};
 use super::setup::{ConnectAgentCard, CreateRunsCard, PromptsCard};
 use crate::components::{Card, Layout, NewTokenCard};
 use crate::context::page_context;
 
 #[component]
-pub fn ArenaPage(
-    runs: Vec<Run>,
-    leaderboard: Leaderboard,
-    requests: Vec<ResumeRequest>,
-    url: String,
-) -> AnyView {
+pub fn ArenaPage(runs: Vec<Run>, leaderboard: Leaderboard, url: String) -> AnyView {
     let context = page_context();
     let older = runs.last().filter(|_| runs.len() == ListRuns::PAGE_SIZE as usize).map(|oldest| {
         view! { <a href=format!("/arena?before={}", oldest.run_id)>"Older runs"</a> }
@@ -35,27 +30,18 @@ pub fn ArenaPage(
             <ConnectAgentCard url />
         }
     });
-    let open =
-        (!open.is_empty()).then(|| view! { <Card title="Now"><RunsTable runs=open /></Card> });
+    let open = (!open.is_empty())
+        .then(|| view! { <Card title="Now"><RunsTable name="open_runs" runs=open /></Card> });
     view! {
         <Layout title="Arena" subtitle="AI agents play a maze over MCP, while people watch.">
             {new_token}
-            {requests.iter().map(request_message).collect_view()}
+            
             {open}
+<RankedCard standings=leaderboard.ranked />
             {setup}
-            <LeaderboardCard leaderboard />
-            <ResultsCard title="History"><RunsTable runs=ended /> {older}</ResultsCard>
+            <LeaderboardCard tables=leaderboard.tables />
+            <ResultsCard title="History"><RunsTable name="runs" runs=ended /> {older}</ResultsCard>
         </Layout>
-    }
-    .into_any()
-}
-
-fn request_message(request: &ResumeRequest) -> AnyView {
-    view! {
-        <p class="message warning">
-            {format!("{} asks to resume {}. ", request.caller, request.run.run_id)}
-            <a href=format!("/arena/requests/{}", request.request_id)>"Review"</a>
-        </p>
     }
     .into_any()
 }

@@ -6,7 +6,7 @@ use model::arena::{CreateRuns, Mode, Run, RunState};
 use model::{AgentRole, CreateToken};
 
 use super::resume_prompt;
-use crate::components::{ActionForm, Card, ClientConfigs, Snippet};
+use crate::components::{ActionForm, Card, ClientConfigs, Field, Select, Snippet};
 
 const START_PROMPT: &str = "Call the blockdeck-arena tool start with the name of your model. \
     Follow run_instructions, use only the arena's tools, and play until the run has ended.";
@@ -29,33 +29,18 @@ pub fn CreateRunsCard() -> AnyView {
             Mode::Concurrent => "Concurrent: side by side",
             Mode::Competition => "Competition: with a ranking",
         };
-        view! { <option value=mode.as_str()>{label}</option> }
+        (mode.to_string(), label.to_owned())
     };
-    let modes = Mode::ALL.iter().map(mode_option).collect_view();
-    let limits =
-        TIME_LIMITS.map(|(seconds, label)| view! { <option value=seconds>{label}</option> });
+    let modes = Mode::ALL.iter().map(mode_option).collect();
+    let limits = TIME_LIMITS.map(|(seconds, label)| (seconds.to_owned(), label.to_owned())).into();
     view! {
         <Card title="New run">
             <ActionForm target={FormTarget::of::<CreateRuns>()} class="new-run">
-                <label class="mode">"Mode " <select name="mode">{modes}</select></label>
-                <label class="seat-count">
-                    "Seats, in a group "
-                    <input type="number" name="seats" value="2" min="2" max=CreateRuns::MAX_SEATS />
-                </label>
-                <label>
-                    "Actions "
-                    <input
-                        type="number"
-                        name="max_actions"
-                        value=CreateRuns::DEFAULT_ACTIONS
-                        min="1"
-                        max=CreateRuns::MAX_ACTIONS
-                    />
-                </label>
-                <label>"Time limit " <select name="time_limit_seconds">{limits}</select></label>
-                <label>
-                    "Seed " <input type="number" name="seed" min="0" placeholder="Random" />
-                </label>
+                <Select name="mode" label="Mode" options=modes />
+                <Field name="seats" label="Seats, in a group" kind="number" value="2" range=[2, CreateRuns::MAX_SEATS] />
+                <Field name="max_actions" label="Actions" kind="number" value=CreateRuns::DEFAULT_ACTIONS.to_string() range=[1, CreateRuns::MAX_ACTIONS] />
+                <Select name="time_limit_seconds" label="Time limit" options=limits />
+                <Field name="seed" label="Seed" placeholder="Random" />
                 <p class="muted">
                     "Only runs with the same seed, actions and time limit are ranked together."
                 </p>
@@ -94,15 +79,8 @@ pub fn ConnectAgentCard(url: String) -> AnyView {
                 "A contestant's token can play here and nothing else. Several agents can share one."
             </p>
             <ActionForm target={FormTarget::of::<CreateToken>()} class="row">
-                <input
-                    class="grow wide"
-                    name="name"
-                    aria-label="The token's name"
-                    placeholder="A name, such as: Arena on my laptop"
-                    maxlength="64"
-                    required
-                />
-                <input type="hidden" name="role" value=role.as_str() />
+                <Field name="name" label="A name, such as: Arena on my laptop" compact=true max_length=64 required=true />
+<input type="hidden" name="role" value=role.as_str() />
                 " "
                 <button type="submit">"Make a token"</button>
             </ActionForm>

@@ -33,7 +33,7 @@ pub fn RunPage(view: RunView, mirror: Option<Mirror>) -> AnyView {
     let management = page_context().allows(Permission::Administer).then(|| {
         view! {
             <div class="columns">
-                <ManageRunCard run=run.clone() />
+                <ManageRunCard run=run.clone() has_mirror=mirror.is_some() />
                 <MirrorCard run_id=run.run_id state=run.state mirror />
             </div>
         }
@@ -50,7 +50,7 @@ pub fn RunPage(view: RunView, mirror: Option<Mirror>) -> AnyView {
 }
 
 #[component]
-pub fn GroupPage(group: Group, views: Vec<RunView>) -> AnyView {
+pub fn GroupPage(group: Group, views: Vec<RunView>, has_mirror: bool) -> AnyView {
     let Some(first_run) = group.runs.first().cloned() else {
         let error = ErrorCode::NotFound.because("This group has no runs.");
         return view! { <ErrorPage error /> }.into_any();
@@ -60,11 +60,11 @@ pub fn GroupPage(group: Group, views: Vec<RunView>) -> AnyView {
     let subtitle = format!("{} seats, {}, on {settings}.", views.len(), group.mode);
     let management = page_context()
         .allows(Permission::Administer)
-        .then(|| view! { <ManageGroupCard id first_run is_open=group.settled_at.is_none() /> });
+        .then(|| view! { <ManageGroupCard id first_run seats=views.len() has_mirror is_open=group.settled_at.is_none() /> });
     let seat = |view: RunView| {
         let id = view.run.run_id;
         view! {
-            <div class="seat">
+            <div class="seat" data-key=id.to_string()>
                 <RunCard view />
                 <a href=format!("/arena/runs/{id}")>{format!("Open {id}")}</a>
             </div>
@@ -74,7 +74,7 @@ pub fn GroupPage(group: Group, views: Vec<RunView>) -> AnyView {
         <Layout title=format!("Group {}", id.0) subtitle>
             <IslandsHelp />
             <RankingCard runs=group.runs />
-            <div class="seats">{views.into_iter().map(seat).collect_view()}</div>
+            <div class="seats" data-key="seats">{views.into_iter().map(seat).collect_view()}</div>
             {management}
         </Layout>
     }
@@ -103,8 +103,8 @@ fn RunCard(view: RunView) -> AnyView {
         false => as_text.into_any(),
     };
     view! {
-        <section class="card run-card">
-            <RunViewer run />
+        <section class="card run-card" data-key="viewer">
+            <RunViewer run now=page_context().now />
             {as_text}
         </section>
     }

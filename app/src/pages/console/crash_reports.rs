@@ -32,7 +32,7 @@ pub fn CrashListPage(which: ListCrashReports, list: CrashList) -> AnyView {
         }
     };
     view! {
-        <Layout title="Crash reports" subtitle>
+        <Layout title="Crash reports" subtitle is_live=false>
             <ConsoleTabs current=CRASHES_PATH />
             {reports.into_iter().map(card).collect_view()}
             {older}
@@ -49,7 +49,7 @@ pub fn CrashReportPage(report: CrashReport) -> AnyView {
         false => format!("{}, without network addresses.", summary.name),
     };
     view! {
-        <Layout title="Crash report" subtitle>
+        <Layout title="Crash report" subtitle is_live=false>
             <ConsoleTabs current=CRASHES_PATH />
             <Card title=title(&summary)><Facts summary /></Card>
             <pre class="card crash-text" tabindex="0">{text}</pre>

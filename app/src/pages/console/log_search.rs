@@ -20,7 +20,7 @@ pub fn LogSearchPage(search: SearchLogs, found: Result<LogMatches>) -> AnyView {
         false => "The current log and all earlier ones, newest first, without network addresses.",
     };
     view! {
-        <Layout title="All logs" subtitle>
+        <Layout title="All logs" subtitle is_live=false>
             <ConsoleTabs current=LOGS_PATH />
             <SearchForm search />
             <Matches found />

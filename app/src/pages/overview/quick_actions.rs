@@ -6,13 +6,13 @@ use model::{
     Difficulty, MAX_REASON_LENGTH, Permission, ServerAction, ServerVerb, TimeOfDay, Weather,
 };
 
-use crate::components::{ActionForm, Card};
+use crate::components::{ActionForm, Card, Field};
 use crate::context::page_context;
 
 #[component]
 pub fn QuickActions() -> Option<AnyView> {
     let context = page_context();
-    if !context.status.minecraft.connected || !context.allows(Permission::Moderate) {
+    if !context.allows(Permission::Moderate) {
         return None;
     }
     let admin_forms = context.allows(Permission::Administer).then(|| {
@@ -36,16 +36,8 @@ pub fn QuickActions() -> Option<AnyView> {
             <Card title="Quick actions">
                 <div class="quick">
                     <ServerForm verb=ServerVerb::Broadcast title="Message">
-                        <input
-                            class="grow"
-                            name="value"
-                            aria-label="Message to everyone"
-                            placeholder="To everyone in the game"
-                            maxlength=MAX_REASON_LENGTH
-                            required
-                        />
-                        " "
-                        <button type="submit">"Broadcast"</button>
+                        <Field name="value" label="Message to everyone" compact=true max_length=MAX_REASON_LENGTH required=true />
+<button type="submit">"Broadcast"</button>
                     </ServerForm>
                     {admin_forms}
                 </div>

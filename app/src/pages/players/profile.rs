@@ -2,28 +2,29 @@
 
 use leptos::prelude::*;
 use model::action::FormTarget;
-use model::{DimensionId, Permission, PlayerVisit, Profile, SavedPlayer, ServerAction, ServerVerb};
+use model::{
+    Ban, DimensionId, Permission, Player, PlayerVisit, Profile, SavedPlayer, ServerAction,
+    ServerVerb, UnixTime, length_of_time,
+};
 
-use super::actions::ManagePlayerCard;
+use super::actions::{BanEndForm, ManagePlayerCard};
 use super::gifts::GiftsCard;
 use super::inventory::Inventories;
-use crate::components::{ActionForm, Card, Layout, Message, PlayerBadges, Problem, Table, Tone};
+use crate::components::{ActionForm, Card, Layout, PlayerBadges, Table, face, formatted};
 use crate::context::page_context;
 
 #[component]
 pub fn ProfilePage(profile: Profile) -> AnyView {
     let context = page_context();
-    let Profile { player, saved, why_not_saved, ban_ends_at, visits, gifts, .. } = profile;
+    let Profile { player, saved, why_not_saved, ban, ban_ends_at, visits, gifts } = profile;
     let subtitle = player.uuid.as_deref().unwrap_or("The server does not know this player yet.");
     let subtitle = subtitle.to_owned();
-    let ban_end = ban_ends_at.map(|end| {
-        let text = format!("This ban ends at {}.", (context.local_time)(end));
-        view! { <Message tone=Tone::Plain text /> }
-    });
+    let ban = (ban.is_some() || ban_ends_at.is_some()).then(
+        || view! { <BanCard player=player.clone() ban=ban.unwrap_or_default() end=ban_ends_at /> },
+    );
     // Someone known only by their UUID has no name to put into a command.
-    let has_name = player.uuid.as_ref() != Some(&player.name);
-    let manage = (has_name && context.status.minecraft.connected)
-        .then(|| view! { <ManagePlayerCard player=player.name.clone() /> });
+    let manage = player.has_name().then(|| view! { <ManagePlayerCard player=player.clone() /> });
+    let picture = face(&player.name, player.uuid.as_deref()).into_any();
     let saved = match &saved {
         Some(saved) => view! {
             <SavedFacts saved play_seconds=player.play_seconds is_online=player.online />
@@ -34,15 +35,14 @@ pub fn ProfilePage(profile: Profile) -> AnyView {
     };
     let visit_row = |visit: &PlayerVisit| {
         let seconds = (visit.last_seen.0 - visit.joined_at.0).unsigned_abs();
-        vec![(context.local_time)(visit.joined_at).into_any(), duration(seconds).into_any()]
+        vec![context.local_time(visit.joined_at).into_any(), length_of_time(seconds).into_any()]
     };
     let rows = visits.iter().map(visit_row).collect();
     let empty = "The panel has not seen this player join.";
     view! {
-        <Layout title=player.name.clone() subtitle>
+        <Layout title=player.name.clone() subtitle picture>
             <div class="row"><PlayerBadges player=&player /></div>
-            <Problem error=context.connection_problem() />
-            {ban_end}
+            {ban}
             <GiftsCard gifts />
             <div class="columns top">
                 {manage}
@@ -56,11 +56,25 @@ pub fn ProfilePage(profile: Profile) -> AnyView {
     .into_any()
 }
 
-fn duration(seconds: u64) -> String {
-    match (seconds / 3600, seconds / 60 % 60) {
-        (0, minutes) => format!("{minutes} min"),
-        (hours, minutes) => format!("{hours} h {minutes} min"),
-    }
+#[component]
+fn BanCard(player: Player, ban: Ban, end: Option<UnixTime>) -> AnyView {
+    let context = page_context();
+    let end = end.map_or("Never".to_owned(), |end| {
+        let left = length_of_time((end.0 - context.now.0 + 59).max(0).unsigned_abs() / 60 * 60);
+        format!("{}, in {left}", context.local_time(end))
+    });
+    let facts = [
+        ("Reason", ban.reason),
+        ("By", ban.source),
+        ("Since", ban.created_at.map(|at| context.local_time(at)).unwrap_or_default()),
+        ("Ends", end),
+    ];
+    let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
+    let facts = facts
+        .map(|(name, value)| view! { <dt class="muted">{name}</dt> <dd>{formatted(&value)}</dd> });
+    let change = (player.has_name() && context.allows(Permission::Moderate))
+        .then(|| view! { <BanEndForm player=player.name /> });
+    view! { <Card title="Banned"><dl class="facts short">{facts.collect_view()}</dl> {change}</Card> }.into_any()
 }
 
 #[component]
@@ -76,7 +90,7 @@ fn SavedFacts<'a>(saved: &'a SavedPlayer, play_seconds: Option<u64>, is_online: 
         ("Food", format!("{} of 20", saved.food)),
         ("Level", saved.level.to_string()),
         ("Game mode", saved.game_mode.map_or_else(unknown, |mode| mode.to_string())),
-        ("Play time", play_seconds.map_or_else(unknown, duration)),
+        ("Play time", play_seconds.map_or_else(unknown, length_of_time)),
     ];
     let fact = |(name, value)| view! { <dt class="muted">{name}</dt> <dd>{value}</dd> };
     let save = (is_online && context.allows(Permission::Administer)).then(|| {

@@ -3,19 +3,20 @@ use model::action::FormTarget;
 use model::{Access, Computer, RevokeComputer, SetGrants};
 
 use super::grant_fields::GrantFields;
-use crate::components::{ActionForm, Badge, Card, ConfirmedForm, Table, Tone};
+use crate::components::{ActionForm, Badge, Card, ConfirmedForm, Foldout, Listing, Table, Tone};
 use crate::context::page_context;
 
 /// The paired computers, and what each may open.
 #[component]
 pub fn ComputersCard(computers: Vec<Computer>) -> AnyView {
+    let Listing { items, search, pager } =
+        Listing::new("computers", computers, |it| format!("{} #{}", it.label, it.computer_id));
+    let rows = items.into_iter().map(computer_row).collect();
     view! {
         <Card title="Computers">
-            <Table
-                headings=&["Computer", "Last seen", "Grants", "Access"]
-                rows=computers.into_iter().map(computer_row).collect()
-                empty="No computer is paired yet."
-            />
+            {search}
+            <Table headings=&["Computer", "Last seen", "Grants", "Access"] rows empty="There is no paired computer to show." />
+            {pager}
         </Card>
     }
     .into_any()
@@ -31,13 +32,12 @@ fn computer_row(computer: Computer) -> Vec<AnyView> {
     };
     let grants = view! {
         {badges}
-        <details>
-            <summary>"Change"</summary>
+        <Foldout label="Change">
             <ActionForm target={FormTarget::with::<SetGrants>(id)}>
                 <GrantFields grants />
                 <button type="submit" class="primary">"Save"</button>
             </ActionForm>
-        </details>
+        </Foldout>
     };
     let target = FormTarget::with::<RevokeComputer>(id);
     vec![

@@ -1,26 +1,17 @@
 use leptos::prelude::*;
 use model::{Access, Grants, TerminalName};
 
-use crate::components::{Message, Tone};
+use crate::components::{Checkbox, Message, Select, Tone};
 use crate::context::page_context;
 
 /// A choice of access for each terminal, and a warning of what granting a shell means.
 #[component]
 pub fn GrantFields(grants: Grants) -> AnyView {
     let field = |&name: &TerminalName| {
-        let option = |access: Option<Access>| {
-            let is_chosen = grants.access(name) == access;
-            view! {
-                <option value=access.map_or("", Access::as_str) selected=is_chosen>
-                    {access.map_or("no access", Access::as_str)}
-                </option>
-            }
-        };
-        let options = [None, Some(Access::Watch), Some(Access::Type)].map(option);
-        view! {
-            <label>{name.as_str()} " " <select name=name.as_str()>{options}</select></label>
-            " "
-        }
+        let options = [("", "no access"), ("watch", "watch"), ("type", "type")];
+        let options = options.map(|(value, label)| (value.to_owned(), label.to_owned())).into();
+        let chosen = grants.access(name).map_or("", Access::as_str);
+        view! { <Select name=name.as_str() label=name.as_str() options chosen /> }
     };
     let status = &page_context().status;
     let user = status.session_user.as_deref().unwrap_or("unknown");
@@ -36,12 +27,12 @@ pub fn GrantFields(grants: Grants) -> AnyView {
     );
     view! {
         <div class="grants">{TerminalName::ALL.iter().map(field).collect_view()}</div>
-        <label class="check">
-            <input type="checkbox" name="probe" checked=grants.probe />
-            " Use it as a probe, which samples blocks live for agents. It must be a command \
-             computer in a force-loaded chunk."
-        </label>
-        <Message tone=Tone::Warning heading="Take care." text />
+        <Checkbox
+ name="probe"
+ checked=grants.probe
+ label="Use it as a probe, which samples blocks live for agents. It must be a command computer in a force-loaded chunk."
+/>
+<Message tone=Tone::Warning heading="Take care." text />
     }
     .into_any()
 }

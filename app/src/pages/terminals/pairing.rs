@@ -5,7 +5,7 @@ use model::action::{FormTarget, route_path};
 use model::{CreatePairingCode, FetchSetup, Grants, MakeDatapack, Notice};
 
 use super::grant_fields::GrantFields;
-use crate::components::{ActionForm, Card, Snippet};
+use crate::components::{ActionForm, Card, Confirmation, NoticeCard, Snippet};
 use crate::context::page_context;
 
 /// The panel's address as the Minecraft process reaches it.
@@ -32,12 +32,12 @@ pub fn PairingCodeCard(address: GameAddress) -> Option<AnyView> {
     let command = address.setup_command(&code);
     Some(
         view! {
-            <Card title="Your pairing code">
+            <NoticeCard title="Your pairing code">
                 <p class="figure mono" id="pairing-code">{code}</p>
                 <p>"It pairs one computer, within 10 minutes. On that computer, type or paste:"</p>
                 <Snippet text=command />
                 <p class="muted">"With the datapack, the computer asks for the code alone."</p>
-            </Card>
+            </NoticeCard>
         }
         .into_any(),
     )
@@ -63,6 +63,7 @@ pub fn PairingGuide(address: GameAddress) -> AnyView {
                     "Choose what the computer may open."
                     <ActionForm target={FormTarget::of::<CreatePairingCode>()}>
                         <GrantFields grants=Grants::default() />
+<Confirmation name="without_grants" about="without_grants" label="Make it anyway" />
                         <button type="submit" class="primary">"Make a pairing code"</button>
                     </ActionForm>
                 </li>

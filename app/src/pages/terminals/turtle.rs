@@ -12,7 +12,8 @@ pub fn TurtlePage(turtle: Computer, report: Result<TurtleReport>) -> AnyView {
     let report = match report {
         Ok(report) => report,
         Err(error) => {
-            return view! { <Layout title subtitle><Problem error /></Layout> }.into_any();
+            return view! { <Layout title subtitle is_live=false><Problem error /></Layout> }
+                .into_any();
         }
     };
     let target = move || FormTarget::with::<CommandTurtle>(turtle.id);
@@ -21,7 +22,7 @@ pub fn TurtlePage(turtle: Computer, report: Result<TurtleReport>) -> AnyView {
     let message = text.map(|text| view! { <Message tone heading="Turtle:" text /> });
     let fuel = report.fuel.map_or("unlimited".to_owned(), |fuel| fuel.to_string());
     view! {
-        <Layout title subtitle>
+        <Layout title subtitle is_live=false>
             <div class="columns">
                 <Card title="Drive">
                     <ActionForm target=target()><CommandButtons /></ActionForm>

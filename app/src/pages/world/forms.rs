@@ -5,7 +5,7 @@ use model::action::FormTarget;
 use model::{BlockBox, DimensionId, Permission, TakeSnapshot, WorldView};
 
 use super::WorldQuery;
-use crate::components::{ActionForm, BoxFields};
+use crate::components::{ActionForm, BoxFields, Field};
 use crate::context::page_context;
 
 /// Reads a box between two corners, or around one of the `online` players.
@@ -26,7 +26,7 @@ pub fn SnapshotForms<'a>(
     };
     let around_player = (!online.is_empty()).then(|| {
         view! {
-            <ActionForm target={FormTarget::of::<TakeSnapshot>()} class="row">
+            <ActionForm target={FormTarget::of::<TakeSnapshot>()} variant="player" class="row">
                 <span class="muted">"Or around a player:"</span>
                 {online.into_iter().map(player_button).collect_view()}
             </ActionForm>
@@ -57,15 +57,12 @@ pub fn WatchForm(area: BlockBox, dimension: DimensionId) -> AnyView {
         view! { <option value="stepping">"Stepping: exact, and freezes everyone"</option> }
     });
     view! {
-        <ActionForm target={FormTarget::of::<TakeSnapshot>()} class="filters">
+        <ActionForm target={FormTarget::of::<TakeSnapshot>()} variant="watch" class="filters">
             <input type="hidden" name="pos1" value=area.min.spaced() />
             <input type="hidden" name="pos2" value=area.max.spaced() />
             <input type="hidden" name="dimension" value=dimension.to_string() />
-            <label>
-                "Game ticks "
-                <input type="number" name="ticks" value="40" min="1" max="200" required />
-            </label>
-            " "
+            <Field name="ticks" label="Game ticks" kind="number" value="40" range=[1, 200] required=true />
+" "
             <label>
                 "Source "
                 <select name="source">

@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
-use model::action::Audit;
-use model::{AuditEntry, ListAudit, Outcome, Permission, Result, Transport, UnixTime, shortened};
+use model::action::{Action, Audit};
+use model::{
+    AuditEntry, Ban, Error, ListAudit, ListTypedCommands, Outcome, Permission, Result, RunCommand,
+    Transport, UnixTime, actions_worded, shortened,
+};
 use parking_lot::Mutex;
-use sqlx::FromRow;
-use sqlx_sqlite::SqlitePool;
+use sqlx::{FromRow, QueryBuilder};
+use sqlx_sqlite::{Sqlite, SqlitePool};
 
 use super::call::Call;
 use super::caller::Caller;
@@ -24,6 +27,11 @@ const ENTRIES_BETWEEN_PRUNINGS: u32 = 1000;
 /// This holds any command whole.
 const MAX_DETAIL_CHARS: usize = 1500;
 const MAX_RESULT_CHARS: usize = 300;
+
+const MAX_WORDS: usize = 10;
+
+/// How far back the arrow keys reach in the console.
+const MAX_RECALLED: i64 = 100;
 
 pub struct AuditLog {
     db: SqlitePool,
@@ -67,6 +75,7 @@ impl AuditLog {
 
     pub fn register(handlers: &mut Handlers<'_, Self>) {
         handlers.add(Self::list);
+        handlers.add(Self::typed_commands);
     }
 
     pub(super) async fn begin(
@@ -153,20 +162,61 @@ impl AuditLog {
         Ok(rows.into_iter().map(Into::into).collect())
     }
 
+    /// Who has made a ban through the panel. The game's list only says `Rcon`.
+    pub async fn author_of_ban(&self, player: &str, ban: &Ban) -> Result<Option<String>> {
+        let Some(made) = ban.created_at.filter(|_| ban.source == "Rcon") else { return Ok(None) };
+        // A hung game runs a command up to ten minutes late.
+        let author = sqlx::query_scalar(
+            "SELECT actor FROM audit INDEXED BY audit_bans
+             WHERE substr(result, 1, 7) = 'Banned ' AND at BETWEEN ?1 - 600 AND ?1 + 1 AND instr(result, ?2) = 1
+             ORDER BY at DESC",
+        );
+        let author = author.bind(made.0).bind(format!("Banned {player}:"));
+        author.fetch_optional(&self.db).await.or_internal("look up the author of a ban")
+    }
+
     async fn list(&self, _: &Call, page: ListAudit) -> Result<Vec<AuditEntry>> {
-        let rows = sqlx::query_as::<_, AuditRow>(
-            "SELECT * FROM audit
-             WHERE id < ? AND at >= ? AND at < ?
-                 AND instr(lower(actor), lower(?)) AND instr(lower(action), lower(?))
+        let mut query = QueryBuilder::<Sqlite>::new("SELECT * FROM audit WHERE id < ");
+        query.push_bind(page.before.unwrap_or(i64::MAX));
+        query.push(" AND at >= ").push_bind(page.since.map_or(i64::MIN, |since| since.0));
+        query.push(" AND at < ").push_bind(page.until.map_or(i64::MAX, |until| until.0));
+        for (column, text) in [("actor", &page.actor), ("action", &page.action)] {
+            query
+                .push(format!(" AND instr(lower({column}), lower("))
+                .push_bind(text.trim())
+                .push("))");
+        }
+        let words: Vec<_> = page.q.split_whitespace().collect();
+        if words.len() > MAX_WORDS {
+            return Err(
+                Error::invalid(format!("Search for at most {MAX_WORDS} words.")).in_field("q")
+            );
+        }
+        for word in words {
+            query.push(
+                " AND (instr(lower(concat_ws(' ', actor, action, detail, outcome, result)), lower(",
+            );
+            query.push_bind(word).push("))");
+            for action in actions_worded(&word.to_lowercase()) {
+                query.push(" OR action = ").push_bind(action);
+            }
+            query.push(")");
+        }
+        query.push(" ORDER BY id DESC LIMIT ").push_bind(ListAudit::PAGE_SIZE as i64);
+        let rows = query.build_query_as::<AuditRow>().fetch_all(&self.db).await;
+        Ok(rows.or_internal("read the audit log")?.into_iter().map(Into::into).collect())
+    }
+
+    /// The log is the one record of these that outlasts a restart.
+    async fn typed_commands(&self, call: &Call, _: ListTypedCommands) -> Result<Vec<String>> {
+        let newest = sqlx::query_scalar(
+            "SELECT detail FROM audit WHERE actor = ? AND is_change = TRUE AND action = ?
              ORDER BY id DESC LIMIT ?",
-        )
-        .bind(page.before.unwrap_or(i64::MAX))
-        .bind(page.since.map_or(i64::MIN, |since| since.0))
-        .bind(page.until.map_or(i64::MAX, |until| until.0))
-        .bind(page.actor.trim())
-        .bind(page.action.trim())
-        .bind(ListAudit::PAGE_SIZE as i64);
-        let rows = rows.fetch_all(&self.db).await.or_internal("read the audit log")?;
-        Ok(rows.into_iter().map(Into::into).collect())
+        );
+        let newest = newest.bind(call.caller.to_string()).bind(RunCommand::NAME).bind(MAX_RECALLED);
+        let mut commands =
+            newest.fetch_all(&self.db).await.or_internal("read the typed commands")?;
+        commands.reverse();
+        Ok(commands)
     }
 }

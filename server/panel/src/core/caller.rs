@@ -103,8 +103,9 @@ impl Caller {
         let needed = match permission {
             _ if allowed => return Ok(()),
             View => "an account",
+            ViewPlayers => "a viewer's, a moderator's or an admin's account",
             ReadConsole | Moderate => "a moderator's or an admin's account",
-            ReadWorld => "an account, or an observer's or a builder's token",
+            ReadWorld => "an account other than a guest's, or an observer's or a builder's token",
             EditWorld => "a builder's token or an admin's account",
             ReadLog => "an observer's or a builder's token, or a moderator's or an admin's account",
             RequestCommand => "an observer's or a builder's token, or an admin's account",

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use model::{
     CancelJob, ErrorBody, ErrorCode, GetJob, Job, JobId, JobState, ListJobs, Permission, Result,
-    UnixTime,
+    Topic, UnixTime,
 };
 use parking_lot::Mutex;
 use serde_json::{Value, json};
@@ -18,6 +18,7 @@ use tracing::Instrument;
 use super::call::Call;
 use super::caller::Caller;
 use super::error::{OrInternal, catch_panic};
+use super::events::Events;
 use super::registry::Handlers;
 
 /// For each token or account.
@@ -26,6 +27,7 @@ const MAX_KEPT: i64 = 200;
 #[derive(Clone)]
 pub struct Jobs {
     db: SqlitePool,
+    events: Events,
     running: Arc<Mutex<HashMap<JobId, Running>>>,
     /// Held from a job's insert until it is in `running`, so that it is not mistaken for a lost one.
     starting: Arc<tokio::sync::Mutex<()>>,
@@ -42,6 +44,7 @@ struct Running {
 pub struct JobContext {
     /// Its [`Call::check_cancelled`] fails once the job has to end.
     pub call: Call,
+    events: Events,
     progress: Arc<Mutex<f64>>,
 }
 
@@ -49,6 +52,7 @@ impl JobContext {
     /// Notes the share of the work that is done, from 0 to 1.
     pub fn set_progress(&self, progress: f64) {
         *self.progress.lock() = progress.clamp(0.0, 1.0);
+        self.events.changed(Topic::Jobs);
     }
 }
 
@@ -66,8 +70,8 @@ struct JobRow {
 }
 
 impl Jobs {
-    pub fn new(db: SqlitePool) -> Self {
-        Self { db, running: Arc::default(), starting: Arc::default() }
+    pub fn new(db: SqlitePool, events: Events) -> Self {
+        Self { db, events, running: Arc::default(), starting: Arc::default() }
     }
 
     pub fn register(handlers: &mut Handlers<'_, Self>) {
@@ -92,8 +96,14 @@ impl Jobs {
         self.running.lock().insert(id, running.clone());
         drop(starting);
         let call = call.for_job(&alive, running.cancelled.clone());
-        let (jobs, work) =
-            (self.clone(), work(JobContext { call, progress: running.progress.clone() }));
+        let (jobs, work) = (
+            self.clone(),
+            work(JobContext {
+                call,
+                events: self.events.clone(),
+                progress: running.progress.clone(),
+            }),
+        );
         let job = async move {
             tracing::info!("The job has started.");
             let result = catch_panic("finish a job", work).await;
@@ -138,6 +148,7 @@ impl Jobs {
             _ = update.execute(&self.db).await.or_internal("store the end of a job");
         }
         self.running.lock().remove(&id);
+        self.events.changed(Topic::Jobs);
     }
 
     /// The caller's jobs, newest first, or the one with this id.

@@ -6,7 +6,7 @@ mod server_info;
 
 use std::sync::Arc;
 
-use model::{AgentActivity, GetAgentActivity, Result};
+use model::{AgentActivity, GetAgentActivity, ListEdits, Result};
 use sqlx_sqlite::SqlitePool;
 
 use crate::core::audit::AuditLog;
@@ -42,7 +42,8 @@ impl Agents {
         Ok(AgentActivity {
             stopped: self.tokens.are_stopped().await?,
             requests: self.pending_requests().await?,
-            edits: self.edits.latest(&call.caller).await?,
+            decided: self.decided_requests().await?,
+            edits: self.edits.latest(&call.caller, ListEdits::default()).await?,
             calls: self.audit.agents_calls().await?,
             now: Some(now()),
         })

@@ -4,11 +4,13 @@
 //! Invariant: every change is stored first, then sent to spectators, and then answered.
 
 mod admin;
+mod creation;
 mod lease;
 mod loaded_run;
 mod mirror;
 mod play;
 mod queries;
+mod ranked;
 mod requests;
 mod results;
 mod resume;
@@ -38,6 +40,7 @@ pub use self::spectators::{Spectate, Spectator};
 use self::start::Attached;
 use self::transaction::ArenaTransaction;
 use crate::core::error::OrInternal;
+use crate::core::events::Events;
 use crate::core::jobs::Jobs;
 use crate::core::registry::Handlers;
 use crate::core::supervisor::Supervisor;
@@ -53,6 +56,7 @@ pub struct Arena {
     db: SqlitePool,
     edits: Arc<Edits>,
     jobs: Jobs,
+    events: Events,
     /// The panel's address for people, which the link to approve a request begins with.
     public_url: String,
     /// Tells this process's leases from those of an earlier one.
@@ -75,11 +79,18 @@ struct DeadlineRow {
 }
 
 impl Arena {
-    pub fn new(db: SqlitePool, edits: Arc<Edits>, jobs: Jobs, public_url: String) -> Self {
+    pub fn new(
+        db: SqlitePool,
+        edits: Arc<Edits>,
+        jobs: Jobs,
+        events: Events,
+        public_url: String,
+    ) -> Self {
         Self {
             db,
             edits,
             jobs,
+            events,
             public_url,
             boot: rand::random(),
             secret: rand::random(),
@@ -94,6 +105,7 @@ impl Arena {
 
     pub fn register(handlers: &mut Handlers<'_, Arc<Self>>) {
         admin::register(handlers);
+        creation::register(handlers);
         lease::register(handlers);
         mirror::register(handlers);
         queries::register(handlers);

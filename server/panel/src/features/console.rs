@@ -4,14 +4,16 @@ mod completion;
 mod crash_reports;
 mod log_search;
 
+use std::collections::HashSet;
 use std::io;
 use std::sync::Arc;
 
 use minecraft::{Command, ServerDir, log, reply};
 use model::action::{Action, Method, Returns, Route};
 use model::{
-    CONSOLE_SOCKET, ConsoleFilter, ConsoleLine, Error, ErrorCode, FoundLines, LineId, LogEntry,
-    Outcome, Permission, Reply, Result, RunCommand, SearchConsole, ServerAction, shortened,
+    CONSOLE_SOCKET, ConsoleFilter, ConsoleLine, Error, ErrorCode, FoundLines, LineId,
+    ListLogEvents, LogEntry, LogEvent, Outcome, Permission, Reply, Result, RunCommand,
+    SearchConsole, ServerAction, shortened,
 };
 use schemars::JsonSchema;
 
@@ -24,6 +26,9 @@ use crate::game::console::ConsoleReader;
 
 /// How many lines a search or a page starts with.
 const FIRST_LINES: usize = 200;
+
+const MAX_EVENTS: usize = 10;
+const MAX_EVENT_CHARS: usize = 200;
 
 /// Asks to follow the console over a socket.
 pub struct FollowConsole {
@@ -77,6 +82,7 @@ impl ConsoleFeature {
         handlers.add(Self::follow);
         handlers.add(Self::stream);
         handlers.add(Self::search);
+        handlers.add(Self::list_events);
         completion::register(handlers);
         crash_reports::register(handlers);
         log_search::register(handlers);
@@ -155,6 +161,21 @@ impl ConsoleFeature {
         StreamConsole(request): StreamConsole,
     ) -> Result<ConsoleReader> {
         self.follow(call, request).await
+    }
+
+    async fn list_events(&self, _: &Call, _: ListLogEvents) -> Result<Vec<LogEvent>> {
+        let names: HashSet<_> = self.players.names().await?.into_iter().collect();
+        let lines = self.game.console.newest(&ConsoleFilter::default(), usize::MAX).lines;
+        let event = |ConsoleLine { kind, time, text, .. }| {
+            let first_line = text.lines().next().filter(|_| !time.is_empty())?;
+            let kind = log::event_in(kind, first_line, |name| names.contains(name))?;
+            Some(LogEvent { kind, text: shortened(first_line, MAX_EVENT_CHARS), time })
+        };
+        let mut events: Vec<_> = lines.into_iter().rev().filter_map(event).collect();
+        // One error that repeats must not push out everything else.
+        events.dedup_by(|older, newer| older.text == newer.text);
+        events.truncate(MAX_EVENTS);
+        Ok(events)
     }
 
     async fn search(&self, _: &Call, SearchConsole(filter): SearchConsole) -> Result<FoundLines> {

@@ -73,7 +73,7 @@ impl Edits {
         EditRequest::filling(edit)?.run(self, call, is_dry_run).await
     }
 
-    async fn list(&self, call: &Call, _: ListEdits) -> Result<Vec<EditInfo>> {
-        self.latest(&call.caller).await
+    async fn list(&self, call: &Call, which: ListEdits) -> Result<Vec<EditInfo>> {
+        self.latest(&call.caller, which).await
     }
 }

@@ -1,6 +1,7 @@
 //! The item catalog, which follows the server's version and its mods.
 
 mod catalog;
+mod download;
 mod search;
 
 use std::path::PathBuf;
@@ -11,8 +12,11 @@ use model::{Error, ErrorCode, FindItems, GetIcon, ItemPage, Result, SearchItems}
 use tokio::sync::Mutex;
 
 use self::catalog::{Catalog, Sources};
+use self::download::ClientDownload;
+use crate::Settings;
 use crate::core::call::Call;
 use crate::core::error::{OrInternal, blocking};
+use crate::core::jobs::Jobs;
 use crate::core::registry::Handlers;
 use crate::game::GameServer;
 
@@ -25,7 +29,9 @@ const TOOL_LIMIT: usize = 20;
 
 pub struct Items {
     game: Arc<GameServer>,
+    jobs: Jobs,
     client_jar: Option<PathBuf>,
+    download: ClientDownload,
     built: Arc<Mutex<Option<Built>>>,
 }
 
@@ -35,14 +41,16 @@ struct Built {
 }
 
 impl Items {
-    pub fn new(game: Arc<GameServer>, client_jar: Option<PathBuf>) -> Self {
-        Self { game, client_jar, built: Arc::default() }
+    pub fn new(game: Arc<GameServer>, jobs: Jobs, settings: &Settings) -> Self {
+        let (client_jar, download) = (settings.client_jar.clone(), ClientDownload::new(settings));
+        Self { game, jobs, client_jar, download, built: Arc::default() }
     }
 
     pub fn register(handlers: &mut Handlers<'_, Self>) {
         handlers.add(Self::search);
         handlers.add(Self::find_for_agent);
         handlers.add(Self::icon);
+        download::register(handlers);
     }
 
     /// The catalog, which is built again if the game has been upgraded or its mods have changed.
@@ -51,11 +59,15 @@ impl Items {
             .game
             .read_files(|dir| Ok(dir.mods_dir().metadata().and_then(|it| it.modified()).ok()));
         let (version, mods_changed_at) = tokio::join!(self.game.version(), mods_changed_at);
+        let downloaded_at =
+            tokio::fs::metadata(&self.download.file).await.and_then(|it| it.modified()).ok();
+        let downloaded = downloaded_at.map(|_| self.download.file.clone());
         let sources = Sources {
             data_version: version.map(|version| version.data_version),
             mods_dir: self.game.dir().ok().map(ServerDir::mods_dir),
             mods_changed_at: mods_changed_at.ok().flatten(),
-            client_jar: self.client_jar.clone(),
+            client_jar: self.client_jar.clone().or(downloaded),
+            downloaded_at,
         };
         let mut built = self.built.clone().lock_owned().await;
         if let Some(built) = built.as_ref().filter(|built| built.sources == sources) {
@@ -89,6 +101,7 @@ impl Items {
             total: matches.len(),
             items: matches.into_iter().skip(search.offset).take(limit).cloned().collect(),
             mods: catalog.namespaces.clone(),
+            has_game_icons: catalog.icons.keys().any(|id| id.starts_with("minecraft:")),
             warnings: catalog.warnings.clone(),
         })
     }
@@ -108,6 +121,7 @@ impl Items {
         let missing = || {
             ErrorCode::NotFound.because(format!("No jar has an icon for {id}. See --client-jar."))
         };
-        self.catalog().await?.icons.get(id.as_str()).cloned().ok_or_else(missing)
+        let icon = self.catalog().await?.icons.get(id.as_str()).cloned().ok_or_else(missing)?;
+        blocking(move || icon.to_png()).await
     }
 }

@@ -18,6 +18,7 @@ use sqlx_sqlite::SqlitePool;
 
 use self::bans::BanState;
 use self::file_facts::FileFacts;
+use crate::core::audit::AuditLog;
 use crate::core::call::Call;
 use crate::core::registry::Handlers;
 use crate::core::runner::Runner;
@@ -29,13 +30,19 @@ pub struct Players {
     db: SqlitePool,
     game: Arc<GameServer>,
     items: Arc<Items>,
+    audit: Arc<AuditLog>,
     bans: BanState,
     file_facts: Arc<FileFacts>,
 }
 
 impl Players {
-    pub fn new(db: SqlitePool, game: Arc<GameServer>, items: Arc<Items>) -> Self {
-        Self { db, game, items, bans: BanState::default(), file_facts: Arc::default() }
+    pub fn new(
+        db: SqlitePool,
+        game: Arc<GameServer>,
+        items: Arc<Items>,
+        audit: Arc<AuditLog>,
+    ) -> Self {
+        Self { db, game, items, audit, bans: BanState::default(), file_facts: Arc::default() }
     }
 
     pub fn register(handlers: &mut Handlers<'_, Self>) {

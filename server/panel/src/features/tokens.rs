@@ -13,11 +13,15 @@ use sqlx_sqlite::{SqliteConnection, SqlitePool, SqliteQueryResult};
 use self::stop::UnsavedStop;
 use crate::core::call::Call;
 use crate::core::caller::Actor;
+use crate::core::clock::now;
 use crate::core::error::OrInternal;
 use crate::core::registry::Handlers;
 use crate::core::secret;
 
 const MAX_TOKENS: i64 = 1000;
+
+/// A token's last use is written no more often than this.
+const USE_PRECISION_SECONDS: i64 = 60;
 
 pub struct Tokens {
     db: SqlitePool,
@@ -33,6 +37,7 @@ struct TokenRow {
     #[sqlx(try_from = "String")]
     role: AgentRole,
     created_at: i64,
+    last_used_at: Option<i64>,
     #[sqlx(json)]
     leave: TokenLimits,
     #[sqlx(json(nullable))]
@@ -44,7 +49,7 @@ struct TokenRow {
 macro_rules! select_tokens {
     ($rest:literal) => {
         sqlx::query_as::<_, TokenRow>(concat!(
-            "SELECT id, name, role, created_at, leave, bounds,
+            "SELECT id, name, role, created_at, last_used_at, leave, bounds,
                  EXISTS (SELECT 1 FROM agents_stopped) AS is_stopped
              FROM tokens LEFT JOIN token_bounds ON token_id = id AND world_id IN current_world ",
             $rest
@@ -67,11 +72,15 @@ impl Tokens {
 
     pub async fn find_by_secret(&self, token: &str) -> Result<Option<Actor>> {
         let row = select_tokens!("WHERE secret_hash = ?").bind(secret::hash(token));
-        Ok(row
-            .fetch_optional(&self.db)
-            .await
-            .or_internal("look up a token")?
-            .map(|row| self.actor(row)))
+        let Some(row) = row.fetch_optional(&self.db).await.or_internal("look up a token")? else {
+            return Ok(None);
+        };
+        if row.last_used_at.is_none_or(|at| at + USE_PRECISION_SECONDS <= now().0) {
+            let note = sqlx::query("UPDATE tokens SET last_used_at = unixepoch() WHERE id = ?");
+            // An agent can read on a full disk, so a failure is only logged.
+            _ = note.bind(row.id.0).execute(&self.db).await.or_internal("note a token's use");
+        }
+        Ok(Some(self.actor(row)))
     }
 
     pub async fn find(&self, id: TokenId) -> Result<Option<Actor>> {
@@ -93,13 +102,15 @@ impl Tokens {
             .fetch_all(&self.db)
             .await
             .or_internal("list the tokens")?;
-        let info = |TokenRow { id, name, role, created_at, leave, bounds, .. }| TokenInfo {
-            id,
-            name,
-            role,
-            created_at: UnixTime(created_at),
-            limits: TokenLimits { bounds, ..leave },
-        };
+        let info =
+            |TokenRow { id, name, role, created_at, last_used_at, leave, bounds, .. }| TokenInfo {
+                id,
+                name,
+                role,
+                created_at: UnixTime(created_at),
+                last_used_at: last_used_at.map(UnixTime),
+                limits: TokenLimits { bounds, ..leave },
+            };
         Ok(rows.into_iter().map(info).collect())
     }
 

@@ -71,6 +71,10 @@ fn operation(route: &RouteInfo, schemas: &mut SchemaGenerator) -> Value {
             let list = json!({ "type": "object", "properties": { key: schema(schemas) }, "required": [key] });
             ("200", json_content("The result", list))
         }
+        Returns::Job => {
+            let job = json!({ "type": "object", "properties": { "job_id": { "type": "integer" } }, "required": ["job_id"] });
+            ("202", json_content("The job that does it", job))
+        }
         Returns::Media(media_type) => {
             ("200", json!({ "description": route.summary, "content": { media_type: {} } }))
         }

@@ -6,7 +6,7 @@ use axum::extract::{Path, Query};
 use axum::response::Response;
 use axum::routing::get;
 use model::ErrorCode;
-use model::action::{Action, path_word};
+use model::action::path_word;
 use model::arena::{
     DrawRoom, FindMirror, GetGroup, GetLeaderboard, GetRun, ListResumeRequests, ListRuns, Run,
 };
@@ -25,15 +25,9 @@ pub fn routes() -> Router<App> {
 
 async fn lobby(request: PageRequest, Query(which): Query<ListRuns>) -> Response {
     let page = async {
-        let may_answer = request.session.caller.may(ListResumeRequests::PERMISSION);
         Ok(Page::Arena {
             runs: request.run(which).await?.runs,
             leaderboard: request.run(GetLeaderboard {}).await?,
-            requests: if may_answer {
-                request.run(ListResumeRequests {}).await?
-            } else {
-                Vec::new()
-            },
             url: request.session.app.addresses.outside_url(),
         })
     };
@@ -61,8 +55,7 @@ async fn run(
     let request = request.with_dimensions().await;
     let page = async {
         let run = request.run(GetRun { id: path_word(&id)? }).await?;
-        // Only an admin is told.
-        let mirror = request.run(FindMirror { id: run.run_id }).await.ok().flatten();
+        let mirror = request.run_if_allowed(FindMirror { id: run.run_id }).await?.flatten();
         Ok(Page::ArenaRun { run: view(&request, run, position.at).await, mirror })
     };
     request.show(page.await)
@@ -71,11 +64,13 @@ async fn run(
 async fn group(request: PageRequest, Path(id): Path<String>) -> Response {
     let page = async {
         let group = request.run(GetGroup { id: path_word(&id)? }).await?;
-        let mut runs = Vec::new();
+        let (mut runs, mut has_mirror) = (Vec::new(), false);
         for run in &group.runs {
+            has_mirror |=
+                request.run_if_allowed(FindMirror { id: run.run_id }).await?.flatten().is_some();
             runs.push(view(&request, run.clone(), None).await);
         }
-        Ok(Page::ArenaGroup { group, runs })
+        Ok(Page::ArenaGroup { group, runs, has_mirror })
     };
     request.show(page.await)
 }

@@ -6,7 +6,9 @@ use axum::extract::Query;
 use axum::response::Response;
 use axum::routing::get;
 use model::action::Action;
-use model::{ConsoleFilter, ListCrashReports, ReadCrashReport, SearchConsole, SearchLogs};
+use model::{
+    ConsoleFilter, ListCrashReports, ListTypedCommands, ReadCrashReport, SearchConsole, SearchLogs,
+};
 
 use super::PageRequest;
 use crate::web::App;
@@ -34,7 +36,8 @@ async fn console(request: PageRequest, Query(filter): Query<ConsoleFilter>) -> R
             ..SearchLogs::default()
         };
         let earlier = if filter.searches_log() { Some(request.run(search).await) } else { None };
-        Ok(Page::Console { filter, found, earlier })
+        let history = request.run_if_allowed(ListTypedCommands).await?.unwrap_or_default();
+        Ok(Page::Console { filter, found, earlier, history })
     };
     request.show(page.await)
 }

@@ -23,7 +23,7 @@ const BROWSER_FRAME_TIME: Duration = Duration::from_millis(16);
 const SETTLE_TIME: Duration = Duration::from_millis(3);
 
 /// Old versions of the mod never report a dead socket, so silence is how a computer finds out.
-const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(5);
+const HEARTBEAT_INTERVAL: Duration = model::screen::FRAME_HEARTBEAT;
 
 /// A frame that is not acknowledged within this time counts as lost. The time doubles with each
 /// loss.

@@ -2,8 +2,8 @@
 
 use minecraft::Command;
 use model::{
-    ApproveRequest, CommandRequest, DenyRequest, Error, ErrorCode, Permission, Reply,
-    RequestCommand, RequestId, RequestState, Result, shortened,
+    ApproveRequest, CommandRequest, CountRequests, DenyRequest, Error, ErrorCode, Permission,
+    Reply, RequestCommand, RequestId, RequestState, Result, shortened,
 };
 use sqlx::FromRow;
 
@@ -15,6 +15,9 @@ use crate::core::registry::Handlers;
 
 /// What was safe to run an hour ago may not be now.
 const LIFETIME_SECONDS: i64 = 3600;
+
+/// A decided request stays in its place for this long, so that the next does not move under a finger.
+const SHOWN_SECONDS: i64 = 300;
 
 const MAX_PENDING_PER_AGENT: usize = 10;
 const MAX_KEPT: i64 = 10_000;
@@ -43,6 +46,7 @@ pub(super) fn register(handlers: &mut Handlers<'_, Agents>) {
     handlers.add(Agents::request_command);
     handlers.add(Agents::approve);
     handlers.add(Agents::deny);
+    handlers.add(Agents::count_requests);
 }
 
 impl Agents {
@@ -54,6 +58,24 @@ impl Agents {
         );
         let rows = rows.fetch_all(&self.db).await.or_internal("list the agents' requests")?;
         Ok(rows.into_iter().map(Into::into).collect())
+    }
+
+    pub(super) async fn decided_requests(&self) -> Result<Vec<CommandRequest>> {
+        let rows = sqlx::query_as::<_, RequestRow>(
+            "SELECT * FROM command_requests WHERE state != 'pending' AND decided_at > ? ORDER BY id LIMIT 100",
+        );
+        let rows = rows.bind(now().0 - SHOWN_SECONDS).fetch_all(&self.db).await;
+        Ok(rows.or_internal("list the decided requests")?.into_iter().map(Into::into).collect())
+    }
+
+    /// Every page asks, so this leaves out what has expired without writing that down.
+    async fn count_requests(&self, _: &Call, _: CountRequests) -> Result<usize> {
+        let count = sqlx::query_scalar::<_, u32>(
+            "SELECT count(*) FROM command_requests
+             WHERE state = 'pending' AND at >= ? AND owner IN (SELECT 'token ' || id FROM tokens)",
+        );
+        let count = count.bind(now().0 - LIFETIME_SECONDS).fetch_one(&self.db).await;
+        Ok(count.or_internal("count the agents' requests")? as usize)
     }
 
     async fn request_command(
@@ -152,7 +174,8 @@ impl Agents {
     async fn decide(&self, id: RequestId, state: RequestState) -> Result<String> {
         self.expire_requests().await?;
         let update = sqlx::query_scalar(
-            "UPDATE command_requests SET state = ? WHERE id = ? AND state = 'pending' RETURNING command",
+            "UPDATE command_requests SET state = ?, decided_at = unixepoch()
+             WHERE id = ? AND state = 'pending' RETURNING command",
         );
         // All rows are fetched, since the change is only committed after the last.
         let commands = update.bind(state.as_str()).bind(id.0).fetch_all(&self.db).await;

@@ -120,19 +120,19 @@ impl Arena {
     async fn leaderboard(self: &Arc<Self>, _: &Call, _: GetLeaderboard) -> Result<Leaderboard> {
         let best = select_runs!(
             "WITH finished AS (
-                 SELECT r.id AS run_id, contest, gems AS score, last_gem_action AS tiebreak,
+                 SELECT r.id AS run_id, contest, gems AS points, last_gem_action AS tiebreak,
                      row_number() OVER (entrant ORDER BY gems DESC, last_gem_action, r.id) AS nth,
                      count(*) OVER entrant AS attempts,
                      max(r.id) OVER (PARTITION BY contest) AS latest
                  FROM arena_runs r JOIN arena_groups g ON g.id = r.group_id
-                 WHERE end_reason IN ('solved', 'budget', 'deadline')
+                 WHERE end_reason IN ('solved', 'budget', 'deadline') AND solver_gems IS NULL
                  WINDOW entrant AS (PARTITION BY contest, model_name, harness)
              ), best AS (
                  SELECT run_id, attempts, rank() OVER results AS place,
                      row_number() OVER results AS line,
                      dense_rank() OVER (ORDER BY latest DESC) AS board
                  FROM finished WHERE nth = 1
-                 WINDOW results AS (PARTITION BY contest ORDER BY score DESC, tiebreak)
+                 WINDOW results AS (PARTITION BY contest ORDER BY points DESC, tiebreak)
              )",
             ", attempts, place, line",
             "JOIN best ON run_id = r.id WHERE board <= ? AND line <= ? ORDER BY board, line"
@@ -148,6 +148,6 @@ impl Arena {
                 _ => tables.push(Standings { entries: vec![entry] }),
             }
         }
-        Ok(Leaderboard { unofficial: true, tables })
+        Ok(Leaderboard { unofficial: true, ranked: self.ranked_table().await?, tables })
     }
 }

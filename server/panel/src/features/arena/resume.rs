@@ -5,7 +5,7 @@ use std::sync::Arc;
 use model::arena::{
     ApproveResume, DenyResume, ListResumeRequests, ResumeId, ResumeRequest, Run, RunId, RunState,
 };
-use model::{ErrorCode, Label, Result};
+use model::{ErrorCode, Label, Result, Topic};
 
 use super::lease::Lease;
 use super::requests::PendingResume;
@@ -82,6 +82,7 @@ impl Resume {
         // Random, so that a page from before a restart cannot approve another request.
         let id = ResumeId(rand::random_range(..1_u64 << 48).cast_signed());
         requests.withdraw(&key);
+        change.arena.events.changed(Topic::Actions);
         requests.add(PendingResume {
             id,
             run,
@@ -127,6 +128,10 @@ impl Arena {
         _: &Call,
         _: ListResumeRequests,
     ) -> Result<Vec<ResumeRequest>> {
+        // Every page of an admin asks, and must not wait for the lock for nothing.
+        if self.requests.pending().is_empty() {
+            return Ok(Vec::new());
+        }
         let (mut change, mut open) = (self.begin().await?, Vec::new());
         for PendingResume { id, run, caller, harness, asked_at, .. } in self.requests.pending() {
             let controller_alive = change.is_leased(run).await?;

@@ -17,7 +17,8 @@ macro_rules! select_runs {
             $with,
             " SELECT r.id, group_id, seat, mode, state, end_reason, model_name, harness, seed,
                 actions, max_actions, time_limit_seconds, gems, total_gems, last_gem_action, rooms,
-                deaths, rank, epoch, created_at, started_ms, ended_ms",
+                deaths, rank, epoch, created_at, started_ms, ended_ms, lease_expires_ms,
+                solver_gems IS NOT NULL AS is_ranked",
             $more_columns,
             " FROM arena_runs r JOIN arena_groups g ON g.id = r.group_id ",
             $rest
@@ -52,6 +53,8 @@ pub struct RunRow {
     created_at: i64,
     pub started_ms: Option<i64>,
     ended_ms: Option<i64>,
+    lease_expires_ms: Option<i64>,
+    is_ranked: bool,
 }
 
 impl RunRow {
@@ -77,6 +80,9 @@ impl RunRow {
             rooms: self.rooms,
             deaths: self.deaths,
             rank: self.rank,
+            ranked: self.is_ranked,
+            is_abandoned: self.state == RunState::Running
+                && self.lease_expires_ms.is_none_or(|end| end <= super::now_ms()),
             epoch: self.epoch,
             created_at: UnixTime(self.created_at),
             started_at: self.started_ms.map(time),

@@ -10,7 +10,7 @@ use super::{Arena, ArenaTransaction, Controller, RunSnapshot, digest, now_ms, ro
 use crate::core::caller::Caller;
 use crate::core::error::OrInternal;
 
-/// Claims the seat that has waited longest.
+/// Claims a group's free seat, since its other agents are playing, or else the oldest single run.
 pub struct Start {
     /// Who is to control it.
     pub controller: Controller,
@@ -94,7 +94,10 @@ impl Start {
             "UPDATE arena_runs SET state = 'running', model_name = ?1, harness = ?2, rooms = 1,
                  start_operation = ?3, started_ms = ?4, deadline_ms = ?4 + 1000 *
                      (SELECT time_limit_seconds FROM arena_groups WHERE id = group_id)
-             WHERE id = (SELECT min(id) FROM arena_runs WHERE state = 'waiting') RETURNING id",
+             WHERE id = (
+                 SELECT r.id FROM arena_runs r JOIN arena_groups g ON g.id = group_id
+                 WHERE state = 'waiting' ORDER BY mode = 'single', r.id LIMIT 1
+             ) RETURNING id",
         )
         .bind(self.model_name.as_str())
         .bind(self.harness.as_str())

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use model::arena::{Discovery, EndReason, RunEvent, RunId, Step};
-use model::{ErrorCode, Result};
+use model::{ErrorCode, Result, Topic};
 use sqlx_sqlite::SqliteTransaction;
 use tokio::sync::OwnedMutexGuard;
 
@@ -70,7 +70,7 @@ impl ArenaTransaction {
     async fn commit(self) -> Result<()> {
         let Self { arena, mut db, changes, _lock } = self;
         let spectators = &arena.spectators;
-        let mut events = Vec::new();
+        let (mut events, has_changes) = (Vec::new(), !changes.is_empty());
         for RunChange { run, steps, discoveries } in changes {
             if spectators.is_watching(run) {
                 let event = |run| RunEvent { run, world: None, discoveries, actions: steps };
@@ -78,6 +78,9 @@ impl ArenaTransaction {
             }
         }
         db.commit().await.or_internal("store a change to the arena")?;
+        if has_changes {
+            arena.events.changed(Topic::Arena);
+        }
         events.into_iter().try_for_each(|(run, event)| spectators.send(run, event))
     }
 
@@ -94,6 +97,7 @@ impl ArenaTransaction {
             return Ok(false);
         };
         self.mark_changed(run);
+        self.store_score(run).await?;
         self.settle(group).await.map(|()| true)
     }
 

@@ -1,12 +1,21 @@
-//! Tab completion for the console. RCON offers none, so the common commands are described here.
+//! Tab completion for the console. RCON offers none, so it comes from the game's `help`, and
+//! where that says nothing, from a description of the common commands.
 
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use minecraft::{Command, next_in_help};
 use model::{CompleteCommand, Completions, Result};
+use tokio::time::timeout;
 
 use super::ConsoleFeature;
 use crate::core::call::Call;
 use crate::core::registry::Handlers;
 
 const MAX_CANDIDATES: usize = 30;
+
+/// A key must not wait long for a lagging game.
+const HELP_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Each command, then what each of its arguments can be: `PLAYER`, `ITEM`, or words split by `|`.
 /// Any argument that is not described is taken to be a player.
@@ -33,11 +42,15 @@ enum Expected {
     Item,
 }
 
+/// The words of `typed`. What follows `execute … run` is a command of its own.
+fn last_command(typed: &str) -> Vec<&str> {
+    let typed = typed.rsplit_once(" run ").map_or(typed, |(_, command)| command);
+    typed.trim_start_matches('/').split_whitespace().collect()
+}
+
 /// What can follow the words in `typed`.
 fn expected(typed: &str) -> Expected {
-    // What follows `execute … run` is a command of its own.
-    let typed = typed.rsplit_once(" run ").map_or(typed, |(_, command)| command);
-    let words: Vec<_> = typed.trim_start_matches('/').split_whitespace().collect();
+    let words = last_command(typed);
     let mut commands = COMMANDS.split("; ").map(|command| command.split(' ').collect::<Vec<_>>());
     let Some(name) = words.first() else {
         return Expected::Words(commands.map(|it| it[0]).collect());
@@ -80,21 +93,43 @@ impl ConsoleFeature {
     ) -> Result<Completions> {
         let start = line.rfind(' ').map_or(usize::from(line.starts_with('/')), |at| at + 1);
         let (before, word) = line.split_at(start);
-        Ok(match expected(before) {
-            Expected::Words(words) => complete(before, word, words.into_iter()),
+        let helped = self.ask_help(before).await;
+        let (arguments, mut choices): (Vec<_>, Vec<_>) =
+            helped.iter().flatten().cloned().partition(|it| it.starts_with('<'));
+        let takes = |names: &[&str]| arguments.iter().any(|it| names.contains(&&**it));
+        let kind = match expected(before) {
+            _ if takes(&["<targets>", "<target>", "<player>", "<destination>"]) => Expected::Player,
+            _ if takes(&["<item>"]) => Expected::Item,
+            described if helped.is_none() => described,
+            // `help` does not list the values of an argument such as `<gamemode>`.
+            words @ Expected::Words(_) if choices.is_empty() => words,
+            _ => Expected::Words(Vec::new()),
+        };
+        match kind {
+            Expected::Words(words) => choices.extend(words.into_iter().map(str::to_owned)),
             Expected::Item => {
                 let catalog = self.items.catalog().await?;
                 // The game takes a vanilla id with or without its namespace.
                 let bare = catalog.ids().filter_map(|id| id.strip_prefix("minecraft:"));
                 let whole =
                     catalog.ids().filter(|id| word.contains(':') || !id.starts_with("minecraft:"));
-                complete(before, word, bare.chain(whole))
+                choices.extend(bare.chain(whole).map(str::to_owned));
             }
-            Expected::Player => {
-                let online = self.game.last_online().map(|list| list.players).unwrap_or_default();
-                complete(before, word, online.iter().map(|(name, _)| &**name))
-            }
-        })
+            Expected::Player => choices.extend(self.players.names().await?),
+        }
+        let mut found = complete(before, word, choices.iter().map(String::as_str));
+        if found.line == line {
+            found.candidates.extend(arguments);
+        }
+        Ok(found)
+    }
+
+    /// What the game says can follow `typed`, if it says so in time.
+    async fn ask_help(&self, typed: &str) -> Option<BTreeSet<String>> {
+        self.game.require_link().ok().filter(|()| !typed.contains('\0'))?;
+        let typed = last_command(typed).join(" ");
+        let reply = timeout(HELP_TIMEOUT, self.game.query(Command::help(&typed))).await;
+        next_in_help(&typed, &reply.ok()?.ok()?)
     }
 }
 

@@ -1,8 +1,8 @@
 //! The edits that are on record.
 
 use model::{
-    BlockBox, DimensionId, EditId, EditInfo, EditReport, EditState, ErrorCode, Permission, Result,
-    UnixTime,
+    BlockBox, DimensionId, EditId, EditInfo, EditReport, EditState, ErrorCode, ListEdits,
+    Permission, Result, UnixTime,
 };
 use sqlx::FromRow;
 use sqlx::types::Json;
@@ -18,8 +18,6 @@ const MAX_KEPT: i64 = 1000;
 /// The limit is on the compressed record. A vault of 2,000 full chests takes a tenth of it.
 const MAX_RECORD_BYTES: usize = 16 * 1024 * 1024;
 
-const PAGE_SIZE: i64 = 50;
-
 #[derive(FromRow)]
 struct EditRow {
     #[sqlx(try_from = "i64")]
@@ -33,12 +31,17 @@ struct EditRow {
     dimension: DimensionId,
     #[sqlx(try_from = "String")]
     state: EditState,
+    #[sqlx(json)]
+    report: EditReport,
     is_in_this_world: bool,
 }
 
 impl From<EditRow> for EditInfo {
-    fn from(EditRow { id, at, actor, summary, area, dimension, state, .. }: EditRow) -> Self {
-        Self { id, at: UnixTime(at), actor, summary, area, dimension, state }
+    fn from(
+        EditRow { id, at, actor, summary, area, dimension, state, report, .. }: EditRow,
+    ) -> Self {
+        let (blocks, failed) = (report.blocks, report.failed.count);
+        Self { id, at: UnixTime(at), actor, summary, area, dimension, state, blocks, failed }
     }
 }
 
@@ -56,13 +59,19 @@ struct OperationRow {
 
 impl Edits {
     /// The latest edits that the caller may undo, newest first.
-    pub async fn latest(&self, caller: &Caller) -> Result<Vec<EditInfo>> {
+    pub async fn latest(&self, caller: &Caller, which: ListEdits) -> Result<Vec<EditInfo>> {
         let rows = sqlx::query_as::<_, EditRow>(
-            "SELECT id, at, actor, summary, area, dimension, state, TRUE AS is_in_this_world FROM edits
-             WHERE world_id = (SELECT id FROM current_world) AND (owner = ? OR ?) ORDER BY id DESC LIMIT ?",
+            "SELECT id, at, actor, summary, area, dimension, state, report, TRUE AS is_in_this_world FROM edits
+             WHERE world_id = (SELECT id FROM current_world) AND (owner = ? OR ?) AND id < ?
+                 AND instr(lower(id || ' ' || summary || ' ' || actor), lower(?))
+             ORDER BY id DESC LIMIT ?",
         );
-        let rows =
-            rows.bind(caller.owner()).bind(caller.may(Permission::Administer)).bind(PAGE_SIZE);
+        let rows = rows
+            .bind(caller.owner())
+            .bind(caller.may(Permission::Administer))
+            .bind(which.before.map_or(i64::MAX, |id| id.0))
+            .bind(which.q.trim())
+            .bind(ListEdits::PAGE_SIZE as i64);
         Ok(rows
             .fetch_all(&self.db)
             .await
@@ -82,7 +91,7 @@ impl Edits {
     /// An edit that the caller may undo: their own, or for an admin any.
     pub(super) async fn find(&self, caller: &Caller, id: EditId) -> Result<EditInfo> {
         let row = sqlx::query_as::<_, EditRow>(
-            "SELECT id, at, actor, summary, area, dimension, state, world_id IN current_world AS is_in_this_world
+            "SELECT id, at, actor, summary, area, dimension, state, report, world_id IN current_world AS is_in_this_world
              FROM edits WHERE id = ? AND (owner = ? OR ?)",
         );
         let row = row.bind(id.0).bind(caller.owner()).bind(caller.may(Permission::Administer));
@@ -228,6 +237,20 @@ impl Edits {
             .bind(to_bytes(record).await?)
             .bind(id.0);
         update.execute(&self.db).await.or_internal("store an edit's report").map(drop)
+    }
+
+    /// Notes that the undo which is on record as `id` has ended.
+    pub(super) async fn finish_undo(&self, id: EditId, blocks: usize, failed: usize) -> Result<()> {
+        let mut report = EditReport::new(EditState::Done, blocks, 0);
+        report.failed.count = failed;
+        let update = sqlx::query("UPDATE edits SET state = 'done', report = ? WHERE id = ?");
+        update
+            .bind(Json(report))
+            .bind(id.0)
+            .execute(&self.db)
+            .await
+            .or_internal("store the end of an undo")
+            .map(drop)
     }
 
     /// This also replaces the record, if one is given.

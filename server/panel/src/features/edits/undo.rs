@@ -170,6 +170,7 @@ impl Edits {
             // A second undo can do the check, so the record is kept whole.
             Err(why) => return Err(cut_short("The undo of edit", edit.id, why)),
         }
+        let blocks = undo.changes.len();
         let remaining = undo.into_remaining(&failed);
         let state = match remaining.area() {
             Some(_) => EditState::PartlyUndone,
@@ -177,7 +178,7 @@ impl Edits {
         };
         self.set_state(edit.id, state, Some(&remaining)).await?;
         if let Some(id) = undo_id {
-            self.set_state(id, EditState::Done, None).await?;
+            self.finish_undo(id, blocks, failed.len()).await?;
         }
         if state == EditState::PartlyUndone {
             report.state = state;

@@ -3,7 +3,7 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use minecraft::{Jars, ModItem};
+use minecraft::{Icon, Jars, ModItem};
 use model::{Category, Error, GameVersion, Item, ResourceId, SlotItem, quoted};
 use serde::Deserialize;
 
@@ -11,7 +11,7 @@ use super::search::{Entry, search};
 
 const MAX_SUGGESTED: usize = 3;
 
-/// Past this, further items have tiles. The game's own icons take under 1 MiB.
+/// Past this, further items have tiles. The game's own icons take under 2 MiB.
 const MAX_ICON_BYTES: usize = 32 * 1024 * 1024;
 
 /// All that a catalog is made from.
@@ -21,13 +21,14 @@ pub(super) struct Sources {
     pub mods_dir: Option<PathBuf>,
     pub mods_changed_at: Option<SystemTime>,
     pub client_jar: Option<PathBuf>,
+    pub downloaded_at: Option<SystemTime>,
 }
 
 pub struct Catalog {
     pub(super) entries: Vec<Entry>,
     pub(super) namespaces: Vec<String>,
     pub(super) warnings: Vec<String>,
-    pub icons: HashMap<String, Vec<u8>>,
+    pub icons: HashMap<String, Icon>,
 }
 
 #[derive(Deserialize)]
@@ -73,8 +74,8 @@ impl Catalog {
 
         let (mut icons, mut room) = (HashMap::new(), MAX_ICON_BYTES);
         for item in &mut items {
-            if let Some(icon) = jars.icon(&item.id).filter(|icon| icon.len() <= room) {
-                (item.has_icon, room) = (true, room - icon.len());
+            if let Some(icon) = jars.icon(&item.id).filter(|icon| icon.bytes() <= room) {
+                (item.has_icon, room) = (true, room - icon.bytes());
                 icons.insert(item.id.to_string(), icon);
             }
         }

@@ -46,8 +46,13 @@ impl Players {
         }
 
         let bans = if player.banned { self.listed_bans().await? } else { Vec::new() };
-        let ban =
+        let mut ban =
             bans.into_iter().find(|it| player.uuid.as_ref() == Some(&it.uuid)).map(|it| it.ban);
+        if let Some(ban) = &mut ban
+            && let Some(author) = self.audit.author_of_ban(&player.name, ban).await?
+        {
+            ban.source = author;
+        }
         let ban_ends_at =
             ban_ends_at.into_iter().chain(ban.as_ref().and_then(|it| it.expires_at)).min();
 

@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 use model::Player;
 
-use super::Tone;
+use crate::components::Tone;
 
 /// A state, in a word or two.
 #[component]

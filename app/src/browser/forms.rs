@@ -1,0 +1,131 @@
+//! Sends the page's forms without leaving it, and each only once at a time.
+
+use std::time::Duration;
+
+use gloo_net::http::Request;
+use leptos::prelude::{document, set_timeout, window};
+use leptos::task::spawn_local;
+use model::action::SCRIPT_HEADER;
+use model::{ErrorBody, Result};
+use wasm_bindgen::JsCast;
+use web_sys::{
+    Element, Event, FormData, HtmlElement, HtmlFormElement, ScrollIntoViewOptions,
+    ScrollLogicalPosition, SubmitEvent, UrlSearchParams,
+};
+
+use super::api::no_answer;
+use super::page::{self, Notices};
+use super::{absolute_url, dom};
+
+/// A form stays busy for this long after its result, which outlasts a double click or a second Enter.
+const COOL_DOWN: Duration = Duration::from_millis(500);
+
+/// One that has led to another page stays busy until that has surely come.
+const LEAVING_TIME: Duration = Duration::from_secs(10);
+
+pub fn take_over() {
+    dom::listen(&document(), "submit", submit);
+    dom::listen(&document(), "input", |event| {
+        search(&dom::around_target(&event, "form[data-instant]")?.unchecked_into())
+    });
+    // Something may have been typed while the page was loading.
+    let field = dom::find("form[data-instant] [type=search]")
+        .map(Element::unchecked_into::<web_sys::HtmlInputElement>);
+    _ = field.filter(|it| it.value() != it.default_value()).and_then(|it| search(&it.form()?));
+}
+
+fn fields_of(form: &HtmlFormElement) -> Option<UrlSearchParams> {
+    UrlSearchParams::new_with_str_sequence_sequence(&FormData::new_with_form(form).ok()?.into())
+        .ok()
+}
+
+/// Shows the results of a search as it is typed.
+fn search(form: &HtmlFormElement) -> Option<()> {
+    let url = format!("{}?{}", page::path(), String::from(fields_of(form)?.to_string()));
+    page::set_address(&url);
+    // The next refresh reports a failure.
+    spawn_local(async move { _ = page::show(&url, Notices::Keep).await });
+    Some(())
+}
+
+fn submit(event: Event) -> Option<()> {
+    // An island sends its own form.
+    let form = dom::around_target(&event, "form")
+        .filter(|it| !it.closest("leptos-island").is_ok_and(|it| it.is_some()))?;
+    let form: HtmlFormElement = form.unchecked_into();
+    if form.has_attribute("data-instant") {
+        event.prevent_default();
+        return search(&form);
+    }
+    let target = form.get_attribute("action").filter(|_| form.method() == "post")?;
+    event.prevent_default();
+    if form.has_attribute("aria-busy") {
+        return None;
+    }
+    let (fields, button) = (fields_of(&form)?, event.unchecked_ref::<SubmitEvent>().submitter());
+    if let Some((name, value)) =
+        button.as_ref().and_then(|it| it.get_attribute("name").zip(it.get_attribute("value")))
+    {
+        fields.append(&name, &value);
+    }
+    let busy: Vec<Element> =
+        button.map(Element::from).into_iter().chain([form.clone().into()]).collect();
+    busy.iter().for_each(|it| _ = it.set_attribute("aria-busy", "true"));
+    spawn_local(async move {
+        let still_busy = match post(&target, fields).await {
+            Ok(next) => show_result(&form, &next).await,
+            Err(error) => {
+                show_failure(&error.message);
+                COOL_DOWN
+            }
+        };
+        set_timeout(
+            move || busy.iter().for_each(|it| _ = it.remove_attribute("aria-busy")),
+            still_busy,
+        );
+    });
+    Some(())
+}
+
+/// Gives the page that has the result.
+async fn post(target: &str, fields: UrlSearchParams) -> Result<String> {
+    let request = Request::post(&absolute_url(target)).header(SCRIPT_HEADER, "1").body(fields);
+    let response = request.map_err(|_| no_answer())?.send().await.map_err(|_| no_answer())?;
+    match response.headers().get("location") {
+        Some(next) => Ok(next),
+        None => Err(response.json::<ErrorBody>().await.map_or_else(|_| no_answer(), |it| it.error)),
+    }
+}
+
+/// Gives the time for which the form is to stay busy.
+async fn show_result(form: &HtmlFormElement, next: &str) -> Duration {
+    let is_here = next
+        .split_once('?')
+        .is_some_and(|(path, query)| path == page::path() && query.contains("notice="));
+    if !(is_here && page::is_live() && page::show(next, Notices::Remove).await.is_ok()) {
+        _ = window().location().assign(next);
+        return LEAVING_TIME;
+    }
+    if dom::find("[data-refused]").is_none() {
+        form.reset();
+        _ = form.closest("details").map(|it| it.map(|it| it.remove_attribute("open")));
+    } else if let Ok(Some(field)) = form.query_selector("[aria-invalid]") {
+        _ = field.unchecked_into::<HtmlElement>().focus();
+    }
+    if let Some(result) = dom::find("#content [data-notice]") {
+        let nearest = ScrollIntoViewOptions::new();
+        nearest.set_block(ScrollLogicalPosition::Nearest);
+        result.scroll_into_view_with_scroll_into_view_options(&nearest);
+    }
+    COOL_DOWN
+}
+
+/// For a form that has not reached its action. What was typed stays where it is.
+fn show_failure(text: &str) -> Option<()> {
+    let message = document().create_element("p").ok()?;
+    message.set_class_name("message bad");
+    message.set_attribute("data-notice", "").ok()?;
+    message.set_text_content(Some(text));
+    dom::find("#toast")?.replace_children_with_node_1(&message);
+    Some(())
+}
