@@ -38,11 +38,12 @@ pub async fn form_token(person: &Client) -> String {
     after(&page, "name=\"csrf\" value=\"").unwrap().split('"').next().unwrap().to_owned()
 }
 
-async fn every_kind_of_caller(panel: &Panel) -> [(&'static str, Client); 8] {
+async fn every_kind_of_caller(panel: &Panel) -> [(&'static str, Client); 9] {
     [
         ("admin", panel.admin()),
         ("moderator", panel.account("moderator").await),
         ("viewer", panel.account("viewer").await),
+        ("guest", panel.account("guest").await),
         ("observer", panel.anonymous().basic("any", &panel.token("observer").await)),
         ("builder", panel.anonymous().bearer(&panel.token("builder").await)),
         ("contestant", panel.anonymous().bearer(&panel.token("contestant").await)),
@@ -92,25 +93,26 @@ async fn each_kind_of_caller_reaches_exactly_its_own_routes() {
     let panel = Panel::beside(&game).await;
     let callers = every_kind_of_caller(&panel).await;
     let (people, staff) = ("admin moderator viewer", "admin moderator");
+    let anyone = "admin moderator viewer guest";
     let corner = json!([0, 0, 0]);
     for (request, body, allowed) in [
-        ("GET /", json!({}), people),
-        ("GET /items", json!({}), people),
+        ("GET /", json!({}), anyone),
+        ("GET /items", json!({}), anyone),
         ("GET /console", json!({}), staff),
         ("GET /terminals", json!({}), "admin"),
         ("GET /terminals/dev1", json!({}), "admin"),
         ("GET /agents", json!({}), "admin"),
         ("GET /audit", json!({}), "admin"),
-        ("GET /api/status", json!({}), people),
+        ("GET /api/status", json!({}), anyone),
         ("GET /api/players", json!({}), people),
-        ("GET /settings", json!({}), people),
+        ("GET /settings", json!({}), anyone),
         ("GET /players", json!({}), people),
         ("GET /players/Alex", json!({}), people),
         ("GET /api/roster", json!({}), people),
         ("GET /api/players/Alex", json!({}), people),
         ("GET /api/gifts", json!({}), people),
-        ("GET /api/openapi.json", json!({}), people),
-        ("GET /api/icons/item99", json!({}), people),
+        ("GET /api/openapi.json", json!({}), anyone),
+        ("GET /api/icons/item99", json!({}), anyone),
         ("DELETE /api/gifts/99", json!({}), "admin"),
         ("GET /api/ip-bans", json!({}), staff),
         ("POST /api/ip-bans", json!({ "ip": "203.0.113.7" }), staff),
@@ -124,8 +126,8 @@ async fn each_kind_of_caller_reaches_exactly_its_own_routes() {
         ("POST /api/players/Alex/clear", json!({}), "admin"),
         ("POST /api/players/Alex/gamemode", json!({ "mode": "creative" }), "admin"),
         ("POST /api/players/Alex/teleport", json!({ "target": "Bo" }), "admin"),
-        ("GET /api/history", json!({}), people),
-        ("GET /api/accounts", json!({}), people),
+        ("GET /api/history", json!({}), anyone),
+        ("GET /api/accounts", json!({}), anyone),
         ("GET /api/console/search", json!({}), staff),
         ("GET /api/console/completions?line=a", json!({}), "admin"),
         ("POST /api/server/broadcast", json!({ "value": "hi" }), staff),
@@ -134,7 +136,7 @@ async fn each_kind_of_caller_reaches_exactly_its_own_routes() {
         ("POST /api/accounts/99/password", json!({}), "admin"),
         ("PUT /api/accounts/99/role", json!({ "role": "admin" }), "admin"),
         ("DELETE /api/accounts/99", json!({}), "admin"),
-        ("GET /api/items", json!({}), people),
+        ("GET /api/items", json!({}), anyone),
         ("GET /api/audit", json!({}), "admin"),
         ("GET /api/tokens", json!({}), "admin"),
         ("PUT /api/tokens/99/leave", json!({}), "admin"),

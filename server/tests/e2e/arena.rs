@@ -6,6 +6,7 @@ mod competition;
 mod durability;
 mod leases;
 mod mirror;
+mod ranked;
 mod runs;
 mod tools;
 mod watching;

@@ -143,7 +143,7 @@ async fn each_dimension_is_read_from_its_own_folder() {
         ["minecraft:netherrack"]
     );
     assert_contains(
-        read(&panel, json!({ "dimension": "nether" })).await.error(404, "not_found"),
+        read(&panel, json!({ "dimension": "neither" })).await.error(404, "not_found"),
         "minecraft:the_nether",
     );
     read(&panel, json!({ "dimension": "x:../../world" })).await.error(400, "invalid");

@@ -1,5 +1,10 @@
 //! The dashboard in Chromium.
 
+mod live_pages;
+mod taps;
+mod terminal;
+mod typing;
+
 use fantoccini::Locator;
 use fantoccini::key::Key;
 use serde_json::json;
@@ -12,6 +17,17 @@ use crate::support::panel::Panel;
 use crate::support::{assert_contains, eventually, world};
 
 const NO_COMPLAINTS: [&str; 0] = [];
+
+/// A game whose ticks take 150 ms, and an admin at `path` on a slow connection.
+async fn on_a_bad_day(path: &str) -> (Game, Panel, Chromium) {
+    let game = Game::on_flat_world().await;
+    game.state().settings.busy_time = std::time::Duration::from_millis(150);
+    let panel = Panel::beside(&game).await;
+    let browser = Chromium::log_in(&panel, Scripts::On).await;
+    browser.add_latency().await;
+    browser.open(&panel, path).await;
+    (game, panel, browser)
+}
 
 #[tokio::test]
 #[cfg_attr(not(has_browser), ignore = "needs Chromium and the wasm target; use scripts/test")]
@@ -64,7 +80,7 @@ async fn the_same_jobs_work_with_scripts_off() {
     browser.page.refresh().await.unwrap();
 
     browser.press("Players").await;
-    browser.find(".roster a").await.click().await.unwrap();
+    browser.click(".roster a").await;
     browser.press("Ban").await;
     browser.fill("[action$=ban] [name=reason]", &format!("<i>grief</i>{}", Key::Enter)).await;
     browser.sees(".message", "Banned Alex: <i>grief</i>").await;
@@ -101,7 +117,7 @@ async fn an_admin_pairs_a_computer_shares_its_terminal_and_revokes_it() {
     computer.shows("F12 Esc").await;
     computer.enter("echo $((6 * 7))th").await;
 
-    browser.find("[href='/terminals/dev1']").await.click().await.unwrap();
+    browser.click("[href='/terminals/dev1']").await;
     browser.sees(".screen", "42th").await;
     assert_eq!(panel.size_of("dev1"), "51x18");
     let keys = browser.page.active_element().await.unwrap();
@@ -218,14 +234,14 @@ async fn an_admin_gives_a_moderator_access_and_takes_it_away() {
     let sam = panel.anonymous().basic("<b>sam</b>", &browser.sees(".snippet", "-").await);
     assert_eq!(sam.post("/api/players/Alex/kick", json!({})).await.field("outcome"), "done");
 
-    browser.find("tr:last-child td:last-child summary").await.click().await.unwrap();
-    browser.find("tr:last-child td:last-child button").await.click().await.unwrap();
+    browser.click("tr:last-child td:last-child summary").await;
+    browser.click("tr:last-child td:last-child button").await;
     browser.sees(".message", "<b>sam</b> is removed").await;
     assert_eq!(sam.get("/").await.status, 401);
 
     browser.press("Audit").await;
     browser.fill("[name=actor]", &format!("sam{}", Key::Enter)).await;
-    browser.sees("tbody tr:only-child", "kick Alex").await;
+    browser.sees("tbody tr:only-child", "kicked Alex").await;
     assert_eq!(browser.complaints().await, NO_COMPLAINTS);
 }
 
@@ -238,11 +254,11 @@ async fn an_admin_bans_a_griefer_for_a_day_and_replaces_an_offline_players_sword
     browser.press("Players").await;
     browser.wait_until_live("Players").await;
     game.set_others_online(&["Griefer"]);
-    browser.find("[href='/players/Griefer']").await.click().await.unwrap();
+    browser.click("[href='/players/Griefer']").await;
     browser.press("Ban").await;
     browser.find("[name=seconds]").await.select_by_label("For a day").await.unwrap();
     browser.press("Yes, ban").await;
-    browser.sees("main", "The panel lifts this ban at").await;
+    browser.sees("main", ", in 1 day").await;
     let ends_at =
         panel.admin().get("/api/players/Griefer").await.json()["ban_ends_at"].as_i64().unwrap();
     assert!((86_000..=86_400).contains(&(ends_at - panel::now().0)));

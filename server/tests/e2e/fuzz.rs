@@ -99,7 +99,7 @@ proptest! {
         _ = (reply::outcome(&text), reply::count(&text), reply::game_time(&text), reply::banned_or_pardoned(&text));
         _ = (reply::written(&text), reply::syntax_error(&text), reply::tick_state(&text), reply::position(&text));
         prop_assert!(reply::tick_time(&text).is_none_or(f64::is_finite));
-        OnlinePlayers::parse(&text).iter_mut().for_each(|online| online.add_names(&text));
+        _ = OnlinePlayers::parse(&text).map(|online| online.unnamed_in(&text));
     }
 
     #[test]

@@ -25,14 +25,13 @@ async fn history_is_polled_with_queries_alone_and_kept_for_a_week() {
     panel.stop(Signal::SIGTERM).await;
     let db = panel.database().await;
     let hour = (panel::now().0 / 3600 - 48) * 3600;
-    let insert =
-        "INSERT INTO history VALUES (?1, 3, 30, 1), (?1 + 60, 7, 30, 3), (?1 - 6 * 86400, 9, 0, 0)";
+    let insert = "INSERT INTO history VALUES (?1, 3, 30, 1, 30), (?1 + 60, 7, 30, 3, 21), (?1 - 6 * 86400, 9, 0, 0, 0)";
     sqlx::query(insert).bind(hour).execute(&db).await.unwrap();
     panel.resume().await;
 
     assert_eq!(
         points(&panel, "week").await[0],
-        json!({ "at": hour, "tick_ms": 15.0, "players": 7 })
+        json!({ "at": hour, "tick_ms": 15.0, "tick_ms_max": 30.0, "players": 7 })
     );
     assert_eq!(points(&panel, "day").await[0]["players"], 1);
     let too_old = async || {

@@ -74,7 +74,7 @@ async fn the_audit_log_is_filtered_by_actor_action_and_time() {
     }
     assert_contains(
         panel.admin().get("/audit?actor=&from=2000-01-01T00:00&to=").await.text,
-        "kick Alex",
+        ">kicked<",
     );
     assert_contains(panel.admin().get("/audit?to=2000-01-01").await.text, "No entry matches");
     assert_contains(panel.admin().get("/audit?from=01/02/2024").await.text, "is not a time");

@@ -35,6 +35,7 @@ async fn the_known_parts_of_a_real_world_are_found_and_counted() {
 async fn a_picture_from_above_has_north_at_the_top_and_marks_unknown_chunks() {
     let game = Game::on_flat_world().await;
     game.set([46, 1, 0], "redstone_block");
+    game.state().flush().unwrap();
     let (_panel, observer) = observed(&game).await;
     let content = observer
         .content("render_blocks", json!({ "pos1": [46, 0, 0], "pos2": [48, 1, 1], "view": "top" }))

@@ -5,7 +5,7 @@ mod formats;
 use std::fs::{self, File};
 use std::io::Write;
 use std::os::unix::fs::FileExt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use fastnbt::{IntArray, LongArray, Value, nbt};
 use flate2::Compression;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::action::Method::{Delete, Get, Post, Put};
 use crate::action::{
-    Action, ApiResponse, Audit, Fields, Form, Returns, Route, from_json, path_word,
+    Action, ApiResponse, Audit, Fields, Form, ReadFields, Returns, Route, from_json, path_word,
 };
 use crate::{
     Access, Computer, ComputerId, Grants, Label, Notice, Outcome, PairingCode, Permission, Result,

@@ -151,7 +151,7 @@ pub struct Run {
     /// Its place in a settled competition. Equal results share one.
     pub rank: Option<u32>,
     /// Whether it is one of the ranked runs.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     pub ranked: bool,
     /// Whether its agent's lease has lapsed. No spectator would hear of a change, so only pages get it.
     #[serde(skip)]

@@ -39,7 +39,7 @@ pub fn SlotList<'a>(items: &'a [SlotItem]) -> AnyView {
         let inside =
             (!item.contents.is_empty()).then(|| view! { <SlotList items=&item.contents /> });
         view! {
-            <li class:holder=inside.is_some()>
+            <li class:holder=!item.contents.is_empty()>
                 {counted(item)} {name} " "
                 <span class="muted">{enchantments(item).collect::<Vec<_>>().join(", ")}</span>
                 {inside}

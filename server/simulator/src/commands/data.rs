@@ -13,7 +13,7 @@ use crate::text::{Text, text};
 
 enum Holder {
     Block(Coordinates),
-    Entity(Selector),
+    Entity(Box<Selector>),
     Storage(String),
 }
 
@@ -35,7 +35,7 @@ impl Holder {
     fn parse(parser: &mut Parser) -> Parsed<Self> {
         Ok(match parser.keyword()? {
             "block" => Self::Block(parser.next()?.block_pos()?),
-            "entity" => Self::Entity(parser.next()?.entity()?),
+            "entity" => Self::Entity(Box::new(parser.next()?.entity()?)),
             "storage" => Self::Storage(parser.next()?.id()?),
             _ => return Err(parser.unknown_word()),
         })

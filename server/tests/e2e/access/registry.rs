@@ -10,17 +10,17 @@ use crate::support::game::Game;
 use crate::support::http::Client;
 use crate::support::panel::Panel;
 
-const PEOPLE: [&str; 3] = ["admin", "moderator", "viewer"];
+const PEOPLE: [&str; 4] = ["admin", "moderator", "viewer", "guest"];
 
 /// Who is let in, and to which actions. It repeats the declarations on purpose: a change to who may
 /// do what has to be made twice.
-const ACCESS: [(&str, &str); 12] = [
+const ACCESS: [(&str, &str); 13] = [
     (
-        "admin moderator viewer",
-        "status events history account.list items.search items.icon player.list player.query \
-         player.profile player.online gift.list arena.runs arena.run arena.group arena.steps arena.leaderboard \
-         arena.spectate",
+        "admin moderator viewer guest",
+        "status events history account.list items.search items.icon player.online player.face \
+         arena.runs arena.run arena.group arena.steps arena.leaderboard arena.spectate",
     ),
+    ("admin moderator viewer", "player.list player.query player.profile gift.list"),
     (
         "admin moderator",
         "console.search console.follow console.stream ip.list ip.ban ip.pardon player/kick \
@@ -36,7 +36,7 @@ const ACCESS: [(&str, &str); 12] = [
          computer.grant computer.revoke turtle datapack.make terminal.restart account.create \
          account.role account.password account.remove world.adopt world.forget audit.list \
          arena.create arena.cancel arena.cancel_group arena.delete arena.delete_group arena.mirror \
-         arena.requests arena.approve arena.deny",
+         arena.requests arena.approve arena.deny skins.set items.download_icons",
     ),
     (
         "admin moderator viewer observer builder",

@@ -148,7 +148,7 @@ async fn a_run_is_created_watched_cancelled_and_deleted_with_scripts_off() {
     browser.press("Delete").await;
     browser.press("Yes, delete").await;
     browser.sees(".message", "It is deleted").await;
-    browser.sees("main", "No run has ended yet").await;
+    browser.sees("main", "There is no run to show").await;
 }
 
 #[tokio::test]

@@ -1,7 +1,9 @@
 //! Headless Chromium, through ChromeDriver.
 
 use std::process::Stdio;
+use std::time::Duration;
 
+use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
 use fantoccini::elements::Element;
 use fantoccini::{ClientBuilder, Locator};
 use hyper_util::client::legacy::connect::HttpConnector;
@@ -76,10 +78,95 @@ impl Chromium {
 
     /// Clicks the link, button or summary with this text.
     pub async fn press(&self, text: &str) {
-        let path =
-            format!("//*[self::a or self::button or self::summary][normalize-space()='{text}']");
-        let target = self.page.wait().at_most(DEADLINE).for_element(Locator::XPath(&path)).await;
-        target.expect(text).click().await.unwrap();
+        self.click_at(Locator::XPath(&path_of_control(text))).await;
+    }
+
+    pub async fn click(&self, css: &str) {
+        self.click_at(Locator::Css(css)).await;
+    }
+
+    /// Waits as a person would: until it is there, takes taps, and its form is not busy.
+    async fn click_at(&self, locator: Locator<'_>) {
+        let click = async || {
+            let control = self.page.find(locator).await.map_err(|it| it.to_string())?;
+            if control.find(Locator::XPath("ancestor::form[@aria-busy]")).await.is_ok() {
+                return Err("its form is busy".to_owned());
+            }
+            control.click().await.map_err(|it| it.to_string())
+        };
+        eventually(click, Result::is_ok).await.unwrap();
+    }
+
+    /// Taps twice where this control first was, with `pause` between, whatever the page does meanwhile.
+    pub async fn double_tap(&self, text: &str, pause: Duration) {
+        self.wait_until_tappable(text).await;
+        let control = self.page.find(Locator::XPath(&path_of_control(text))).await.unwrap();
+        let tap = |mouse: MouseActions| {
+            mouse
+                .then(PointerAction::Down { button: MOUSE_BUTTON_LEFT })
+                .then(PointerAction::Up { button: MOUSE_BUTTON_LEFT })
+        };
+        let to_control =
+            PointerAction::MoveToElement { element: control, duration: None, x: 0.0, y: 0.0 };
+        let first = tap(MouseActions::new("mouse".into()).then(to_control));
+        self.page.perform_actions(tap(first.pause(pause))).await.unwrap();
+    }
+
+    async fn wait_until_tappable(&self, text: &str) {
+        let script = "const it = document.evaluate(arguments[0], document).iterateNext();
+            it?.scrollIntoView({ block: 'center' });
+            return it && getComputedStyle(it).pointerEvents";
+        let state =
+            async || self.page.execute(script, vec![json!(path_of_control(text))]).await.ok();
+        eventually(state, |state| *state == Some(json!("auto"))).await;
+    }
+
+    /// Goes to a page of the panel, and waits until it has its islands running.
+    pub async fn open(&self, panel: &Panel, path: &str) {
+        self.page.goto(&format!("{}{path}", panel.url)).await.unwrap();
+        self.find("html[data-ready]").await;
+    }
+
+    pub async fn run(&self, script: &str) -> Value {
+        self.page.execute(script, vec![]).await.unwrap()
+    }
+
+    /// Waits until no form is on its way, nor cooling down after its result.
+    pub async fn wait_until_idle(&self) {
+        self.lacks("[aria-busy]").await;
+    }
+
+    /// Waits until no element matches.
+    pub async fn lacks(&self, css: &str) {
+        let count = async || self.page.find_all(Locator::Css(css)).await.map(|it| it.len()).ok();
+        eventually(count, |count| *count == Some(0)).await;
+    }
+
+    /// What a field holds now.
+    pub async fn value_of(&self, css: &str) -> String {
+        self.find(css).await.prop("value").await.unwrap().unwrap()
+    }
+
+    /// Sends a command of Chromium's DevTools protocol.
+    pub async fn devtools(&self, command: &str, parameters: Value) {
+        let session = self.page.session_id().await.unwrap().unwrap();
+        let body = json!({ "cmd": command, "params": parameters });
+        let driver = Client::anonymous(&self.driver_url);
+        driver.post(&format!("/session/{session}/goog/cdp/execute"), body).await.json();
+    }
+
+    /// Delays each request, as a phone's connection does.
+    pub async fn add_latency(&self) {
+        self.devtools("Network.enable", json!({})).await;
+        let conditions = json!({ "offline": false, "latency": 150, "downloadThroughput": -1, "uploadThroughput": -1 });
+        self.devtools("Network.emulateNetworkConditions", conditions).await;
+    }
+
+    /// Becomes a phone of 390 by 844 pixels.
+    pub async fn become_phone(&self) {
+        let screen = json!({ "width": 390, "height": 844, "deviceScaleFactor": 1, "mobile": true });
+        self.devtools("Emulation.setDeviceMetricsOverride", screen).await;
+        self.devtools("Emulation.setTouchEmulationEnabled", json!({ "enabled": true })).await;
     }
 
     pub async fn fill(&self, css: &str, keys: &str) {
@@ -92,12 +179,19 @@ impl Chromium {
         self.find("html[data-ready]").await;
     }
 
-    /// Waits until the first element that matches shows `wanted`.
+    /// Waits until an element that matches shows `wanted`, and gives its text.
     pub async fn sees(&self, css: &str, wanted: &str) -> String {
-        let text = async || self.page.find(Locator::Css(css)).await.ok()?.text().await.ok();
-        eventually(text, |text| text.as_ref().is_some_and(|text| text.contains(wanted)))
-            .await
-            .unwrap()
+        let look = async || {
+            let mut seen = Vec::new();
+            for element in self.page.find_all(Locator::Css(css)).await.unwrap_or_default() {
+                match element.text().await {
+                    Ok(text) if text.contains(wanted) => return Ok(text),
+                    other => seen.extend(other),
+                }
+            }
+            Err(format!("no {css} shows {wanted:?}: {seen:?}"))
+        };
+        eventually(look, Result::is_ok).await.unwrap()
     }
 
     /// Opens `url` in a theme, with everything unfolded, and asserts that axe finds nothing serious.
@@ -132,6 +226,10 @@ impl Chromium {
             .map(|it| it["message"].to_string())
             .collect()
     }
+}
+
+fn path_of_control(text: &str) -> String {
+    format!("//*[self::a or self::button or self::summary][normalize-space()='{text}']")
 }
 
 impl Drop for Chromium {
