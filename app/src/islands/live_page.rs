@@ -80,7 +80,8 @@ fn follow_panel(failure: RwSignal<Option<Failure>>) {
     let schedule =
         StoredValue::new(Schedule { due_at: Date::now() + MAX_PAUSE_MS, ..Schedule::default() });
     let report = move |found| {
-        if failure.get_untracked() != found {
+        // A fetch that was under way when the account was removed fails too.
+        if ![found, Some(Failure::SignedOut)].contains(&failure.get_untracked()) {
             failure.set(found);
         }
     };

@@ -81,7 +81,7 @@ pub fn LiveTerminal(name: TerminalName, encoding: Encoding) -> impl IntoView {
         }
     };
     let swipe = StoredValue::new(Swipe::default());
-    let scroll_by_touch = move |event: ev::TouchEvent| {
+    let scroll_by_touch = move |event: ev::PointerEvent| {
         if let Some((action, x, y)) = swipe.write_value().step(&event) {
             send(terminal.mouse_at(action, x, y));
         }
@@ -106,8 +106,8 @@ pub fn LiveTerminal(name: TerminalName, encoding: Encoding) -> impl IntoView {
                 on:mousedown=move |event| terminal.rows.set_dragging(event.button() == 0)
                 on:click=click
                 on:wheel=wheel
-                on:touchstart=scroll_by_touch
-                on:touchmove=scroll_by_touch
+                on:pointerdown=scroll_by_touch
+                on:pointermove=scroll_by_touch
             >
                 <div class="screen" node_ref=terminal.screen>{terminal.rows.view()}</div>
                 <span class="ruler" aria-hidden="true" node_ref=terminal.ruler>

@@ -80,7 +80,7 @@ async fn the_same_jobs_work_with_scripts_off() {
     browser.page.refresh().await.unwrap();
 
     browser.press("Players").await;
-    browser.click(".roster a").await;
+    browser.click(".roster td a").await;
     browser.press("Ban").await;
     browser.fill("[action$=ban] [name=reason]", &format!("<i>grief</i>{}", Key::Enter)).await;
     browser.sees(".message", "Banned Alex: <i>grief</i>").await;
@@ -270,6 +270,8 @@ async fn an_admin_bans_a_griefer_for_a_day_and_replaces_an_offline_players_sword
     browser.fill("[action$=give] [name=item]", "diamond_sword").await;
     browser.fill("[name=enchantments]", "Sharpness V").await;
     browser.fill("[name=name]", &format!("<b>Edge{}", Key::Enter)).await;
+    browser.click("[name=sure_of_name]").await;
+    browser.press("Give").await;
     browser.sees("table", "named \"<b>Edge\", sharpness 5").await;
 
     game.state().commands.clear();

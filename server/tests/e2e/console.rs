@@ -128,7 +128,7 @@ async fn commands_players_and_items_are_completed() {
     let panel = Panel::beside(&game).await;
     for (typed, line, candidates) in [
         ("/whi", "/whitelist ", 0),
-        ("ba", "ban", 2),
+        ("sav", "save-", 3),
         ("give+a", "give Alex ", 0),
         ("give+Alex+diamond_sw", "give Alex diamond_sword ", 0),
         ("give+Alex+computercraft:turtle", "give Alex computercraft:turtle_", 2),

@@ -98,7 +98,8 @@ async fn panel_with_mojang() -> (Panel, Arc<Mutex<Mojang>>) {
 async fn download(panel: &Panel) -> Value {
     let started = panel.admin().post("/api/icon-downloads", json!({ "accept_eula": true })).await;
     assert_eq!(started.status, 202, "{}", started.text);
-    let job = async || panel.admin().get(started.header("location")).await.json();
+    let id = serde_json::from_str::<Value>(&started.text).unwrap()["job_id"].take();
+    let job = async || panel.admin().get(&format!("/api/jobs/{id}")).await.json();
     eventually(job, |job| job["state"] != "running").await
 }
 

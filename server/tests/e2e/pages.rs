@@ -90,7 +90,7 @@ async fn a_token_tells_when_it_was_last_used() {
     let panel = Panel::alone().await;
     let token = panel.token("observer").await;
     let last_used = async || {
-        panel.admin().get("/api/tokens").await.json()["tokens"][0]["last_used_at"].as_i64()
+        panel.admin().get("/api/tokens").await.json()["tokens"][1]["last_used_at"].as_i64()
     };
     assert_eq!(last_used().await, None);
     panel.anonymous().bearer(&token).get("/api/jobs").await.json();

@@ -62,9 +62,11 @@ pub fn ClientConfigs(role: AgentRole, url: String, #[prop(into)] token: String) 
         ),
         ("Gemini CLI", "Add this to ~/.gemini/settings.json.", format!("{gemini:#}")),
     ];
+    // Only one of a group is open, and a page can show an example beside a new token.
+    let group = format!("clients-{}", token.len());
     let details = |(client, instruction, text): (&'static str, &'static str, String)| {
         view! {
-            <details name=format!("clients-{name}") open=client == "Claude Code">
+            <details name=group.clone() open=client == "Claude Code">
                 <summary>{client}</summary>
                 <p class="muted">{instruction}</p>
                 <Snippet text />

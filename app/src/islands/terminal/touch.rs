@@ -85,12 +85,13 @@ pub struct Swipe {
 }
 
 impl Swipe {
-    /// The step that is due, and where.
-    pub fn step(&mut self, event: &ev::TouchEvent) -> Option<(MouseAction, f64, f64)> {
-        let finger = event.touches().get(0)?;
+    /// The step that is due, and where. Touch events would end with the row under the finger, which
+    /// the first step replaces.
+    pub fn step(&mut self, event: &ev::PointerEvent) -> Option<(MouseAction, f64, f64)> {
+        let finger = Some(event).filter(|it| it.pointer_type() == "touch" && it.is_primary())?;
         let (x, y) = (f64::from(finger.client_x()), f64::from(finger.client_y()));
         let moved = y - self.last_step_y;
-        if event.type_() == "touchstart" {
+        if event.type_() == "pointerdown" {
             self.last_step_y = y;
             return None;
         }

@@ -76,9 +76,8 @@ async fn a_delivery_shows_while_what_is_being_typed_stays() {
 #[tokio::test]
 #[cfg_attr(not(has_browser), ignore = "needs Chromium and the wasm target; use scripts/test")]
 async fn an_edit_whose_every_block_failed_is_not_green() {
-    let (game, panel, browser) = on_a_bad_day("/agents").await;
-    game.state().faults.refuses = Some("setblock");
-    let blocks = json!({ "blocks": [["glass", [1, 1, 1]]] });
+    let (_game, panel, browser) = on_a_bad_day("/agents").await;
+    let blocks = json!({ "blocks": [["redstone_wire", [9, 9, 9]]] });
     _ = Agent::builder(&panel).await.content("set_blocks", blocks).await;
     browser.sees("[aria-label=Edits] .badge.bad", "every block failed").await;
 }

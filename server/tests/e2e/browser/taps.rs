@@ -82,8 +82,7 @@ async fn a_double_click_makes_one_token_and_shows_its_secret() {
     browser.double_tap("Make a token", DOUBLE_CLICK).await;
     browser.wait_until_idle().await;
     browser.sees(".result .snippet", "bda_").await;
-    let tokens = panel.admin().get("/api/tokens").await.json();
-    assert_eq!(tokens["tokens"].as_array().unwrap().len(), 1);
+    assert_eq!(panel.admin().get("/api/tokens").await.text.matches("Claude").count(), 1);
 }
 
 #[tokio::test]

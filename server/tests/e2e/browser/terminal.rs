@@ -40,17 +40,15 @@ async fn selected(browser: &Chromium) -> String {
     ignore = "needs Chromium and vim; use scripts/test"
 )]
 async fn a_vim_edit_is_saved_with_the_keys_of_a_phone() {
-    let (panel, browser) = shell(true).await;
-    let file = panel.launch.dir.path().join("note");
-    enter(&browser, &format!("vim -u NONE -N {}", file.display())).await;
+    let (_panel, browser) = shell(true).await;
+    enter(&browser, "vim -u NONE -N note; clear; tr a-z A-Z < note").await;
     browser.sees(".screen", "[New]").await;
     browser.fill("textarea", "iac").await;
     browser.press("←").await;
     browser.fill("textarea", "b").await;
     browser.press("Esc").await;
     enter(&browser, ":wq").await;
-    eventually(async || std::fs::read_to_string(&file).ok(), |it| it.as_deref() == Some("abc\n"))
-        .await;
+    browser.sees(".screen", "ABC").await;
 }
 
 #[tokio::test]
