@@ -16,8 +16,8 @@ fn main() -> Result<()> {
         println!("cargo::rerun-if-changed={input}");
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    let style =
-        ["base", "parts", "pages", "arena"].map(|name| fs::read(format!("../style/{name}.css")));
+    let style = ["base", "parts", "pages", "map", "arena"]
+        .map(|name| fs::read(format!("../style/{name}.css")));
     let mut assets = vec![
         ("style.css", "text/css", style.into_iter().collect::<Result<Vec<_>, _>>()?.concat()),
         ("icon.svg", "image/svg+xml", fs::read("../assets/web/icon.svg")?),

@@ -5,7 +5,9 @@
 
 pub mod arena;
 pub mod command_line;
+pub mod inspector;
 pub mod jump;
 pub mod live_page;
 pub mod log;
+pub mod map;
 pub mod terminal;

@@ -3,10 +3,12 @@
 mod agents;
 mod arena;
 mod audit;
+mod backups;
 mod console;
 mod error;
 mod items;
 mod jump;
+mod map;
 mod overview;
 mod players;
 mod settings;
@@ -19,10 +21,10 @@ use hydration_context::SsrSharedContext;
 use leptos::prelude::*;
 use model::arena::{Group, Leaderboard, Mirror, ResumeRequest, Run};
 use model::{
-    Account, AgentActivity, AuditEntry, Computer, ConsoleFilter, CrashList, CrashReport, Error,
-    FoundLines, Gift, IpBan, Item, ItemPage, Job, ListCrashReports, ListPlayers, LogMatches,
-    Player, PlayerList, Profile, Result, SearchItems, SearchLogs, TerminalInfo, TerminalName,
-    TokenInfo, TurtleReport, WorldView,
+    Account, AgentActivity, AuditEntry, BackupInfo, BackupStatus, Computer, ConsoleFilter,
+    CrashList, CrashReport, Error, FoundLines, GearHistory, Gift, IpBan, Item, ItemPage, Job,
+    ListCrashReports, ListPlayers, LogMatches, Player, PlayerList, Profile, RestoreInfo, Result,
+    SearchItems, SearchLogs, TerminalInfo, TerminalName, TokenInfo, TurtleReport, WorldView,
 };
 
 use self::agents::AgentsPage;
@@ -30,10 +32,13 @@ pub use self::arena::RunView;
 use self::arena::{ArenaPage, GroupPage, ResumeRequestPage, RunPage};
 use self::audit::AuditPage;
 pub use self::audit::AuditQuery;
+use self::backups::BackupsPage;
 use self::console::{ConsoleFrame, ConsolePage, CrashListPage, CrashReportPage, LogSearchPage};
 use self::error::ErrorPage;
 use self::items::ItemsPage;
 use self::jump::JumpPage;
+use self::map::MapPage;
+pub use self::map::{MapQuery, MapView};
 pub use self::overview::Overview;
 use self::overview::OverviewPage;
 use self::players::{PlayersPage, ProfilePage};
@@ -72,8 +77,17 @@ pub enum Page {
     CrashReport(CrashReport),
     /// The players, the gives that wait for some of them, and the banned addresses.
     Players { search: ListPlayers, list: PlayerList, gifts: Vec<Gift>, ip_bans: Result<Vec<IpBan>> },
-    /// One player.
-    Profile(Profile),
+    /// One player, and what they had at earlier moments, or the `problem` with that.
+    Profile { profile: Profile, gear: GearHistory, problem: Option<Error> },
+    /// The map.
+    Map(MapView),
+    /// The backups of all the server's worlds, the ids of this world's, and the latest restores.
+    Backups {
+        status: BackupStatus,
+        backups: Result<Vec<BackupInfo>>,
+        own: Vec<model::BackupId>,
+        restores: Vec<(RestoreInfo, Option<Job>)>,
+    },
     /// The catalog. `online` are the names to suggest, and `download` is the last one of the icons.
     Items { search: SearchItems, found: ItemPage, online: Vec<String>, download: Option<Job> },
     /// The terminals, the paired computers, and how to pair another.
@@ -150,7 +164,13 @@ fn page_view(page: Page) -> AnyView {
         Page::Players { search, list, gifts, ip_bans } => {
             view! { <PlayersPage search list gifts ip_bans /> }.into_any()
         }
-        Page::Profile(profile) => view! { <ProfilePage profile /> }.into_any(),
+        Page::Profile { profile, gear, problem } => {
+            view! { <ProfilePage profile gear problem /> }.into_any()
+        }
+        Page::Map(map) => view! { <MapPage map /> }.into_any(),
+        Page::Backups { status, backups, own, restores } => {
+            view! { <BackupsPage status backups own restores /> }.into_any()
+        }
         Page::Items { search, found, online, download } => {
             view! { <ItemsPage search found online download /> }.into_any()
         }

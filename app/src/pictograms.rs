@@ -1,5 +1,8 @@
 //! Our own pictures of items, by kind and material, since Mojang's cannot be shipped.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 /// A kind, the last words of the ids that are of it, and its layers on a 16 by 16 grid. A layer's
 /// first letter is its colour: the `m`aterial's, a `l`ighter or a `d`arker one, `w`ood, or `g`lass.
 const KINDS: &[(&str, &str, &[&str])] = &[
@@ -197,15 +200,25 @@ const MATERIALS: &[(&str, u32, &str)] = &[
     ("black", 0x4a4650, "black netherite blackstone deepslate coal charcoal basalt disc flint"),
 ];
 
+type ByWord = HashMap<&'static str, &'static str>;
+
+static KIND_OF: LazyLock<ByWord> = LazyLock::new(|| by_word(KINDS.iter().map(|it| (it.0, it.1))));
+static MATERIAL_OF: LazyLock<ByWord> =
+    LazyLock::new(|| by_word(MATERIALS.iter().map(|it| (it.0, it.2))));
+
+/// A word that is in two lists belongs to the first.
+fn by_word(lists: impl DoubleEndedIterator<Item = (&'static str, &'static str)>) -> ByWord {
+    lists.rev().flat_map(|(name, words)| words.split(' ').map(move |word| (word, name))).collect()
+}
+
 /// The path of the pictogram for an item's id.
 pub(crate) fn path_for(id: &str) -> String {
     let words = || id.rsplit(':').take(1).flat_map(|path| path.split(['_', '/']));
-    let has = |list: &str, word: &str| list.split(' ').any(|it| it == word);
     // English puts the kind last, as in "diamond ore", unless a name follows, as for a disc.
     let last = if id.contains("music_disc") { Some("disc") } else { words().last() };
-    let kind = last.and_then(|word| KINDS.iter().find(|(_, list, _)| has(list, word)));
-    let material = words().find_map(|word| MATERIALS.iter().find(|(.., list)| has(list, word)));
-    format!("/pictograms/{}/{}", kind.unwrap_or(&KINDS[0]).0, material.unwrap_or(&MATERIALS[0]).0)
+    let kind = last.and_then(|word| KIND_OF.get(word)).unwrap_or(&KINDS[0].0);
+    let material = words().find_map(|word| MATERIAL_OF.get(word)).unwrap_or(&MATERIALS[0].0);
+    format!("/pictograms/{kind}/{material}")
 }
 
 /// The pictogram as SVG, if there is one of this kind and this material.

@@ -2,6 +2,7 @@
 
 mod arena;
 mod background;
+mod backups;
 mod doctor;
 mod instance;
 mod options;
@@ -67,7 +68,7 @@ enum Command {
     /// Make, list and revoke agents' tokens
     #[command(subcommand)]
     Token(TokenCommand),
-    /// Adopt or delete the records that are held for an earlier world
+    /// Back up, export or draw the world, or settle the records of an earlier one
     #[command(subcommand)]
     World(world::WorldCommand),
     /// Make the datapack with which new CC:Tweaked computers offer to connect

@@ -16,6 +16,8 @@ word_enum!(
         Arena = "arena",
         /// A job has come further, or has ended.
         Jobs = "jobs",
+        /// Where players are, while someone has the map open.
+        Positions = "positions",
     }
 );
 

@@ -3,7 +3,7 @@
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)+) => {$(
         $(#[$doc])*
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
         #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         pub struct $name(pub i64);
 
@@ -24,6 +24,8 @@ macro_rules! ids {
 ids! {
     /// Names an account.
     AccountId,
+    /// Names a backup of the world.
+    BackupId,
     /// Names a paired computer. This is the panel's number for it, not the game's.
     ComputerId,
     /// Names an edit.
@@ -34,6 +36,10 @@ ids! {
     JobId,
     /// Names an agent's request for a command.
     RequestId,
+    /// Names the restore of a place.
+    RestoreId,
+    /// Names the return of one stack to its player.
+    ReturnId,
     /// Names an agent's token without revealing it.
     TokenId,
     /// Names a world that the panel has served.

@@ -1,6 +1,7 @@
 use crate::action::Fields;
 use crate::{
-    EditReport, Error, ErrorCode, Login, NewToken, Outcome, Reply, Result, TurtleReport, shortened,
+    Comparison, EditReport, Error, ErrorCode, JobId, Login, NewToken, Outcome, Reply, Result,
+    TurtleReport, shortened,
 };
 
 /// What came of a form. The next page shows it once.
@@ -22,6 +23,10 @@ pub enum Notice {
     Undone(EditReport),
     /// The result is a page of its own, at this path.
     Redirect(String),
+    /// A job has begun. The page gets its id as this field of its query.
+    Started(&'static str, JobId),
+    /// What differs between two moments of a box.
+    Compared(Box<Comparison>),
     /// A turtle's report.
     Turtle(TurtleReport),
 }

@@ -162,6 +162,12 @@ impl PlayerAction {
         Self::new(player, PlayerVerb::Give, Arguments::Stack(stack))
     }
 
+    /// Moves `player` onto the middle of the block under `feet`.
+    pub fn teleport(player: PlayerName, feet: crate::BlockPos, dimension: DimensionId) -> Self {
+        let point = [feet.x, feet.y, feet.z].map(|it| Coordinate(it.into()));
+        Self::new(player, PlayerVerb::Teleport, Arguments::ToPlace(point, Some(dimension)))
+    }
+
     /// Lifts the ban of `player`.
     pub fn pardon(player: PlayerName) -> Self {
         Self::new(player, PlayerVerb::Pardon, Arguments::None)

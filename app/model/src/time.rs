@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 /// Whole seconds since 1970.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 pub struct UnixTime(pub i64);
 

@@ -1,4 +1,4 @@
-//! What the World page shows.
+//! What the inspector shows.
 
 use serde::{Deserialize, Serialize};
 
@@ -22,12 +22,18 @@ pub struct WorldView {
     pub taken_at: crate::UnixTime,
     /// Where the data came from, and what is missing from it.
     pub note: String,
+    /// Why some of it may not be as the game has it, if that is so.
+    pub doubt: Option<String>,
     /// The layer's height.
     pub y: i32,
     /// Its blocks but for air.
     pub tiles: Vec<Tile>,
     /// The block that is being inspected.
     pub chosen: Option<BlockDetail>,
+    /// The stacks in that block.
+    pub stacks: Vec<crate::SlotItem>,
+    /// Its words, if it is a sign.
+    pub sign: Vec<String>,
     /// The signals over time, if the box was watched.
     pub timeline: Option<Timeline>,
 }
@@ -52,6 +58,8 @@ pub struct Timeline {
     pub traces: Vec<Trace>,
     /// How many further parts there are.
     pub omitted: usize,
+    /// Every change of a block, in order.
+    pub changes: Vec<crate::BlockChange>,
 }
 
 /// One part of a circuit.

@@ -50,11 +50,20 @@ async fn send(method: Method, path: String, body: Option<String>) -> Result<Stri
         Some(json) => request.header("content-type", "application/json").body(json),
         None => request.build(),
     };
+    successful(request).await?.text().await.map_err(|_| no_answer())
+}
+
+/// For a route that does not answer with JSON.
+pub async fn get(path: &str) -> Result<http::Response> {
+    successful(RequestBuilder::new(&absolute_url(path)).build()).await
+}
+
+async fn successful(request: Result<http::Request, gloo_net::Error>) -> Result<http::Response> {
     let response = request.map_err(|_| no_answer())?.send().await.map_err(|_| no_answer())?;
-    let json = response.text().await.map_err(|_| no_answer())?;
     if response.ok() {
-        return Ok(json);
+        return Ok(response);
     }
+    let json = response.text().await.map_err(|_| no_answer())?;
     Err(serde_json::from_str::<ErrorBody>(&json).map_or_else(|_| no_answer(), |body| body.error))
 }
 

@@ -25,7 +25,7 @@ pub fn around_target(event: &Event, selector: &str) -> Option<Element> {
 
 /// Calls `handler` for each such event, for as long as the page lives. What it gives is ignored, so
 /// that it can use `?`.
-pub fn listen(target: &EventTarget, name: &str, handler: fn(Event) -> Option<()>) {
+pub fn listen(target: &EventTarget, name: &str, handler: impl Fn(Event) -> Option<()> + 'static) {
     let listener = Closure::<dyn Fn(Event)>::new(move |event| _ = handler(event)).into_js_value();
     _ = target.add_event_listener_with_callback(name, listener.unchecked_ref());
 }

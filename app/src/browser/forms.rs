@@ -9,8 +9,8 @@ use model::action::SCRIPT_HEADER;
 use model::{ErrorBody, Result};
 use wasm_bindgen::JsCast;
 use web_sys::{
-    Element, Event, FormData, HtmlElement, HtmlFormElement, ScrollIntoViewOptions,
-    ScrollLogicalPosition, SubmitEvent, UrlSearchParams,
+    Element, Event, FormData, HtmlElement, HtmlFormElement, HtmlInputElement,
+    ScrollIntoViewOptions, ScrollLogicalPosition, SubmitEvent, UrlSearchParams,
 };
 
 use super::api::no_answer;
@@ -26,12 +26,14 @@ const LEAVING_TIME: Duration = Duration::from_secs(10);
 pub fn take_over() {
     dom::listen(&document(), "submit", submit);
     dom::listen(&document(), "input", |event| {
+        link_slider(&event);
         search(&dom::around_target(&event, "form[data-instant]")?.unchecked_into())
     });
     // Something may have been typed while the page was loading.
     let field = dom::find("form[data-instant] [type=search]")
-        .map(Element::unchecked_into::<web_sys::HtmlInputElement>);
+        .map(Element::unchecked_into::<HtmlInputElement>);
     _ = field.filter(|it| it.value() != it.default_value()).and_then(|it| search(&it.form()?));
+    _ = dom::find("form.automatic button").map(|it| it.unchecked_into::<HtmlElement>().click());
 }
 
 fn fields_of(form: &HtmlFormElement) -> Option<UrlSearchParams> {
@@ -41,10 +43,19 @@ fn fields_of(form: &HtmlFormElement) -> Option<UrlSearchParams> {
 
 /// Shows the results of a search as it is typed.
 fn search(form: &HtmlFormElement) -> Option<()> {
-    let url = format!("{}?{}", page::path(), String::from(fields_of(form)?.to_string()));
-    page::set_address(&url);
-    // The next refresh reports a failure.
-    spawn_local(async move { _ = page::show(&url, Notices::Keep).await });
+    page::visit(format!("{}?{}", page::path(), String::from(fields_of(form)?.to_string())));
+    Some(())
+}
+
+/// Keeps a slider and the list whose options it steps through in agreement.
+fn link_slider(event: &Event) -> Option<()> {
+    let pair = dom::around_target(event, ".stepped")?;
+    let slider: HtmlInputElement = pair.query_selector("[type=range]").ok()??.unchecked_into();
+    let list: web_sys::HtmlSelectElement = pair.query_selector("select").ok()??.unchecked_into();
+    match dom::around_target(event, "select") {
+        Some(_) => slider.set_value_as_number(list.selected_index().into()),
+        None => list.set_selected_index(slider.value_as_number() as i32),
+    }
     Some(())
 }
 
@@ -103,9 +114,16 @@ async fn show_result(form: &HtmlFormElement, next: &str) -> Duration {
         .split_once('?')
         .is_some_and(|(path, query)| path == page::path() && query.contains("notice="));
     if !(is_here && page::is_live() && page::show(next, Notices::Remove).await.is_ok()) {
-        _ = window().location().assign(next);
+        // Going back to a page that sends its form by itself would only lead here again.
+        let (location, is_automatic) =
+            (window().location(), form.matches(".automatic") == Ok(true));
+        _ = if is_automatic { location.replace(next) } else { location.assign(next) };
         return LEAVING_TIME;
     }
+    // The result may have added to the query, as the start of a job does.
+    let (path, query) = next.split_once('?').unwrap_or_default();
+    let query: Vec<_> = query.split('&').filter(|field| !field.starts_with("notice=")).collect();
+    page::set_address(format!("{path}?{}", query.join("&")).trim_end_matches('?'));
     if dom::find("[data-refused]").is_none() {
         form.reset();
         _ = form.closest("details").map(|it| it.map(|it| it.remove_attribute("open")));

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use gloo_net::http::Request;
 use leptos::prelude::{document, window};
 use wasm_bindgen::JsValue;
-use web_sys::{Document, DomParser, SupportedType};
+use web_sys::{Document, DomParser, SupportedType, UrlSearchParams};
 
 pub use super::morph::Notices;
 use super::morph::morph;
@@ -35,8 +35,11 @@ pub fn path() -> String {
     window().location().pathname().unwrap_or_default()
 }
 
-/// Puts `url` into the address bar, so that a reload or a bookmark shows the same.
+/// Puts `url` into the address bar, so that a reload or a bookmark shows the same. Unless `url` has
+/// a fragment, the present one stays.
 pub fn set_address(url: &str) {
+    let fragment = window().location().hash().ok().filter(|_| !url.contains('#'));
+    let url = &(url.to_owned() + &fragment.unwrap_or_default());
     _ = window().history().map(|it| it.replace_state_with_url(&JsValue::NULL, "", Some(url)));
 }
 
@@ -83,4 +86,25 @@ pub async fn show(url: &str, notices: Notices) -> Result<(), Failure> {
 pub async fn refresh() -> Result<(), Failure> {
     let query = window().location().search().unwrap_or_default();
     show(&if is_live() { path() + &query } else { "/frame".to_owned() }, Notices::Keep).await
+}
+
+/// Goes to another view of this page, without loading it anew.
+pub fn visit(url: String) {
+    set_address(&url);
+    // The next refresh reports a failure.
+    leptos::task::spawn_local(async move { _ = show(&url, Notices::Keep).await });
+}
+
+pub fn query() -> Option<UrlSearchParams> {
+    UrlSearchParams::new_with_str(&window().location().search().ok()?).ok()
+}
+
+/// Visits this page with some fields of its query replaced. An empty one is left out.
+pub fn change_query(changes: &[(&str, &str)]) -> Option<()> {
+    let fields = query()?;
+    for &(name, value) in changes {
+        if value.is_empty() { fields.delete(name) } else { fields.set(name, value) }
+    }
+    visit(format!("{}?{}", path(), String::from(fields.to_string())));
+    Some(())
 }

@@ -13,7 +13,7 @@ use web_sys::js_sys::{Array, Date, Intl, Object, Reflect};
 
 use crate::browser::page::{self, Failure};
 use crate::browser::{Socket, SocketEvent, controls, dom, forms};
-use crate::urls::ZONE_COOKIE;
+use crate::urls::{MAP_PATH, ZONE_COOKIE};
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -91,6 +91,9 @@ fn follow_panel(failure: RwSignal<Option<Failure>>) {
             SocketEvent::Message(Event::Changed(Topic::Arena))
                 if !page::path().starts_with("/arena") =>
             {
+                return;
+            }
+            SocketEvent::Message(Event::Changed(Topic::Positions)) if page::path() != MAP_PATH => {
                 return;
             }
             SocketEvent::Message(_) => 0.0,

@@ -45,7 +45,7 @@ pub fn ConsolePage(
     view! {
         <Layout title="Console" subtitle is_live=false>
             <ConsoleTabs current=LIVE_PATH />
-            
+
             <Problem error=context.status.log.problem.clone().filter(|_| is_connected) />
             <IslandsHelp />
             <FilterForm filter=filter.clone() matches=lines.len() />

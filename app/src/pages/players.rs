@@ -1,6 +1,7 @@
 //! The list of players, and the page of each one.
 
 mod actions;
+mod gear;
 mod gifts;
 mod inventory;
 mod ip_bans;

@@ -1,4 +1,4 @@
-//! The World page. Every step is a link or a form, so it needs no script.
+//! The inspector. Every step but turning the view freely is a link or a form, so it needs no script.
 
 mod block;
 mod forms;
@@ -12,11 +12,12 @@ use serde::{Deserialize, Serialize};
 
 use self::block::BlockCard;
 use self::forms::{SnapshotForms, WatchForm};
-use self::isometric::IsometricCard;
+use self::isometric::IsometricPicture;
 use self::layer::LayerCard;
-use self::timeline::TimelineChart;
-use crate::components::{Card, Layout, Problem};
+use self::timeline::{ChangeList, TimelineChart};
+use crate::components::{Card, Layout, Message, Problem, Tone, map_link};
 use crate::context::page_context;
+use crate::islands::inspector::SceneView;
 use crate::urls::with_query;
 
 /// The query string of the World page.
@@ -31,14 +32,15 @@ pub struct WorldQuery {
     pub from: Corner,
     /// The block to inspect.
     pub at: Option<String>,
-    /// The first corner to fill the form in with.
-    #[serde(skip_serializing)]
+    /// The tick of a watch to show.
+    pub tick: Option<i64>,
+    /// The online player to read around, if there is no snapshot.
+    pub player: Option<String>,
+    /// One corner of the box. It is read if there is no snapshot.
     pub pos1: Option<String>,
-    /// The opposite corner to fill the form in with.
-    #[serde(skip_serializing)]
+    /// The opposite corner.
     pub pos2: Option<String>,
-    /// The dimension to fill the form in with.
-    #[serde(skip_serializing)]
+    /// The dimension that the box is in.
     pub dimension: Option<String>,
 }
 
@@ -68,7 +70,7 @@ pub fn WorldPage(
         Err(error) => view! { <Problem error /> },
     });
     view! {
-        <Layout title="World" subtitle="Look into a box of blocks, and follow a circuit's signals." is_live=false>
+        <Layout title="Inspector" subtitle="Look into a box of blocks, and follow what changes in it." is_live=false>
             <Problem error=page_context().status.world.problem.clone() />
             <div class="card">{forms}</div>
             {snapshot}
@@ -81,17 +83,29 @@ pub fn WorldPage(
 fn Snapshot(query: WorldQuery, view: WorldView) -> AnyView {
     let (query, view) = (&query, &view);
     let watch_form = view! { <WatchForm area=view.area dimension=view.dimension.clone() /> };
-    let chart = view.timeline.as_ref().map(|timeline| view! { <TimelineChart query timeline /> });
-    let note = format!("Read {}. {}", view.taken_at.ago(page_context().now), view.note);
+    let chart = view
+        .timeline
+        .as_ref()
+        .map(|timeline| view! { <TimelineChart query timeline /> <ChangeList query timeline /> });
+    let age = format!(", as read {}. ", view.taken_at.ago(page_context().now));
+    let doubt = view.doubt.clone().map(|text| view! { <Message tone=Tone::Warning text /> });
+    let last_tick =
+        view.timeline.as_ref().and_then(|it| it.ticks.last()).map_or(0, |&it| it as i32);
+    let (id, layers, note) =
+        (view.id.0, [view.area.min.y, view.y, view.area.max.y], view.note.clone());
     view! {
-        <div class="columns top" id="layers">
-            <LayerCard query view />
-            <div class="vertical">
-                <BlockCard block=view.chosen.clone() />
-                <IsometricCard query view />
+        <div class="vertical" id="layers">
+            <div class="map-page">
+                <section class="card" data-key="scene">
+                    <p>{map_link(view.area, &view.dimension)} {age}</p>
+                    {doubt}
+                    <SceneView id layers last_tick />
+                    <IsometricPicture query view />
+                </section>
+                <div class="vertical"><BlockCard view /> <LayerCard query view /></div>
             </div>
+            <Card title="Changes over time">{watch_form} {chart}</Card>
         </div>
-        <Card title="Signals">{watch_form} {chart}</Card>
         <p class="muted note">{note}</p>
     }
     .into_any()

@@ -8,6 +8,7 @@ mod live;
 mod pages;
 mod report;
 mod terminals;
+mod worlds;
 
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/e2e"]
@@ -45,6 +46,16 @@ async fn main() -> ExitCode {
     }
     if wants("growth") {
         growth::tenfold(&mut report).await;
+    }
+    if wants("map") {
+        worlds::map(&mut report).await;
+        worlds::search(&mut report).await;
+    }
+    if wants("backups") {
+        worlds::backups(&mut report).await;
+    }
+    if wants("regions") {
+        worlds::many_regions(&mut report).await;
     }
     report.verdict()
 }

@@ -13,6 +13,7 @@ use crate::world::village::{AGENT_PLOT, FLOOR};
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Makes a builder's token for the agent's plot, builds an arch there with it, and gives the token.
+/// Then it turns backups on.
 pub async fn add(url: &str, password: &str) -> Result<String> {
     let client = http_client()?;
     let post = |path| client.post(format!("{url}{path}"));
@@ -29,6 +30,8 @@ pub async fn add(url: &str, password: &str) -> Result<String> {
 
     let edit = json!({ "blocks": arch([pos1[0] + 4, FLOOR, pos2[2] - 1]) });
     send(post("/api/blocks/set").bearer_auth(token), edit).await?;
+    let backups = client.put(format!("{url}/api/backup-settings")).basic_auth(USER, Some(password));
+    backups.json(&json!({ "enabled": true })).send().await?.error_for_status()?;
     Ok(token.to_owned())
 }
 

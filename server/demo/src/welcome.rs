@@ -26,7 +26,8 @@ pub fn print_suggestions(url: &str, builder_token: Result<String>) {
     println!(
         "Things to try:
 
-  World      Pick {CIRCUIT_KEEPER}, who stands by a running circuit, and then \"Watch this box\".
+  Map        Watch the players move, and search for an item. Select a box to compare it with a backup.
+  Inspector  Pick {CIRCUIT_KEEPER}, who stands by a running circuit, and then \"Watch this box\".
              For the whole village, read from -{RADIUS} 63 -{RADIUS} to {RADIUS} 75 {RADIUS}.
   Console    Follow the chat, and run `list` or `time set night`.
   Players    Look into an inventory, give an item, or ban someone for a minute.

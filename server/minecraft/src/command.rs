@@ -1,3 +1,4 @@
+mod entities;
 mod world;
 
 use std::fmt;
@@ -105,6 +106,11 @@ impl Command {
     /// Writes every changed chunk to disk before it replies, and blocks the game meanwhile.
     pub fn flush() -> Self {
         Self::own("save-all flush")
+    }
+
+    /// Lets the game save chunks by itself, or stops that.
+    pub fn set_saving(is_on: bool) -> Self {
+        Self::own(if is_on { "save-on" } else { "save-off" })
     }
 
     /// Its text, before a server's [`Dialect`](crate::Dialect) is applied.

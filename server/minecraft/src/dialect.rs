@@ -53,10 +53,10 @@ impl Dialect {
         if !self.is_bukkit || command.is_typed() {
             return text.into();
         }
-        // The panel only writes `run` straight after the dimension.
-        match text.splitn(5, ' ').collect::<Vec<_>>()[..] {
-            ["execute", "in", dimension, "run", rest] if self.has_plugins_after_run => {
-                format!("{VANILLA_PREFIX}execute in {dimension} run {VANILLA_PREFIX}{rest}").into()
+        // No text of a player's comes before the `run` of one of the panel's commands.
+        match text.split_once(" run ").filter(|_| text.starts_with("execute ")) {
+            Some((start, rest)) if self.has_plugins_after_run => {
+                format!("{VANILLA_PREFIX}{start} run {VANILLA_PREFIX}{rest}").into()
             }
             _ => format!("{VANILLA_PREFIX}{text}").into(),
         }

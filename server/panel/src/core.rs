@@ -3,6 +3,7 @@
 //! Invariant: nothing here knows of the game, or of any feature.
 
 pub mod audit;
+pub mod background;
 pub mod call;
 pub mod caller;
 pub mod clock;

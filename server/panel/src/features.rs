@@ -5,13 +5,16 @@
 pub mod accounts;
 pub mod agents;
 pub mod arena;
+pub mod backups;
 pub mod computers;
 pub mod console;
 pub mod edits;
 pub mod faces;
 pub mod history;
 pub mod items;
+pub mod map;
 pub mod players;
+pub mod search;
 pub mod self_test;
 pub mod sign_in;
 pub mod status;
@@ -30,13 +33,16 @@ use tokio_util::sync::CancellationToken;
 use self::accounts::Accounts;
 use self::agents::Agents;
 use self::arena::Arena;
+use self::backups::Backups;
 use self::computers::Computers;
 use self::console::ConsoleFeature;
 use self::edits::Edits;
 use self::faces::Faces;
 use self::history::History;
 use self::items::Items;
+use self::map::Map;
 use self::players::Players;
+use self::search::Searches;
 use self::self_test::SelfTest;
 use self::sign_in::SignIn;
 use self::status::StatusFeature;
@@ -60,6 +66,8 @@ pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
         .feature(WorldReader::register)
         .feature(Watches::register)
         .feature(Edits::register)
+        .feature(Searches::register)
+        .feature(Backups::register)
         .feature(Items::register)
         .feature(Agents::register)
         .feature(Accounts::register)
@@ -70,6 +78,7 @@ pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
         .feature(Faces::register)
         .feature(History::register)
         .feature(Jobs::register)
+        .feature(Map::register)
         .feature(Players::register)
         .feature(SelfTest::register)
         .feature(StatusFeature::register)
@@ -86,7 +95,9 @@ pub struct Features {
     pub world: Arc<WorldReader>,
     arena: Arc<Arena>,
     audit: Arc<AuditLog>,
+    backups: Arc<Backups>,
     history: Arc<History>,
+    map: Arc<Map>,
     players: Arc<Players>,
     tokens: Arc<Tokens>,
     all: Vec<AnyFeature>,
@@ -107,7 +118,7 @@ impl Features {
         let items = Arc::new(Items::new(game.clone(), jobs.clone(), settings));
         let world = Arc::new(WorldReader::new(game.clone()));
         let edits = Arc::new(Edits::new(db.clone(), game.clone(), world.clone(), items.clone()));
-        let watches = Watches::new(game.clone(), world.clone(), edits.clone());
+        let watches = Watches::new(game.clone(), world.clone(), edits.clone(), items.clone());
         let players =
             Arc::new(Players::new(db.clone(), game.clone(), items.clone(), audit.clone()));
         let console = Arc::new(ConsoleFeature::new(game.clone(), items.clone(), players.clone()));
@@ -150,12 +161,32 @@ impl Features {
             settings.public_url.clone(),
         ));
 
+        let map = Arc::new(Map::new(
+            settings,
+            game.clone(),
+            events.clone(),
+            world.clone(),
+            items.clone(),
+            players.clone(),
+        ));
+        let searches = Searches::new(game.clone(), jobs.clone(), players.clone());
+        let backups = Arc::new(Backups::new(
+            settings,
+            db.clone(),
+            game.clone(),
+            jobs.clone(),
+            edits.clone(),
+            items.clone(),
+            players.clone(),
+        ));
+
         let all: Vec<AnyFeature> = vec![
             accounts.clone(),
             Arc::new(agents),
             // Its handlers take `&Arc<Self>`, since its transactions outlive their calls.
             Arc::new(arena.clone()),
             audit.clone(),
+            Arc::new(backups.clone()),
             computers,
             console,
             edits.clone(),
@@ -163,7 +194,9 @@ impl Features {
             history.clone(),
             items,
             Arc::new(jobs),
+            map.clone(),
             players.clone(),
+            Arc::new(searches),
             Arc::new(SelfTest { game: game.clone(), world: world.clone(), edits: edits.clone() }),
             Arc::new(status),
             terminals.clone(),
@@ -179,7 +212,9 @@ impl Features {
             world,
             arena,
             audit,
+            backups,
             history,
+            map,
             players,
             tokens,
             all,
@@ -203,7 +238,9 @@ impl Features {
     /// Starts the features' background loops.
     pub fn start(&self, runner: &Runner, loops: &Supervisor) {
         self.arena.start(loops);
+        self.backups.start(runner, loops);
         self.history.start(loops);
+        self.map.start(loops);
         self.players.start(runner, loops);
         self.tokens.start(loops);
     }

@@ -1,6 +1,7 @@
 //! The Minecraft server, as the features see it: the link, its last known state, its files, its
 //! saves, and the commands that must be reversed after a crash.
 
+mod backups;
 pub mod console;
 mod files;
 pub mod identity;
@@ -42,6 +43,7 @@ const PAUSE_TICKS: u32 = 10;
 pub struct GameServer {
     pub console: Arc<Console>,
     pub worlds: Worlds,
+    pub backups: backup::Store,
     rcon: Rcon,
     dir: Option<ServerDir>,
     events: Events,
@@ -68,10 +70,10 @@ impl GameServer {
         Arc::new(Self {
             console: Arc::default(),
             worlds: Worlds::new(db.clone(), &settings.rcon),
+            backups: settings.backups(),
             rcon,
             dir: settings.server_dir.clone(),
             events,
-
             changes: AtomicU64::new(0),
             last_poll: LastPoll::default(),
             last_tick_time: LastTickTime::default(),

@@ -32,8 +32,10 @@ use crate::core::supervisor::Supervisor;
 pub use crate::core::throttle::LogThrottle;
 pub use crate::features::accounts::FirstAdmin;
 pub use crate::features::arena::{ReadRecord, Spectate, Spectator};
+pub use crate::features::backups::{BackUpNow, verify_backups};
 pub use crate::features::computers::{PendingOrder, ServeAsTurtle, TurtleLink};
 pub use crate::features::console::{FollowConsole, StreamConsole};
+pub use crate::features::map::render_map;
 pub use crate::features::self_test::{SelfTestReport, TrySpot};
 pub use crate::features::sign_in::Credentials;
 pub use crate::features::status::{EventReader, FollowEvents};
@@ -51,6 +53,8 @@ const STOP_TIMEOUT: Duration = Duration::from_secs(5);
 pub struct Settings {
     /// Where the database is. It is made if it is missing.
     pub data_dir: PathBuf,
+    /// Where the world's backups are, if not in that folder.
+    pub backup_dir: Option<PathBuf>,
     /// Whether another process serves that folder, so that its database must not be migrated.
     pub is_served_by_another: bool,
     /// The Minecraft server's folder.
@@ -73,6 +77,13 @@ pub struct Settings {
     pub game_url: String,
     /// The most characters in the result of an MCP tool.
     pub max_tool_output: usize,
+}
+
+impl Settings {
+    /// The world's backups.
+    pub fn backups(&self) -> backup::Store {
+        backup::Store::new(self.backup_dir.clone().unwrap_or_else(|| self.data_dir.join("backups")))
+    }
 }
 
 /// Every action, with its route, its form and its tool. Listing them needs no panel.

@@ -4,6 +4,7 @@
 mod arguments;
 mod blocks;
 mod data;
+mod entities;
 mod essentials;
 mod execute;
 mod forceload;
@@ -143,6 +144,9 @@ fn parse(parser: &mut Parser) -> Parsed<Action> {
         "gamerule" => server::gamerule(parser),
         "give" => players::give(parser),
         "help" => help::parse(parser),
+        "item" => entities::item(parser),
+        "kill" => entities::kill(parser),
+        "summon" => entities::summon(parser),
         "kick" => players::kick(parser),
         "list" => players::list(parser),
         "op" => lists::op(parser),

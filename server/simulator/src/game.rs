@@ -70,6 +70,8 @@ pub struct Game {
     pub commands: Vec<String>,
     /// Bans, operators and the whitelist.
     pub lists: Lists,
+    /// As by `save-on` and `save-off`.
+    pub is_saving: bool,
 
     pub(crate) mode: Mode,
     pub(crate) registry: Arc<Registry>,
@@ -79,7 +81,6 @@ pub struct Game {
     pub(crate) seed: i64,
     pub(crate) spawn: Pos,
     pub(crate) difficulty: usize,
-    pub(crate) is_saving: bool,
     dir: PathBuf,
 }
 

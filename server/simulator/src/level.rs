@@ -2,6 +2,7 @@
 
 mod block_entities;
 mod containers;
+mod entities;
 mod falling;
 mod history;
 mod leaves;
@@ -18,11 +19,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use fastnbt::Value;
 use foldhash::HashMap;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
+pub use self::entities::uuid_of;
 use self::falling::FallingBlock;
 pub use self::history::{Debris, Dropped, Fired, Firing};
 use self::loading::QueuedWrite;
@@ -30,12 +31,12 @@ pub use self::placement::{BlockInput, Flags};
 use self::redstone::{MovingBlock, PistonEvent};
 use self::ticking::Schedule;
 use self::updates::UpdateStack;
-use crate::blocks::{Registry, State, qualified};
+use crate::blocks::{Registry, State};
 use crate::chunk::Chunk;
 use crate::commands::{InvalidBlock, parse_state};
-use crate::geometry::{ChunkPos, Pos, block_containing, chunk_of};
+use crate::geometry::{ChunkPos, Pos, chunk_of};
 use crate::mode::{Mode, OVERWORLD, Version};
-use crate::nbt::{Compound, compound};
+use crate::nbt::Compound;
 use crate::region::Regions;
 use crate::settings::{Config, Terrain};
 
@@ -160,22 +161,6 @@ impl Level {
         self.load_if_saved(chunk_of(pos));
         let chunk = self.chunks.get_mut(&chunk_of(pos))?;
         chunk.block_entities.get_mut(&pos).inspect(|_| chunk.is_unsaved = true)
-    }
-
-    /// Adds an entity such as `item_frame`. Selectors find it and it is saved, but it does nothing.
-    pub fn add_entity(&mut self, kind: &str, pos: [f64; 3]) {
-        let at = chunk_of(block_containing(pos));
-        self.generate(at);
-        if let Some(chunk) = self.chunks.get_mut(&at) {
-            let pos = Value::List(pos.map(Value::Double).into());
-            chunk.entities.push(compound([("id", qualified(kind).into()), ("Pos", pos)]));
-            chunk.has_unsaved_entities = true;
-        }
-    }
-
-    pub(crate) fn loaded_entities(&self) -> impl Iterator<Item = &Compound> {
-        let loaded = self.chunks.iter().filter(|(at, _)| self.is_loaded(**at));
-        loaded.flat_map(|(_, chunk)| &chunk.entities)
     }
 
     /// The block at `pos`, or `void_air` if it is not in memory.

@@ -47,6 +47,10 @@ pub struct Options {
     #[arg(long, global = true, env = "BLOCKDECK_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
 
+    /// Where the world's backups are kept [default: backups, in the data folder]
+    #[arg(long, global = true, env = "BLOCKDECK_BACKUP_DIR", value_name = "DIR")]
+    backup_dir: Option<PathBuf>,
+
     /// The panel's address behind a reverse proxy
     #[arg(long, global = true, env = "BLOCKDECK_PUBLIC_URL", value_name = "URL", value_parser = origin)]
     public_url: Option<Url>,
@@ -98,7 +102,8 @@ impl Options {
 
     /// Settings that attach to nothing but the data folder.
     pub fn data_only(&self) -> Result<Settings> {
-        Ok(Settings { data_dir: self.data_dir()?, ..Settings::default() })
+        let backup_dir = self.backup_dir.as_ref().map(std::path::absolute).transpose()?;
+        Ok(Settings { data_dir: self.data_dir()?, backup_dir, ..Settings::default() })
     }
 
     pub fn settings(&self) -> Result<Settings> {

@@ -119,6 +119,9 @@ async fn submit(
             }
             Err(error) => Notice::Refused(RefusedForm { key, fields: typed, error }),
         };
+        if let Notice::Started(field, job) = &notice {
+            back.query.0.insert((*field).to_owned(), job.to_string());
+        }
         let id = app.notices.put(&person.name, notice);
         back.query.0.insert("notice".to_owned(), id.to_string());
         (back.url(), Some(id))

@@ -2,6 +2,7 @@
 
 mod arena;
 mod console;
+mod map;
 mod request;
 
 use std::sync::LazyLock;
@@ -17,9 +18,10 @@ use axum::routing::get;
 use model::action::{Action, path_word};
 use model::{
     AgentActivity, CommandTurtle, ComputerId, DownloadIcons, ErrorCode, GetAgentActivity,
-    GetHistory, GetProfile, GetSkins, GetVitals, ListAccounts, ListAudit, ListComputers, ListEdits,
-    ListGifts, ListIpBans, ListJobs, ListLogEvents, ListOnline, ListPlayers, ListTerminals,
-    ListTokens, Notice, Period, Result, SearchItems, TurtleReport, TurtleVerb, ViewSnapshot,
+    GetGearHistory, GetHistory, GetProfile, GetSkins, GetVitals, ListAccounts, ListAudit,
+    ListComputers, ListEdits, ListGifts, ListIpBans, ListJobs, ListLogEvents, ListOnline,
+    ListPlayers, ListTerminals, ListTokens, Notice, Period, Result, SearchItems, TurtleReport,
+    TurtleVerb, ViewSnapshot,
 };
 use panel::OpenScreen;
 use serde::Deserialize;
@@ -55,6 +57,7 @@ pub fn routes() -> Router<App> {
         .route("/settings", get(settings))
         .merge(arena::routes())
         .merge(console::routes())
+        .merge(map::routes())
 }
 
 /// A page for a person, and a bare 404 for a program.
@@ -114,9 +117,31 @@ async fn players(request: PageRequest, Query(search): Query<ListPlayers>) -> Res
     request.show(page.await)
 }
 
-async fn profile(request: PageRequest, Path(name): Path<String>) -> Response {
+#[derive(Deserialize)]
+struct ProfileQuery {
+    #[serde(default)]
+    moment: String,
+}
+
+async fn profile(
+    request: PageRequest,
+    Path(name): Path<String>,
+    Query(query): Query<ProfileQuery>,
+) -> Response {
     let request = request.with_dimensions().await;
-    request.show(request.run(GetProfile { name }).await.map(Page::Profile))
+    let page = async {
+        let profile = request.run(GetProfile { name: name.clone() }).await?;
+        let mut gear = request
+            .run(GetGearHistory { name: name.clone(), moment: query.moment.parse().ok() })
+            .await;
+        // A backup from before they first joined has no file of them, and the timeline must stay.
+        let problem = gear.as_ref().err().cloned();
+        if problem.is_some() {
+            gear = request.run(GetGearHistory { name, moment: None }).await;
+        }
+        Ok(Page::Profile { profile, gear: gear.unwrap_or_default(), problem })
+    };
+    request.show(page.await)
 }
 
 async fn items(request: PageRequest, Query(search): Query<SearchItems>) -> Response {

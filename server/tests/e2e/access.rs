@@ -102,6 +102,8 @@ async fn each_kind_of_caller_reaches_exactly_its_own_routes() {
         ("GET /terminals", json!({}), "admin"),
         ("GET /terminals/dev1", json!({}), "admin"),
         ("GET /agents", json!({}), "admin"),
+        ("GET /backups", json!({}), "admin"),
+        ("GET /map", json!({}), people),
         ("GET /audit", json!({}), "admin"),
         ("GET /api/status", json!({}), anyone),
         ("GET /api/players", json!({}), people),

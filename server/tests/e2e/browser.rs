@@ -1,6 +1,8 @@
 //! The dashboard in Chromium.
 
 mod live_pages;
+mod map;
+mod restoring;
 mod taps;
 mod terminal;
 mod typing;
@@ -305,7 +307,7 @@ async fn axe_finds_no_serious_violation_on_any_page() {
     let watch = [("csrf", &*token), ("pos1", "0 0 0"), ("pos2", "3 1 3"), ("ticks", "2")];
     let watched = panel.admin().post_form("/forms/world", &watch).await;
     let pages = format!(
-        "/ /console /console?q=done /console/logs?around=2 /console/crashes /players /players/Alex /items?q=sword /terminals /terminals/dev1 {}&at=2,1,1 /agents /audit /settings",
+        "/ /console /console?q=done /console/logs?around=2 /console/crashes /players /players/Alex /items?q=sword /terminals /terminals/dev1 {}&at=2,1,1 /agents /audit /settings /map?at=1,1 /map?pos1=0,0&pos2=9,9 /backups",
         watched.header("location")
     );
     for (theme, game_is_up) in [("dark", true), ("light", true), ("light", false)] {

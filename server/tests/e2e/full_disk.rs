@@ -9,24 +9,18 @@ use crate::support::game::Game;
 use crate::support::panel::Panel;
 use crate::support::{assert_contains, eventually};
 
-fn limit_files(panel: &Panel, bytes: &str) {
-    let mut prlimit = std::process::Command::new("prlimit");
-    prlimit.arg(format!("--pid={}", panel.pid())).arg(format!("--fsize={bytes}:"));
-    assert!(prlimit.status().unwrap().success());
-}
-
 #[tokio::test]
 async fn errors_say_that_the_disk_is_full_until_there_is_space() {
     let game = Game::start().await;
     let panel = Panel::beside(&game).await;
-    limit_files(&panel, "0");
+    panel.limit_file_size("0");
     assert_contains(panel.command("say lost").await.error(507, "disk_full"), "The disk is full");
     panel.logs("disk is full").await;
     for path in ["/", "/players", "/agents", "/audit"] {
         assert_eq!(panel.admin().get(path).await.status, 200, "{path}");
     }
 
-    limit_files(&panel, "unlimited");
+    panel.limit_file_size("unlimited");
     panel.command("say hi").await.json();
     assert_eq!(game.commands(), ["say hi"]);
 }
@@ -37,10 +31,10 @@ async fn the_warning_of_an_unstored_stop_goes_when_agents_are_resumed() {
     let set_stopped =
         async |stopped| panel.admin().put("/api/agents", json!({ "stopped": stopped })).await;
     let warnings = async || panel.status().await["warnings"].clone();
-    limit_files(&panel, "0");
+    panel.limit_file_size("0");
     set_stopped(true).await;
     eventually(warnings, |it| *it != json!([])).await;
-    limit_files(&panel, "unlimited");
+    panel.limit_file_size("unlimited");
     set_stopped(false).await;
     eventually(warnings, |it| *it == json!([])).await;
 }
@@ -55,13 +49,13 @@ async fn agents_can_be_stopped_and_the_stop_is_stored_once_there_is_space() {
             "stopped all agents",
         );
     };
-    limit_files(&panel, "0");
+    panel.limit_file_size("0");
     assert_eq!(panel.admin().put("/api/agents", json!({ "stopped": true })).await.status, 204);
     is_stopped().await;
 
     let warnings = async || panel.status().await["warnings"].to_string();
     eventually(warnings, |it| it.contains("a restart of the panel would let them work")).await;
-    limit_files(&panel, "unlimited");
+    panel.limit_file_size("unlimited");
     eventually(warnings, |it| !it.contains("would let them work")).await;
     panel.stop(Signal::SIGKILL).await;
     panel.resume().await;

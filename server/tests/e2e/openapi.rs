@@ -7,7 +7,7 @@ use crate::support::panel::Panel;
 
 #[tokio::test]
 async fn the_document_is_whole_and_names_the_fields_that_the_routes_really_give() {
-    let game = Game::start().await;
+    let game = Game::on_flat_world().await;
     let panel = Panel::beside(&game).await;
     panel
         .admin()
@@ -25,12 +25,14 @@ async fn the_document_is_whole_and_names_the_fields_that_the_routes_really_give(
     for (path, operations) in document["paths"].as_object().unwrap() {
         let schema =
             &operations["get"]["responses"]["200"]["content"]["application/json"]["schema"];
-        // The only job is the mirror of a run, which has a test of its own.
-        if schema.is_null() || path == "/api/jobs/{id}" {
+        // These need a job, a reading or a chunk, and have tests of their own.
+        if schema.is_null()
+            || ["/api/jobs/{id}", "/api/snapshots/{id}/scene", "/api/map/column"].contains(&&**path)
+        {
             continue;
         }
         // These refuse an unknown field, as their tools do, and have tests of their own.
-        if path.starts_with("/api/crash-reports") {
+        if path.starts_with("/api/crash-reports") || path == "/api/backups" {
             continue;
         }
         let schema = schema["$ref"].as_str().map_or(schema, resolve);

@@ -238,7 +238,7 @@ async fn a_players_page_shows_what_they_carry_as_text() {
     world::save_alex(&game.dir().join("world"));
     let page = Panel::beside(&game).await.admin().get("/players/alex").await.text;
     for shown in [
-        "10, 64, -4 in Overworld",
+        "[10, 64, -4]</a>",
         "17.0 of 20",
         "&lt;b&gt;Edge&lt;/b&gt;",
         "Sharpness V",

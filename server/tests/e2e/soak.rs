@@ -2,6 +2,7 @@
 //!
 //! `BLOCKDECK_SOAK_ROUNDS` makes it longer, and `BLOCKDECK_SOAK_SEED` picks other faults.
 
+mod backups;
 mod work;
 
 use std::cell::Cell;
@@ -36,12 +37,6 @@ fn setting(name: &str, usual: u64) -> u64 {
     std::env::var(name).map_or(usual, |value| value.parse().unwrap())
 }
 
-/// With a limit of 0, every write of the panel to a file fails, as on a full disk.
-fn limit_file_size(panel: &Panel, limit: &str) {
-    let arguments = [format!("--pid={}", panel.pid()), format!("--fsize={limit}:unlimited")];
-    assert!(std::process::Command::new("prlimit").args(arguments).status().unwrap().success());
-}
-
 impl Fault {
     async fn strike(self, panel: &mut Panel, game: &mut Game, length: Duration) {
         match self {
@@ -72,9 +67,9 @@ impl Fault {
             }
             Self::KillTmux => _ = panel.tmux(&["kill-server"]),
             Self::FullDisk => {
-                limit_file_size(panel, "0");
+                panel.limit_file_size("0");
                 sleep(length).await;
-                limit_file_size(panel, "unlimited");
+                panel.limit_file_size("unlimited");
             }
         }
     }

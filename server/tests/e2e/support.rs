@@ -5,9 +5,11 @@ pub mod blocks;
 pub mod chromium;
 pub mod craftos;
 pub mod game;
+pub mod house;
 pub mod http;
 pub mod panel;
 pub mod socket;
+pub mod survival;
 pub mod workloads;
 pub mod world;
 

@@ -45,9 +45,11 @@ async fn a_picture_from_above_has_north_at_the_top_and_marks_unknown_chunks() {
     let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     let width = reader.next_frame(&mut pixels).unwrap().width as usize;
-    let scale = width / 3;
+    let margin = model::scene::Camera::MARGIN;
+    let scale = (width - 2 * margin) / 3;
     let at = |x: usize, z: usize| {
-        pixels.as_chunks::<3>().0[(z * scale + scale / 2) * width + x * scale + scale / 2]
+        pixels.as_chunks::<3>().0
+            [(margin + z * scale + scale / 2) * width + margin + x * scale + scale / 2]
     };
     let ([red, green, _], [grey, same, _]) = (at(0, 0), at(0, 1));
     assert!(red > 2 * green && grey == same, "{red} {green} {grey} {same}");

@@ -1,4 +1,4 @@
-//! The World and Agents pages, in Chromium.
+//! The inspector and the Agents page, in Chromium.
 
 use serde_json::json;
 
@@ -15,14 +15,18 @@ async fn an_admin_looks_around_a_player_and_follows_a_signal() {
     let game = game_with_pulse().await;
     let panel = Panel::beside(&game).await;
     let browser = Chromium::log_in(&panel, Scripts::On).await;
-    browser.press("World").await;
+    browser.press("Inspector").await;
     browser.press("Alex").await;
+    browser.wait_until_live("Inspector").await;
     browser.sees("#layers h2", "Layer y = 1").await;
     let flushes = game.commands().len();
     browser.find("[aria-label='observer at [2, 1, 1]'] rect").await.click().await.unwrap();
     browser.sees(".properties", "facing").await;
+    let picture =
+        async || browser.run("return document.querySelector('.scene canvas').toDataURL()").await;
+    let before = picture().await;
     browser.press("Turn left").await;
-    browser.sees("main", "From the southwest").await;
+    crate::support::eventually(async || picture().await != before, |&has_turned| has_turned).await;
     browser.press("Down").await;
     browser.sees("#layers h2", "Layer y = 0").await;
     assert_eq!(game.commands().len(), flushes, "looking around has made the game save");

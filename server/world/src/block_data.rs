@@ -6,11 +6,12 @@ mod reply;
 use std::collections::HashMap;
 
 use fastnbt::Value;
+use model::SlotItem;
 use serde::{Deserialize, Serialize};
 
 pub use self::allowed::{is_destructive, is_privileged};
 use crate::entity::serialize_compound;
-use crate::item::plain_text;
+use crate::item::{at, find_stacks, plain_text};
 use crate::{Unknown, nbt};
 
 /// The first data versions with two-sided signs, with item components, and with text as NBT.
@@ -19,6 +20,11 @@ const ITEM_COMPONENTS: i32 = 3819;
 pub(crate) const TEXT_AS_NBT: i32 = 4290;
 
 const NO_LOOT: &str = "minecraft:empty";
+
+/// Data of two versions in the same era has the same layout.
+pub(crate) fn era(data_version: i32) -> [bool; 3] {
+    [TWO_SIDED_SIGNS, ITEM_COMPONENTS, TEXT_AS_NBT].map(|first| data_version >= first)
+}
 
 /// A block entity, without its id and position.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -49,11 +55,31 @@ impl BlockData {
         serialize_compound(&self.fields, serde_json::value::Serializer).unwrap_or_default()
     }
 
+    /// The stacks in it, by their slots.
+    pub fn stacks(&self) -> Vec<SlotItem> {
+        let mut fields: Vec<_> = self.fields.iter().collect();
+        fields.sort_unstable_by_key(|&(key, _)| key);
+        let mut stacks: Vec<_> =
+            fields.into_iter().flat_map(|(key, value)| find_stacks(key, value)).collect();
+        stacks.sort_by_key(|stack| stack.slot);
+        stacks
+    }
+
+    /// The lines of a sign that are not empty.
+    pub fn sign_lines(&self) -> Vec<String> {
+        let side = |key| match at(self.fields.get(key)?, &["messages"])? {
+            Value::List(lines) => Some(lines),
+            _ => None,
+        };
+        let old =
+            ["Text1", "Text2", "Text3", "Text4"].into_iter().filter_map(|key| self.fields.get(key));
+        let lines = ["front_text", "back_text"].into_iter().filter_map(side).flatten().chain(old);
+        lines.map(plain_text).filter(|line| !line.is_empty()).collect()
+    }
+
     /// Whether a game of this data version would take the fields as they are. It converts what it
     /// loads from disk, but not what a command gives it.
     pub(crate) fn is_compatible_with(&self, data_version: i32) -> bool {
-        let era =
-            |version| [TWO_SIDED_SIGNS, ITEM_COMPONENTS, TEXT_AS_NBT].map(|first| version >= first);
         era(self.data_version) == era(data_version)
             || self.contents().is_empty()
             || self.fields.contains_key("LootTable") && !self.fields.contains_key("CustomName")

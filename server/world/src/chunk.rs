@@ -1,12 +1,15 @@
 //! The blocks of one chunk, as saved since 1.18.
 
+mod packed;
+
 use std::fmt::{self, Display};
 use std::io;
 use std::ops::RangeInclusive;
 
 use model::{BlockBox, BlockPos};
 
-use crate::nbt::{BYTE, COMPOUND, Cursor, INT, LIST, LONG_ARRAY, Malformed, STRING};
+pub(crate) use self::packed::Packed;
+use crate::nbt::{BYTE, COMPOUND, Cursor, INT, LIST, Malformed, STRING};
 use crate::palette::{Cell, Palette};
 
 /// The first data version with today's chunk layout, a snapshot of 1.18.
@@ -36,6 +39,17 @@ impl ChunkPos {
     pub fn under(area: BlockBox) -> impl Iterator<Item = Self> {
         let (min, max) = (Self::of(area.min), Self::of(area.max));
         (min.x..=max.x).flat_map(move |x| (min.z..=max.z).map(move |z| Self { x, z }))
+    }
+
+    /// Its place in the header of its region.
+    pub fn slot(self) -> usize {
+        ((self.x & 31) + 32 * (self.z & 31)) as usize
+    }
+
+    /// Whether `area` reaches into it.
+    pub fn meets(self, area: BlockBox) -> bool {
+        let (min, max) = (Self::of(area.min), Self::of(area.max));
+        (min.x..=max.x).contains(&self.x) && (min.z..=max.z).contains(&self.z)
     }
 
     /// Its north-west block at the height `y`.
@@ -100,7 +114,8 @@ pub(crate) struct Chunk<'a> {
 pub(crate) struct Section<'a> {
     /// A block's y, divided by 16.
     pub y: i32,
-    states: Cursor<'a>,
+    pub states: Cursor<'a>,
+    biomes: Option<Cursor<'a>>,
 }
 
 impl<'a> Chunk<'a> {
@@ -185,18 +200,19 @@ fn find_sections<'a>(list: &mut Cursor<'a>) -> Result<Vec<Section<'a>>, Malforme
     let count = Some(list.compounds()?).filter(|&count| count <= MAX_SECTIONS).ok_or(Malformed)?;
     let mut sections = Vec::with_capacity(count);
     for _ in 0..count {
-        let (mut y, mut states) = (None, None);
+        let (mut y, mut states, mut biomes) = (None, None, None);
         while let Some(field) = list.field()? {
             match field {
                 (BYTE, b"Y") => y = Some(list.byte()?.into()),
                 // The game writes this form when it converts an older chunk.
                 (INT, b"Y") => y = Some(list.int()?),
                 (COMPOUND, b"block_states") => states = Some(Cursor::new(list.skip(COMPOUND)?)),
+                (COMPOUND, b"biomes") => biomes = Some(Cursor::new(list.skip(COMPOUND)?)),
                 (kind, _) => _ = list.skip(kind)?,
             }
         }
         if let Some(states) = states {
-            sections.push(Section { y: y.ok_or(Malformed)?, states });
+            sections.push(Section { y: y.ok_or(Malformed)?, states, biomes });
         }
     }
     Ok(sections)
@@ -213,25 +229,11 @@ pub(crate) enum Cells {
 impl Section<'_> {
     /// Decodes the blocks of `part`, which must be inside the section.
     pub fn decode(&self, part: BlockBox, palette: &mut Palette) -> Result<Cells, Unknown> {
-        let mismatch = || Unknown::unreadable("its blocks do not match its palette");
-        let (mut states, mut cells, mut longs) = (self.states.clone(), Vec::new(), &[][..]);
-        while let Some(field) = states.field()? {
-            match field {
-                (LIST, b"palette") => {
-                    let (kind, length @ ..=BLOCKS_PER_SECTION) = states.list()? else {
-                        return Err(mismatch());
-                    };
-                    let entries = (0..length).map(|_| palette.read_entry(&mut states, kind));
-                    cells = entries.collect::<Result<_, _>>()?;
-                }
-                (LONG_ARRAY, b"data") => longs = states.longs()?,
-                (kind, _) => _ = states.skip(kind)?,
-            }
-        }
+        let Packed { entries: cells, longs, .. } = self.blocks(palette)?;
         if let [only] = cells[..] {
             return Ok(Cells::Uniform(only));
         }
-        let whole = unpack(longs, &cells).ok_or_else(mismatch)?;
+        let whole = unpack(longs, &cells).ok_or_else(packed::mismatch)?;
         if part.volume() == BLOCKS_PER_SECTION {
             return Ok(Cells::Mixed(whole.into()));
         }

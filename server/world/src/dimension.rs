@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use model::{DimensionId, ErrorCode, Result};
 
 use crate::Level;
+use crate::region::{Archive, Regions};
 
 /// The path of a dimension's id rarely has even one slash.
 const MAX_ID_DEPTH: usize = 4;
@@ -15,8 +17,11 @@ const MAX_ID_DEPTH: usize = 4;
 const MAX_SUGGESTED: usize = 20;
 
 /// The folder in which one dimension of a world is saved.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Dimension(PathBuf);
+#[derive(Debug, Clone)]
+pub struct Dimension {
+    dir: PathBuf,
+    archive: Option<Arc<dyn Archive>>,
+}
 
 impl Dimension {
     /// Finds the dimension `id` of the world in `world_dir`.
@@ -65,7 +70,7 @@ impl Dimension {
     }
 
     fn at(dir: PathBuf) -> Option<Self> {
-        dir.join("region").is_dir().then_some(Self(dir))
+        dir.join("region").is_dir().then_some(Self { dir, archive: None })
     }
 
     /// A server that has changed its kind can have both folders, and uses only one.
@@ -93,7 +98,7 @@ impl Dimension {
 
     /// Whether the panel's user may list the regions, and open one.
     pub fn check_readable(&self) -> Result<()> {
-        let dir = self.blocks_dir();
+        let dir = self.dir.join("region");
         let open_one = || dir.read_dir()?.next().map(|entry| File::open(entry?.path())).transpose();
         open_one().map(drop).map_err(|cause| {
             ErrorCode::NoServer.because(format!(
@@ -103,12 +108,28 @@ impl Dimension {
         })
     }
 
-    pub(crate) fn blocks_dir(&self) -> PathBuf {
-        self.0.join("region")
+    /// The dimension that a backup has in the folder `dir`.
+    pub fn archived(archive: Arc<dyn Archive>, dir: PathBuf) -> Self {
+        Self { dir, archive: Some(archive) }
     }
 
-    pub(crate) fn entities_dir(&self) -> PathBuf {
-        self.0.join("entities")
+    /// Every dimension of the world in `world_dir` that has been saved.
+    pub fn all(world_dir: &Path) -> Vec<(DimensionId, Self)> {
+        let found = |id| Self::locate(world_dir, &id).map(|dimension| (id, dimension));
+        Self::list(world_dir).into_iter().filter_map(found).collect()
+    }
+
+    /// Its folder.
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    pub(crate) fn blocks(&self) -> Regions {
+        Regions::new(self.dir.join("region"), self.archive.clone())
+    }
+
+    pub(crate) fn entities(&self) -> Regions {
+        Regions::new(self.dir.join("entities"), self.archive.clone())
     }
 }
 
@@ -170,7 +191,7 @@ mod tests {
         let server = server();
         for (id, folder) in LAYOUTS {
             let found = Dimension::find(&server.path().join("world"), &id.parse().unwrap());
-            assert_eq!(found.unwrap().0, server.path().join(folder));
+            assert_eq!(found.unwrap().dir, server.path().join(folder));
         }
     }
 

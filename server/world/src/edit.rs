@@ -1,12 +1,12 @@
 //! Plans edits and how to undo them. Nothing here talks to the game.
 
 mod fill;
-mod likeness;
+pub(crate) mod likeness;
 mod order;
 mod outcome;
 mod record;
 mod side_effects;
-mod snbt;
+pub(crate) mod snbt;
 mod steps;
 pub(crate) mod support;
 #[cfg(test)]
@@ -21,6 +21,7 @@ use model::{BlockPos, BlockState, Error, ErrorCode, Result};
 pub use self::fill::{Fill, MAX_FILL_BLOCKS, merge_into_boxes};
 pub use self::outcome::Outcome;
 pub use self::record::{Record, Undo, UndoScope};
+pub use self::snbt::summoning;
 pub use self::steps::{Script, Step};
 pub use self::warnings::HANGING_ENTITIES;
 use crate::live::TrackedSample;
@@ -176,7 +177,7 @@ fn not_undoable(pos: BlockPos, why: impl std::fmt::Display) -> Error {
 
 impl TrackedSample<'_> {
     /// The block at `pos` with its data. If either is unknown, the error refuses the edit.
-    fn block_with_data(&self, pos: BlockPos) -> Result<Block> {
+    pub(crate) fn block_with_data(&self, pos: BlockPos) -> Result<Block> {
         let state = self.block(pos).cloned().ok_or_else(|| {
             let chunk = ChunkPos::of(pos);
             let why = self

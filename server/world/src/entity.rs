@@ -6,24 +6,31 @@ use fastnbt::{IntArray, Value};
 use serde::{Deserialize, Serialize, Serializer};
 use uuid::Uuid;
 
+use crate::item::{find_stacks, plain_text};
 use crate::{ChunkPos, Unknown};
 
 /// An entity, with the fields of `get_blocks` in their order.
 #[derive(Debug, Clone, Serialize)]
-pub(crate) struct Entity {
-    uuid: String,
-    r#type: String,
+pub struct Entity {
+    /// Its UUID, with hyphens.
+    pub uuid: String,
+    /// Its id, such as `minecraft:wolf`.
+    pub r#type: String,
     x: f64,
     y: f64,
     z: f64,
-    yaw: f32,
-    pitch: f32,
+    pub(crate) yaw: f32,
+    pub(crate) pitch: f32,
     #[serde(serialize_with = "serialize_compound")]
-    nbt: HashMap<String, Value>,
+    pub(crate) nbt: HashMap<String, Value>,
+    #[serde(skip)]
+    pub(crate) data_version: i32,
 }
 
 #[derive(Deserialize)]
 struct SavedEntities {
+    #[serde(rename = "DataVersion", default)]
+    data_version: i32,
     #[serde(rename = "Position")]
     position: IntArray,
     #[serde(rename = "Entities")]
@@ -39,7 +46,7 @@ pub(crate) fn decode(nbt: &[u8], pos: ChunkPos) -> Result<Vec<Entity>, Unknown> 
     let mut entities = Vec::new();
     let mut pending: Vec<Value> = saved.entities.into_iter().rev().collect();
     while let Some(next) = pending.pop() {
-        let entity = Entity::from_nbt(next)
+        let entity = Entity::from_nbt(next, saved.data_version)
             .ok_or_else(|| Unknown::unreadable("an entity lacks its id, UUID or position"))?;
         if let Some(Value::List(passengers)) = entity.nbt.get("Passengers") {
             pending.extend(passengers.iter().rev().cloned());
@@ -50,7 +57,7 @@ pub(crate) fn decode(nbt: &[u8], pos: ChunkPos) -> Result<Vec<Entity>, Unknown> 
 }
 
 impl Entity {
-    fn from_nbt(value: Value) -> Option<Self> {
+    fn from_nbt(value: Value, data_version: i32) -> Option<Self> {
         use Value::{Compound, Double, Float, IntArray, List};
         let Compound(mut nbt) = value else { return None };
         let fields = ["id", "UUID", "Pos", "Rotation"].map(|key| nbt.remove(key));
@@ -66,19 +73,64 @@ impl Entity {
         };
         let uuid: Vec<u8> = uuid.iter().flat_map(|part| part.to_be_bytes()).collect();
         let uuid = Uuid::from_slice(&uuid).ok()?.to_string();
-        Some(Self { uuid, r#type: id, x: *x, y: *y, z: *z, yaw: *yaw, pitch: *pitch, nbt })
+        Some(Self {
+            uuid,
+            r#type: id,
+            x: *x,
+            y: *y,
+            z: *z,
+            yaw: *yaw,
+            pitch: *pitch,
+            nbt,
+            data_version,
+        })
     }
 
-    pub fn position(&self) -> [f64; 3] {
+    pub(crate) fn position(&self) -> [f64; 3] {
         [self.x, self.y, self.z]
     }
 
+    /// The block that it is in.
     pub fn block(&self) -> model::BlockPos {
         let [x, y, z] = self.position().map(|it| it.floor() as i32);
         model::BlockPos { x, y, z }
     }
 
-    pub fn is_hanging(&self) -> bool {
+    /// The name that someone has given it.
+    pub(crate) fn custom_name(&self) -> Option<String> {
+        self.nbt.get("CustomName").map(plain_text).filter(|name| !name.is_empty())
+    }
+
+    /// Such as `Wolf "Rex"`.
+    pub fn title(&self) -> String {
+        let name = self.custom_name().map(|name| format!(" {}", model::quoted(&name)));
+        model::title_case(&self.r#type) + &name.unwrap_or_default()
+    }
+
+    /// Whether a restore brings it back: an item frame, a painting, an armour stand, a pet or a villager.
+    pub fn is_restorable(&self) -> bool {
+        let has = |key| self.nbt.contains_key(key);
+        // Arrows and dropped items have an owner too.
+        let is_pet = has("Owner") && (has("Sitting") || has("Tame"));
+        self.is_hanging()
+            || is_pet
+            || matches!(&*self.r#type, "minecraft:armor_stand" | "minecraft:villager")
+    }
+
+    /// Whether it hangs where `other` did, so that one of the two would drop.
+    pub fn has_taken_place_of(&self, other: &Self) -> bool {
+        self.is_hanging()
+            && other.is_hanging()
+            && (self.block(), self.yaw, self.pitch) == (other.block(), other.yaw, other.pitch)
+    }
+
+    /// What it carries, wears or shows. Its passengers are entities of their own.
+    pub(crate) fn stacks(&self) -> Vec<model::SlotItem> {
+        let own = self.nbt.iter().filter(|(key, _)| *key != "Passengers");
+        own.flat_map(|(key, value)| find_stacks(key, value)).collect()
+    }
+
+    pub(crate) fn is_hanging(&self) -> bool {
         self.r#type.ends_with("item_frame") || self.r#type.ends_with("painting")
     }
 }

@@ -106,6 +106,18 @@ fn read_nested(stack: &Value, depth: usize) -> Option<SlotItem> {
     })
 }
 
+/// Such as `Elytra "Spare Wings" (Mending 1)`.
+pub(crate) fn title_of(stack: &SlotItem) -> String {
+    let mut title = model::title_case(&stack.id);
+    title.extend(stack.custom_name.iter().map(|name| format!(" {}", model::quoted(name))));
+    let levels =
+        stack.enchantments.iter().map(|(id, level)| format!("{} {level}", model::title_case(id)));
+    match levels.collect::<Vec<_>>().join(", ") {
+        levels if levels.is_empty() => title,
+        levels => format!("{title} ({levels})"),
+    }
+}
+
 /// Old versions have numbers for ids.
 fn id_text(id: &Value) -> Option<String> {
     id.as_str().map(str::to_owned).or_else(|| Some(format!("#{}", id.as_i64()?)))

@@ -1,4 +1,4 @@
-//! Reads a world, saved or live, writes and draws what it finds, and plans edits of it.
+//! Reads a world, saved, live or from a backup. Draws, searches and compares it, and plans edits of it.
 //!
 //! Invariant: files are opened read-only, because the game owns them.
 //! Invariant: no async here; callers choose the thread.
@@ -6,20 +6,25 @@
 
 mod block_data;
 mod chunk;
+pub mod compare;
 mod dimension;
 pub mod edit;
 mod entity;
 pub mod format;
+mod gear;
 mod item;
 mod level;
 pub mod live;
+pub mod map;
 mod nbt;
 mod palette;
 mod pattern;
 mod player;
-mod region;
+pub mod region;
 pub mod render;
 mod sample;
+pub mod search;
+mod standing;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -27,7 +32,10 @@ mod tests;
 pub use block_data::{BlockData, is_destructive, is_privileged};
 pub use chunk::{ChunkPos, Unknown};
 pub use dimension::Dimension;
+pub use entity::Entity;
+pub use gear::{Gear, PlayerFile};
 pub use level::Level;
 pub use pattern::Pattern;
 pub use player::PlayerFiles;
 pub use sample::{Extras, Sample, SavedChunk};
+pub use standing::safe_spot;

@@ -17,6 +17,7 @@ pub(crate) type Kind = u8;
 const END: Kind = 0;
 pub(crate) const BYTE: Kind = 1;
 pub(crate) const INT: Kind = 3;
+pub(crate) const LONG: Kind = 4;
 pub(crate) const STRING: Kind = 8;
 pub(crate) const LIST: Kind = 9;
 pub(crate) const COMPOUND: Kind = 10;
@@ -51,6 +52,11 @@ impl<'a> Cursor<'a> {
     pub fn root(nbt: &'a [u8]) -> Result<Self> {
         let mut cursor = Self::new(nbt);
         matches!(cursor.field()?, Some((COMPOUND, _))).then_some(cursor).ok_or(Malformed)
+    }
+
+    /// The bytes that have not been read.
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
     }
 
     fn take(&mut self, length: usize) -> Result<&'a [u8]> {

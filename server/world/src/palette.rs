@@ -38,6 +38,11 @@ impl Palette {
         Self { has_kinds_of_air: true, ..Self::default() }
     }
 
+    /// The state of a cell that this palette has given.
+    pub fn state(&self, cell: Cell) -> &Arc<BlockState> {
+        self.states.get(cell.0 as usize).unwrap_or(&crate::sample::AIR)
+    }
+
     /// The cell for the entry of a section's palette that `cursor` is at.
     pub fn read_entry(&mut self, cursor: &mut Cursor<'_>, kind: Kind) -> Result<Cell, Unknown> {
         let entry = cursor.skip(kind)?;

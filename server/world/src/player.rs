@@ -50,10 +50,19 @@ impl PlayerFiles {
         self.load(uuid)?.map(|(saved, at)| decode(&saved, at)).transpose()
     }
 
-    /// The name that a Bukkit server has noted in a player's file.
-    pub fn last_known_name(&self, uuid: &str) -> Option<String> {
-        let (saved, _) = self.load(uuid).ok()??;
-        Some(at(&saved, &["bukkit", "lastKnownName"])?.as_str()?.to_owned())
+    /// The name that a Bukkit server has noted in a player's file, and their state, as far as it can be read.
+    pub fn name_and_state(&self, uuid: &str) -> (Option<String>, Option<SavedPlayer>) {
+        let Ok(Some((saved, written))) = self.load(uuid) else { return (None, None) };
+        let name = at(&saved, &["bukkit", "lastKnownName"]).and_then(Value::as_str);
+        (name.map(str::to_owned), decode(&saved, written).ok())
+    }
+
+    /// A player's file as it is on disk, and when that was written.
+    pub fn bytes(&self, uuid: &str) -> io::Result<(Vec<u8>, UnixTime)> {
+        let uuid = Uuid::try_parse(uuid).map_err(io::Error::other)?;
+        let (file, mut bytes) = (File::open(self.data.join(format!("{uuid}.dat")))?, Vec::new());
+        let written = written_at(&file.metadata()?);
+        file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map(|_| (bytes, written))
     }
 
     /// The game saves with two renames, between which only the old file is there. It also falls back
@@ -62,7 +71,9 @@ impl PlayerFiles {
         let uuid = Uuid::try_parse(uuid).map_err(io::Error::other)?;
         let load = |ending: &str| match File::open(self.data.join(format!("{uuid}.{ending}"))) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            file => inflate(file?).map(Some),
+            file => {
+                file.and_then(|file| Ok(Some((inflate(&file)?, written_at(&file.metadata()?)))))
+            }
         };
         match load("dat") {
             Ok(None) => load("dat_old"),
@@ -71,12 +82,24 @@ impl PlayerFiles {
         }
     }
 
-    /// How long a player has played.
-    pub fn play_seconds(&self, uuid: &str) -> Option<u64> {
+    fn stats(&self, uuid: &str) -> Option<serde_json::Value> {
         let file =
             File::open(self.stats.join(format!("{}.json", Uuid::try_parse(uuid).ok()?))).ok()?;
-        let stats: serde_json::Value =
-            serde_json::from_reader(io::BufReader::new(file.take(MAX_FILE_BYTES))).ok()?;
+        serde_json::from_reader(io::BufReader::new(file.take(MAX_FILE_BYTES))).ok()
+    }
+
+    /// How often a player has died. The game writes that together with their file.
+    pub fn deaths(&self, uuid: &str) -> Option<i64> {
+        Some(
+            self.stats(uuid)?["stats"]["minecraft:custom"]["minecraft:deaths"]
+                .as_i64()
+                .unwrap_or(0),
+        )
+    }
+
+    /// How long a player has played.
+    pub fn play_seconds(&self, uuid: &str) -> Option<u64> {
+        let stats = self.stats(uuid)?;
         let custom = &stats["stats"]["minecraft:custom"];
         // Since 1.17, since 1.13, and before. All three count ticks.
         let places = [
@@ -89,10 +112,10 @@ impl PlayerFiles {
 }
 
 /// Head to feet and the off hand: their keys in `equipment`, and their slots before 1.21.5.
-const EQUIPMENT: [(&str, u8); 5] =
+pub(crate) const EQUIPMENT: [(&str, u8); 5] =
     [("head", 103), ("chest", 102), ("legs", 101), ("feet", 100), ("offhand", 150)];
 
-const INVENTORY_SLOTS: u8 = 36;
+pub(crate) const INVENTORY_SLOTS: u8 = 36;
 
 /// The keys under which loaders keep the data of all mods.
 const MOD_DATA: [&str; 8] = [
@@ -111,13 +134,13 @@ fn written_at(file: &fs::Metadata) -> UnixTime {
     UnixTime(since_epoch.unwrap_or_default().as_secs() as i64)
 }
 
-fn inflate(file: File) -> io::Result<(Value, UnixTime)> {
-    let (written, mut nbt) = (written_at(&file.metadata()?), Vec::new());
+pub(crate) fn inflate(file: impl Read) -> io::Result<Value> {
+    let mut nbt = Vec::new();
     GzDecoder::new(file).take(MAX_FILE_BYTES).read_to_end(&mut nbt)?;
-    Ok((crate::nbt::build(&nbt).map_err(|why| io::Error::other(format!("it {why}")))?, written))
+    crate::nbt::build(&nbt).map_err(|why| io::Error::other(format!("it {why}")))
 }
 
-fn decode(saved: &Value, saved_at: UnixTime) -> io::Result<SavedPlayer> {
+pub(crate) fn decode(saved: &Value, saved_at: UnixTime) -> io::Result<SavedPlayer> {
     let list = |key| match at(saved, &[key]) {
         Some(Value::List(items)) => &items[..],
         _ => &[],

@@ -1,23 +1,32 @@
 //! The region container: 32 by 32 compressed chunks in 4 KiB sectors.
 
+mod listing;
+
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use flate2::bufread::{GzDecoder, ZlibDecoder};
 use lz4_java_wrc::Lz4BlockInput;
 use model::UnixTime;
 
+pub use self::listing::{Archive, RegionPos, Stamp, stamp_of};
+use crate::nbt::{Cursor, LONG};
 use crate::{ChunkPos, Unknown};
 
-const SECTOR_BYTES: u64 = 4096;
+/// The unit in which a region file is laid out. Its header takes the first two.
+pub const SECTOR_BYTES: u64 = 4096;
+
+/// How many chunks a region has room for.
+pub const SLOTS: usize = 1024;
 
 /// A damaged region file must not be able to exhaust memory when inflated.
 const MAX_CHUNK_BYTES: u64 = 32 * 1024 * 1024;
 
 /// Set in the compression byte when the payload is in a `.mcc` file of its own.
-const EXTERNAL: u8 = 0x80;
+pub const EXTERNAL: u8 = 0x80;
 
 /// A read is retried, because the game may move a chunk after its location was read and reuse the
 /// sectors at once. It also renames a `.mcc` file into place only after it has written the header.
@@ -29,14 +38,16 @@ const ATTEMPTS_WHILE_MOVING: u32 = 50;
 /// The region files in one folder. Keeps the last one open, since neighbours share a file.
 pub(crate) struct Regions {
     dir: PathBuf,
+    /// Has the folder in place of the disk.
+    archive: Option<Arc<dyn Archive>>,
     open: Option<((i32, i32), Option<File>)>,
     /// The last chunk that was read, inflated.
     nbt: Vec<u8>,
 }
 
 impl Regions {
-    pub fn new(dir: PathBuf) -> Self {
-        Self { dir, open: None, nbt: Vec::new() }
+    pub fn new(dir: PathBuf, archive: Option<Arc<dyn Archive>>) -> Self {
+        Self { dir, archive, open: None, nbt: Vec::new() }
     }
 
     /// Passes the chunk's NBT to `decode`, and tells when the chunk was written.
@@ -45,6 +56,10 @@ impl Regions {
         pos: ChunkPos,
         mut decode: impl FnMut(&[u8]) -> Result<T, Unknown>,
     ) -> Result<(T, UnixTime), Unknown> {
+        if let Some(archive) = &self.archive {
+            let written = archive.read_chunk(&self.dir, pos, &mut self.nbt)?;
+            return Ok((decode(&self.nbt)?, written));
+        }
         let (mut attempts, mut failures) = (0, 0);
         let mut location = self.header_entry(pos, 0)?;
         loop {
@@ -74,7 +89,7 @@ impl Regions {
     /// The chunk's entry in the header table that starts at `table`: the locations or the
     /// timestamps.
     fn header_entry(&mut self, pos: ChunkPos, table: u64) -> Result<u32, Unknown> {
-        let slot = 4 * ((pos.x & 31) + 32 * (pos.z & 31)) as u64;
+        let slot = 4 * pos.slot() as u64;
         Ok(u32::from_be_bytes(read_array(self.file(pos)?.ok_or(Unknown::Absent)?, table + slot)?))
     }
 
@@ -122,7 +137,8 @@ fn read_array<const N: usize>(file: &File, offset: u64) -> io::Result<[u8; N]> {
     file.read_exact_at(&mut bytes, offset).map(|()| bytes)
 }
 
-fn inflate(compression: u8, payload: impl BufRead, nbt: &mut Vec<u8>) -> Result<(), Unknown> {
+/// Replaces `nbt` with a chunk's inflated payload.
+pub fn inflate(compression: u8, payload: impl BufRead, nbt: &mut Vec<u8>) -> Result<(), Unknown> {
     let stream: Box<dyn Read> = match compression {
         1 => Box::new(GzDecoder::new(payload)),
         2 => Box::new(ZlibDecoder::new(payload)),
@@ -135,4 +151,16 @@ fn inflate(compression: u8, payload: impl BufRead, nbt: &mut Vec<u8>) -> Result<
         return Err(Unknown::unreadable("it is larger than 32 MiB"));
     }
     Ok(())
+}
+
+/// Where a chunk has its two clocks, of eight bytes each. The game rewrites them at every save.
+pub fn clock_offsets(nbt: &[u8]) -> Result<Vec<usize>, Unknown> {
+    let (mut root, mut offsets) = (Cursor::root(nbt)?, Vec::new());
+    while let Some((kind, name)) = root.field()? {
+        if kind == LONG && matches!(name, b"LastUpdate" | b"InhabitedTime") {
+            offsets.push(nbt.len() - root.rest().len());
+        }
+        root.skip(kind)?;
+    }
+    Ok(offsets)
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use crate::action::Method::{Get, Post};
 use crate::action::{Action, ApiResponse, Audit, Content, Route, Tool};
 use crate::{
-    BlockDetail, BlockFormat, BlockPos, Corner, DimensionId, Found, OperationId, Permission,
-    Placements, Source, View, Watched,
+    BackupId, BlockDetail, BlockFormat, BlockPos, Corner, DimensionId, Found, OperationId,
+    Permission, Placements, Source, View, Watched,
 };
 
 fn number<const N: u32>() -> u32 {
@@ -41,6 +41,8 @@ pub struct GetBlocks {
     /// auto takes the best available. live never makes the game save its blocks. stepping is exact, and freezes the game.
     #[serde(default)]
     pub source: Source,
+    /// Read this backup, and not the world as it is. list_backups gives the ids.
+    pub backup: Option<BackupId>,
 }
 
 impl Action for GetBlocks {
@@ -143,6 +145,8 @@ pub struct FindBlocks {
     /// Such as minecraft:the_nether.
     #[serde(default = "DimensionId::overworld")]
     pub dimension: DimensionId,
+    /// Read this backup, and not the world as it is. list_backups gives the ids.
+    pub backup: Option<BackupId>,
 }
 
 impl Action for FindBlocks {
@@ -172,6 +176,8 @@ pub struct GetBlockData {
     /// Such as minecraft:the_nether.
     #[serde(default = "DimensionId::overworld")]
     pub dimension: DimensionId,
+    /// Read this backup, and not the world as it is. list_backups gives the ids.
+    pub backup: Option<BackupId>,
 }
 
 impl Action for GetBlockData {
@@ -208,6 +214,8 @@ pub struct RenderBlocks {
     /// Such as minecraft:the_nether.
     #[serde(default = "DimensionId::overworld")]
     pub dimension: DimensionId,
+    /// Read this backup, and not the world as it is. list_backups gives the ids.
+    pub backup: Option<BackupId>,
 }
 
 /// A picture of some blocks.
@@ -239,8 +247,8 @@ impl Action for RenderBlocks {
     }
 }
 
-const RENDER_BLOCKS: &str = "Draws a box as a PNG in flat colours, isometric or from above, to check \
-        the shape of a build. For exact positions and properties use get_blocks.";
+const RENDER_BLOCKS: &str = "Draws a box as a PNG in flat colours with labelled axes, isometric or from above, to check \
+        the shape of a build. Stairs, slabs, doors and redstone parts show their direction. For exact positions and properties use get_blocks.";
 
 /// The note on a read, as a header. It is cut, because proxies refuse headers that pass 4 KiB.
 pub fn note_header(note: &str) -> (&'static str, String) {

@@ -193,6 +193,8 @@ impl Action for CancelJob {
     const NAME: &str = "job.cancel";
     const PERMISSION: Permission = Permission::ReadWorld;
     const ROUTE: Option<Route<Self>> = Some(Route::new(Delete, "/api/jobs/{id}", "Cancel a job"));
+    const FORM: Option<Form<Self>> =
+        Some(Form::new("/forms/jobs/{id}/cancel", |()| Notice::done("It is cancelled.")));
 
     fn audit(&self) -> Audit {
         Audit::Urgent(format!("job {}", self.id))

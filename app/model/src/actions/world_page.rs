@@ -1,13 +1,14 @@
-//! The boxes that the World page reads, and keeps for a while.
+//! The boxes that the inspector reads, and keeps for a while.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::action::Method::Get;
 use crate::action::{Action, ApiResponse, Audit, Fields, Form, ReadFields, Route};
+use crate::scene::Scene;
 use crate::{
-    BlockPos, Bounds, Corner, Error, GetBlocks, Notice, Permission, Result, SnapshotId, Source,
-    WatchBlocks, WorldView,
+    BlockBox, BlockPos, Bounds, Corner, Error, GetBlocks, Notice, Permission, Result, SnapshotId,
+    Source, WatchBlocks, WorldView,
 };
 
 /// Reads a box, and keeps it for a while.
@@ -27,13 +28,26 @@ pub enum SnapshotPlace {
 }
 
 impl Action for TakeSnapshot {
-    type Output = SnapshotId;
+    type Output = (SnapshotId, Bounds);
     const NAME: &str = "snapshot.take";
     const PERMISSION: Permission = Permission::ReadWorld;
     const FORM: Option<Form<Self>> = Some(
-        Form::with_reader("/forms/world", Self::from_form, |SnapshotId(id)| {
-            Ok(Notice::Redirect(format!("/world?view={id}")))
-        })
+        Form::with_reader(
+            "/forms/world",
+            Self::from_form,
+            |(SnapshotId(id), Bounds { pos1, pos2, dimension })| {
+                // With the box in its address, the page can read it again once this reading is gone.
+                let place = [
+                    ("pos1", pos1.spaced()),
+                    ("pos2", pos2.spaced()),
+                    ("dimension", dimension.to_string()),
+                ];
+                Ok(Notice::Redirect(format!(
+                    "/world?view={id}&{}",
+                    serde_urlencoded::to_string(place).unwrap_or_default()
+                )))
+            },
+        )
         .remembering(&["pos1", "pos2", "dimension"]),
     );
 
@@ -50,6 +64,12 @@ impl Action for TakeSnapshot {
 }
 
 impl TakeSnapshot {
+    /// How far it reaches around a player or a single position.
+    pub const SURROUNDINGS: [i32; 3] = [10, 5, 10];
+
+    /// The most blocks along each side.
+    pub const MAX_SIDE: usize = 64;
+
     fn from_form(mut fields: Fields) -> Result<Self> {
         #[derive(Deserialize)]
         struct Choice {
@@ -60,10 +80,22 @@ impl TakeSnapshot {
         }
 
         let Choice { player, ticks, source } = fields.read()?;
+        if !fields.0.contains_key("pos2")
+            && let Some(pos) = fields.take_optional::<BlockPos>("pos1")?
+        {
+            let area = BlockBox::between(pos, pos).grown(Self::SURROUNDINGS);
+            fields
+                .0
+                .extend([("pos1".into(), area.min.spaced()), ("pos2".into(), area.max.spaced())]);
+        }
         let place = match (player, Bounds::from_form(&mut fields)?) {
             (Some(name), _) => SnapshotPlace::AroundPlayer(name),
             (None, Some(bounds)) => SnapshotPlace::Box(bounds),
-            (None, None) => return Err(Error::invalid("Fill in two corners, or pick a player.")),
+            (None, None) => {
+                return Err(Error::invalid(
+                    "Fill in one position or two corners, or pick a player.",
+                ));
+            }
         };
         Ok(Self { place, watch: ticks.map(|ticks| (ticks, source)) })
     }
@@ -104,5 +136,26 @@ impl Action for DrawSnapshot {
     const ROUTE: Option<Route<Self>> = Some(
         Route::new(Get, "/api/snapshots/{id}", "A reading of the World page, as a PNG")
             .media("image/png", |png| Ok(ApiResponse::new(png))),
+    );
+}
+
+/// Asks for the shapes in a snapshot, and for how they change.
+#[derive(Deserialize, JsonSchema)]
+pub struct GetScene {
+    /// The snapshot.
+    pub id: SnapshotId,
+}
+
+impl Action for GetScene {
+    type Output = Scene;
+    const NAME: &str = "snapshot.scene";
+    const PERMISSION: Permission = Permission::ReadWorld;
+    const ROUTE: Option<Route<Self>> = Some(
+        Route::new(
+            Get,
+            "/api/snapshots/{id}/scene",
+            "A reading of the inspector, as coloured boxes",
+        )
+        .json(),
     );
 }

@@ -108,3 +108,23 @@ pub fn Pager(
         view! { <p class="row">{previous} {next} <span class="muted">{place}</span></p> }.into_any()
     })
 }
+
+/// Controls for these `fields` of the page's query. A change shows at once, and keeps the other fields.
+#[component]
+pub fn QueryForm(
+    fields: &'static [&'static str],
+    #[prop(optional)] class: &'static str,
+    children: Children,
+) -> AnyView {
+    let mut query = page_context().query();
+    query.retain(|name, _| !fields.contains(&&**name));
+    let kept = |(name, value)| view! { <input type="hidden" name=name value=value /> };
+    view! {
+        <form class=format!("search {class}") data-instant data-key=fields.join(" ")>
+            {children()}
+            {query.into_iter().map(kept).collect_view()}
+            <button type="submit">"Show"</button>
+        </form>
+    }
+    .into_any()
+}

@@ -1,8 +1,8 @@
 use leptos::prelude::*;
 use model::action::FormTarget;
-use model::{BlockProblems, EditReport, EditState, ForceUndoEdit, counted};
+use model::{EditReport, EditState, ForceUndoEdit, counted};
 
-use crate::components::{ConfirmedForm, Message, NoticeCard, Tone};
+use crate::components::{BlockList, ConfirmedForm, Message, NoticeCard, Tone};
 
 /// What an undo has done or would do. Overwriting is only offered here, below the list of what it hits.
 #[component]
@@ -35,20 +35,11 @@ pub fn UndoReport(report: EditReport) -> Option<AnyView> {
         <NoticeCard title=format!("The undo of edit {id}")>
             <Message tone heading text />
             {report.warnings.into_iter().map(remark).collect_view()}
-            {blocks("Not restored", report.failed)}
-            {blocks("Placed on the edit's blocks since, and dropped", report.dropped)}
-            {blocks("Changed by someone since, and left alone", report.left_alone)}
+            <BlockList heading="Not restored" blocks=report.failed />
+            <BlockList heading="Placed on the edit's blocks since, and dropped" blocks=report.dropped />
+            <BlockList heading="Changed by someone since, and left alone" blocks=report.left_alone />
             {overwrite}
         </NoticeCard>
     };
     Some(card.into_any())
-}
-
-fn blocks(heading: &'static str, BlockProblems { count, first }: BlockProblems) -> Option<AnyView> {
-    let more =
-        (count > first.len()).then(|| view! { <li class="muted">{format!("{count} in all")}</li> });
-    let line = |(pos, what)| view! { <li><code>{format!("{pos}")}</code> " " {what}</li> };
-    (count > 0).then(|| {
-        view! { <h3>{heading}</h3> <ul class="blocks">{first.into_iter().map(line).collect_view()} {more}</ul> }.into_any()
-    })
 }

@@ -8,10 +8,10 @@ use model::{
 };
 
 use crate::components::{
-    ActionForm, Badge, Card, Checkbox, ConfirmedForm, Hidden, SearchBox, Tone, formatted,
+    ActionForm, Badge, Card, Checkbox, ConfirmedForm, Hidden, SearchBox, Tone, formatted, map_link,
 };
 use crate::context::page_context;
-use crate::urls::with_query;
+use crate::urls::inspector_path;
 
 fn list(label: &'static str, rows: Vec<AnyView>, empty: &'static str) -> AnyView {
     match rows.is_empty() {
@@ -126,11 +126,6 @@ fn edit_row(edit: &EditInfo) -> AnyView {
         (EditState::Undone, _) => (Tone::Plain, edit.state.words()),
         _ => (Tone::Warning, edit.state.words()),
     };
-    let place = [
-        ("pos1", edit.area.min.spaced()),
-        ("pos2", edit.area.max.spaced()),
-        ("dimension", edit.dimension.to_string()),
-    ];
     let warning = format!(
         "Edit {id} by {}, {}, is taken back. Blocks that someone has changed since stay.",
         edit.actor, edit.summary
@@ -156,7 +151,7 @@ fn edit_row(edit: &EditInfo) -> AnyView {
         <li class="row apart top" data-key=id.to_string()>
             <div class="grow wide">
                 <p><b>{format!("{id}. {}", edit.summary)}</b> " " <Badge tone text /></p>
-                <p><a href=with_query("/world", &place)>{edit.area.to_string()}</a></p>
+                <p>{map_link(edit.area, &edit.dimension)} " · " <a href=inspector_path(edit.area, &edit.dimension)>"Inspect"</a></p>
                 {actor_and_time(&edit.actor, edit.at)}
             </div>
             {undo}

@@ -6,7 +6,7 @@ use model::{AgentRole, CreateToken, RevokeToken, SetTokenLimits, TokenInfo, Toke
 
 use crate::components::{
     ActionForm, Badge, BoxFields, Card, Checkbox, ConfirmedForm, Field, Foldout, Listing, Select,
-    Table, Tone,
+    Table, Tone, map_link,
 };
 use crate::context::page_context;
 
@@ -30,9 +30,9 @@ fn token_row(
 ) -> Vec<AnyView> {
     let is_builder = role == AgentRole::Builder;
     let editing = match &limits.bounds {
-        Some(bounds) if is_builder => format!("Edits {bounds}."),
-        None if is_builder => "Has no bounds, so it cannot edit.".to_owned(),
-        _ => "Does not edit.".to_owned(),
+        Some(bounds) if is_builder => view! { "Edits " {map_link(bounds.area(), &bounds.dimension)} {format!(" in {}.", bounds.dimension.title())} }.into_any(),
+        None if is_builder => "Has no bounds, so it cannot edit.".into_any(),
+        _ => "Does not edit.".into_any(),
     };
     let stepping = limits.may_step.then_some(" May step.");
     let change = (role != AgentRole::Contestant).then(|| {
@@ -73,8 +73,8 @@ pub fn CreateTokenCard() -> AnyView {
             <ActionForm target={FormTarget::of::<CreateToken>()} class="token-form">
                 <div class="filters">
                     <Field name="name" label="Name" placeholder="Claude on my laptop" max_length=64 required=true />
-<Select name="role" label="Role" options=roles />
-</div>
+                    <Select name="role" label="Role" options=roles />
+                </div>
                 <LimitFields limits=TokenLimits::default() has_bounds=true />
                 <button type="submit" class="primary">"Make a token"</button>
             </ActionForm>

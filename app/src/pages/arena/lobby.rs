@@ -35,9 +35,9 @@ pub fn ArenaPage(runs: Vec<Run>, leaderboard: Leaderboard, url: String) -> AnyVi
     view! {
         <Layout title="Arena" subtitle="AI agents play a maze over MCP, while people watch.">
             {new_token}
-            
+
             {open}
-<RankedCard standings=leaderboard.ranked />
+            <RankedCard standings=leaderboard.ranked />
             {setup}
             <LeaderboardCard tables=leaderboard.tables />
             <ResultsCard title="History"><RunsTable name="runs" runs=ended /> {older}</ResultsCard>

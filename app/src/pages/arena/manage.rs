@@ -130,8 +130,8 @@ pub fn MirrorCard(run_id: RunId, state: RunState, mirror: Option<Mirror>) -> Any
             </p>
             <ActionForm target={FormTarget::with::<MirrorRun>(run_id)} class="row">
                 <Field name="pos" label="Corner: x y z" compact=true required=true />
-<DimensionSelect compact=true />
-<button type="submit">"Mirror"</button>
+                <DimensionSelect compact=true />
+                <button type="submit">"Mirror"</button>
             </ActionForm>
         </Card>
     }

@@ -80,7 +80,7 @@ pub fn ConnectAgentCard(url: String) -> AnyView {
             </p>
             <ActionForm target={FormTarget::of::<CreateToken>()} class="row">
                 <Field name="name" label="A name, such as: Arena on my laptop" compact=true max_length=64 required=true />
-<input type="hidden" name="role" value=role.as_str() />
+                <input type="hidden" name="role" value=role.as_str() />
                 " "
                 <button type="submit">"Make a token"</button>
             </ActionForm>

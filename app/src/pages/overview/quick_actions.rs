@@ -37,7 +37,7 @@ pub fn QuickActions() -> Option<AnyView> {
                 <div class="quick">
                     <ServerForm verb=ServerVerb::Broadcast title="Message">
                         <Field name="value" label="Message to everyone" compact=true max_length=MAX_REASON_LENGTH required=true />
-<button type="submit">"Broadcast"</button>
+                        <button type="submit">"Broadcast"</button>
                     </ServerForm>
                     {admin_forms}
                 </div>

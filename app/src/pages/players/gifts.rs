@@ -14,12 +14,12 @@ pub fn GiftsCard(gifts: Vec<Gift>) -> Option<AnyView> {
             Listing::new("gives", gifts, |it| format!("{} {}", it.player, it.stack));
         let rows = items.iter().map(gift_row).collect();
         view! {
-                    <Card title="Stored gives">
-                        {search}
-        <Table headings=&["For", "What", "State"] rows empty="No give matches." />
-        {pager}
-                    </Card>
-                }
+            <Card title="Stored gives">
+                {search}
+                <Table headings=&["For", "What", "State"] rows empty="No give matches." />
+                {pager}
+            </Card>
+        }
         .into_any()
     })
 }

@@ -30,8 +30,8 @@ pub fn IpBansCard(bans: Result<Vec<IpBan>>) -> Option<AnyView> {
                     warning="Everyone at that address is disconnected."
                 >
                     <Field name="ip" label="IPv4 address" placeholder="203.0.113.7" required=true />
-<Field name="reason" label="Reason (optional)" max_length=MAX_REASON_LENGTH />
-</ConfirmedForm>
+                    <Field name="reason" label="Reason (optional)" max_length=MAX_REASON_LENGTH />
+                </ConfirmedForm>
             </Card>
         }
         .into_any(),

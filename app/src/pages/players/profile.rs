@@ -3,18 +3,20 @@
 use leptos::prelude::*;
 use model::action::FormTarget;
 use model::{
-    Ban, DimensionId, Permission, Player, PlayerVisit, Profile, SavedPlayer, ServerAction,
-    ServerVerb, UnixTime, length_of_time,
+    Ban, BlockBox, BlockPos, DimensionId, Error, GearHistory, Permission, Player, PlayerVisit,
+    Profile, SavedPlayer, ServerAction, ServerVerb, UnixTime, length_of_time,
 };
 
 use super::actions::{BanEndForm, ManagePlayerCard};
+use super::gear::GearCard;
 use super::gifts::GiftsCard;
 use super::inventory::Inventories;
-use crate::components::{ActionForm, Card, Layout, PlayerBadges, Table, face, formatted};
+use crate::components::{ActionForm, Card, Layout, PlayerBadges, Table, face, formatted, map_link};
 use crate::context::page_context;
+use crate::urls::inspector_path;
 
 #[component]
-pub fn ProfilePage(profile: Profile) -> AnyView {
+pub fn ProfilePage(profile: Profile, gear: GearHistory, problem: Option<Error>) -> AnyView {
     let context = page_context();
     let Profile { player, saved, why_not_saved, ban, ban_ends_at, visits, gifts } = profile;
     let subtitle = player.uuid.as_deref().unwrap_or("The server does not know this player yet.");
@@ -25,9 +27,11 @@ pub fn ProfilePage(profile: Profile) -> AnyView {
     // Someone known only by their UUID has no name to put into a command.
     let manage = player.has_name().then(|| view! { <ManagePlayerCard player=player.clone() /> });
     let picture = face(&player.name, player.uuid.as_deref()).into_any();
+    let key = player.uuid.clone().unwrap_or(player.name.clone());
+    let gear = view! { <GearCard player=player.name.clone() key gear error=problem present=saved.clone() /> };
     let saved = match &saved {
         Some(saved) => view! {
-            <SavedFacts saved play_seconds=player.play_seconds is_online=player.online />
+            <SavedFacts saved player=&player />
             <Inventories saved />
         }
         .into_any(),
@@ -44,6 +48,7 @@ pub fn ProfilePage(profile: Profile) -> AnyView {
             <div class="row"><PlayerBadges player=&player /></div>
             {ban}
             <GiftsCard gifts />
+            {gear}
             <div class="columns top">
                 {manage}
                 <div class="vertical">
@@ -78,14 +83,22 @@ fn BanCard(player: Player, ban: Ban, end: Option<UnixTime>) -> AnyView {
 }
 
 #[component]
-fn SavedFacts<'a>(saved: &'a SavedPlayer, play_seconds: Option<u64>, is_online: bool) -> AnyView {
-    let context = page_context();
-    let [x, y, z] = saved.position.map(f64::floor);
+fn SavedFacts<'a>(saved: &'a SavedPlayer, player: &'a Player) -> AnyView {
+    let (context, play_seconds, is_online) = (page_context(), player.play_seconds, player.online);
+    let [x, y, z] = saved.position.map(|it| it.floor() as i32);
+    let area = BlockBox::between(BlockPos { x, y, z }, BlockPos { x, y, z });
     let known = saved.dimension.parse::<DimensionId>().ok();
     let dimension = known.as_ref().map_or(&*saved.dimension, DimensionId::title);
+    let position = known
+        .as_ref()
+        .map_or_else(|| area.min.to_string().into_any(), |known| map_link(area, known));
+    let inspect = known.as_ref().map(|known| match is_online {
+        true => crate::urls::with_query("/world", &[("player", &player.name)]),
+        false => inspector_path(area, known),
+    });
+    let inspect = inspect.map(|href| view! { " · " <a href=href>"Inspect"</a> });
     let unknown = || "unknown".to_owned();
     let facts = [
-        ("Position", format!("{x}, {y}, {z} in {dimension}")),
         ("Health", format!("{:.1} of 20", saved.health)),
         ("Food", format!("{} of 20", saved.food)),
         ("Level", saved.level.to_string()),
@@ -107,7 +120,10 @@ fn SavedFacts<'a>(saved: &'a SavedPlayer, play_seconds: Option<u64>, is_online: 
             <p class="muted grow">{age}</p>
             {save}
         </div>
-        <dl class="facts short">{facts.map(fact)}</dl>
+        <dl class="facts short">
+            <dt class="muted">"Position"</dt> <dd>{position} {format!(" in {dimension}")} {inspect}</dd>
+            {facts.map(fact)}
+        </dl>
     }
     .into_any()
 }

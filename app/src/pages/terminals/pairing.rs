@@ -63,7 +63,7 @@ pub fn PairingGuide(address: GameAddress) -> AnyView {
                     "Choose what the computer may open."
                     <ActionForm target={FormTarget::of::<CreatePairingCode>()}>
                         <GrantFields grants=Grants::default() />
-<Confirmation name="without_grants" about="without_grants" label="Make it anyway" />
+                        <Confirmation name="without_grants" about="without_grants" label="Make it anyway" />
                         <button type="submit" class="primary">"Make a pairing code"</button>
                     </ActionForm>
                 </li>

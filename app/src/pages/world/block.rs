@@ -1,18 +1,18 @@
 use leptos::prelude::*;
-use model::{BlockDetail, shortened};
+use model::{BlockDetail, WorldView, shortened};
 
-use crate::components::{Card, Snippet};
+use crate::components::{Card, SlotGrid, Snippet, formatted};
 
 /// A chest full of books holds far more than anyone reads here.
 const MAX_DATA_CHARS: usize = 50_000;
 
 /// The properties and the contents of the block that was clicked.
 #[component]
-pub fn BlockCard(block: Option<BlockDetail>) -> AnyView {
-    let Some(BlockDetail { pos, block, data, .. }) = block else {
+pub fn BlockCard<'a>(view: &'a WorldView) -> AnyView {
+    let Some(BlockDetail { pos, block, data, .. }) = view.chosen.clone() else {
         return view! {
             <Card title="Block">
-                <p class="muted">"Click a block in the layer to see its properties."</p>
+                <p class="muted">"Click a block to see its properties and contents."</p>
             </Card>
         }
         .into_any();
@@ -20,10 +20,19 @@ pub fn BlockCard(block: Option<BlockDetail>) -> AnyView {
     let property = |(name, value)| view! { <dt class="muted">{name}</dt> <dd>{value}</dd> };
     let properties = block.properties.into_iter().map(property).collect_view();
     let data = data.filter(|it| it.as_object().is_some_and(|fields| !fields.is_empty()));
+    let rows = view
+        .stacks
+        .iter()
+        .map(|it| it.slot / 9 + 1)
+        .max()
+        .map(|rows| if block.id.ends_with("chest") { rows.max(3) } else { rows });
+    let slots = rows.map(|rows| view! { <SlotGrid items=&view.stacks order=(0..rows.saturating_mul(9)).collect() /> });
+    let sign =
+        view.sign.iter().map(|line| view! { <p class="mono">{formatted(line)}</p> }).collect_view();
     let contents = data.map(|data| {
         view! {
             <details>
-                <summary>"Contents"</summary>
+                <summary>"All its data"</summary>
                 <Snippet text=shortened(&format!("{data:#}"), MAX_DATA_CHARS) />
             </details>
         }
@@ -34,7 +43,7 @@ pub fn BlockCard(block: Option<BlockDetail>) -> AnyView {
                 <b class="mono">{block.id}</b> " " <span class="muted">{format!("at {pos}")}</span>
             </p>
             <dl class="facts short properties">{properties}</dl>
-            {contents}
+            {slots} {sign} {contents}
         </Card>
     }
     .into_any()

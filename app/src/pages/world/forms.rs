@@ -21,6 +21,16 @@ pub fn SnapshotForms<'a>(
     let pos1 = initial(&query.pos1, |it| it.area.min.spaced());
     let pos2 = initial(&query.pos2, |it| it.area.max.spaced());
     let dimension = initial(&query.dimension, |it| it.dimension.to_string());
+    // A link names a box or a player, and a page left open can outlive its snapshot.
+    let is_due = shown.is_none() && page_context().refused_form().is_none();
+    let class = if is_due && !pos1.is_empty() { "filters automatic" } else { "filters" };
+    let linked = query.player.clone().filter(|_| is_due).map(|name| {
+        view! {
+            <ActionForm target={FormTarget::of::<TakeSnapshot>()} variant="linked" class="automatic">
+                <button type="submit" name="player" value=name.clone()>{format!("Read around {name}")}</button>
+            </ActionForm>
+        }
+    });
     let player_button = |name: String| {
         view! { " " <button type="submit" name="player" value=name.clone()>{name.clone()}</button> }
     };
@@ -35,12 +45,13 @@ pub fn SnapshotForms<'a>(
     let hint = shown.is_none().then(|| {
         view! {
             <p class="muted">
-                "A box can be up to 64 blocks along each side. F3 in the game shows your position."
+                "Give one position, or two corners up to 64 blocks apart, or pick a place on " <a href="/map">"the map"</a> "."
             </p>
         }
     });
     view! {
-        <ActionForm target={FormTarget::of::<TakeSnapshot>()} class="filters">
+        {linked}
+        <ActionForm target={FormTarget::of::<TakeSnapshot>()} class>
             <BoxFields pos1 pos2 dimension />
             <button type="submit" class="primary">"Read"</button>
         </ActionForm>
@@ -62,7 +73,7 @@ pub fn WatchForm(area: BlockBox, dimension: DimensionId) -> AnyView {
             <input type="hidden" name="pos2" value=area.max.spaced() />
             <input type="hidden" name="dimension" value=dimension.to_string() />
             <Field name="ticks" label="Game ticks" kind="number" value="40" range=[1, 200] required=true />
-" "
+            " "
             <label>
                 "Source "
                 <select name="source">

@@ -1,13 +1,13 @@
 //! Signal levels over time, as a logic analyser shows them.
 
 use leptos::prelude::*;
-use model::{Timeline, Trace};
+use model::{BlockChange, BlockState, Timeline, Trace};
 
 use super::WorldQuery;
 
 #[component]
 pub fn TimelineChart<'a>(query: &'a WorldQuery, timeline: &'a Timeline) -> AnyView {
-    let Timeline { ticks, traces, omitted } = timeline;
+    let Timeline { ticks, traces, omitted, .. } = timeline;
     if traces.is_empty() {
         return view! { <p class="muted">"There are no redstone parts in this box."</p> }
             .into_any();
@@ -71,4 +71,28 @@ fn in_words(ticks: &[u64], levels: &[u8]) -> String {
         .map(|(tick, level)| format!("{level} at tick {tick}"))
         .collect::<Vec<_>>()
         .join(", ")
+}
+
+/// Every change of a block. Each leads to its block, at its tick.
+#[component]
+pub fn ChangeList<'a>(query: &'a WorldQuery, timeline: &'a Timeline) -> AnyView {
+    let row = |BlockChange { tick, pos, from, to }: &BlockChange| {
+        let differing = |(name, new): (&String, &String)| {
+            from.get(name).filter(|old| old != new).map(|old| format!("{name} from {old} to {new}"))
+        };
+        let what = match from.id == to.id {
+            true => format!(
+                "{}: {}",
+                to.name(),
+                to.properties.iter().filter_map(differing).collect::<Vec<_>>().join(", ")
+            ),
+            false => format!("{} became {}", BlockState::name(from), to.name()),
+        };
+        let link = WorldQuery { tick: Some(*tick), ..query.clone() }.link_to_block(*pos);
+        view! { <li><a href=link>{format!("Tick {tick}")}</a> " " <code>{pos.to_string()}</code> " " {what}</li> }
+    };
+    match &timeline.changes[..] {
+        [] => view! { <p>"No change was seen."</p> }.into_any(),
+        changes => view! { <ul class="blocks change-list" tabindex="0">{changes.iter().map(row).collect_view()}</ul> }.into_any(),
+    }
 }

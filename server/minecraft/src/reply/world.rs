@@ -14,10 +14,12 @@ pub enum Written {
     No,
 }
 
-/// What the reply to a `fill` or a `data` command means.
+/// What the reply to a `fill`, a `summon` or a `data` command means.
 pub fn written(reply: &str) -> Written {
-    const NONE_REPLACED: [&str; 4] = [
+    const NONE_REPLACED: [&str; 6] = [
         "No blocks were filled",
+        "Summoned new",
+        "Modified entity data",
         "Modified block data",
         "Modified storage",
         super::NOTHING_CHANGED,
@@ -51,6 +53,37 @@ pub fn has_no_data(reply: &str) -> bool {
 /// Whether the reply to `forceload query` says that a dimension has no force-loaded chunk.
 pub fn has_no_forceloads(reply: &str) -> bool {
     plain(reply).starts_with("No force loaded chunks were found")
+}
+
+/// The x and z of each chunk in the reply to `forceload query`.
+pub fn forced_chunks(reply: &str) -> Vec<[i32; 2]> {
+    let chunk = |text: &str| {
+        let (x, z) = text.split_once(']')?.0.split_once(',')?;
+        Some([x.trim().parse().ok()?, z.trim().parse().ok()?])
+    };
+    plain(reply).split('[').filter_map(chunk).collect()
+}
+
+/// Whether `save-on` or `save-off` has switched saving, or has found it so. Any other reply gives `None`.
+pub fn switched_saving(reply: &str) -> Option<bool> {
+    let reply = plain(reply);
+    let has_switched = reply.starts_with("Automatic saving is now");
+    (has_switched || reply.starts_with("Saving is already turned")).then_some(has_switched)
+}
+
+/// Whether an `item replace` has filled its slot.
+pub fn replaced_slot(reply: &str) -> bool {
+    plain(reply).starts_with("Replaced ")
+}
+
+/// Whether a `kill` has found its entity.
+pub fn killed(reply: &str) -> bool {
+    plain(reply).starts_with("Killed ")
+}
+
+/// Whether the reply to a query of `Health` shows someone alive.
+pub fn is_alive(reply: &str) -> bool {
+    entity_data(reply).and_then(|it| it.trim_end_matches('f').parse::<f32>().ok()) > Some(0.0)
 }
 
 /// Whether the reply to an `execute if` says no, as opposed to yes or an error.

@@ -21,7 +21,7 @@ pub const DATABASE_FILE: &str = "blockdeck.db";
 const MAX_CONNECTIONS: u32 = 4;
 
 /// The files of `migrations/`, in order. A released one is never edited.
-const MIGRATIONS: [(&str, &str); 8] = [
+const MIGRATIONS: [(&str, &str); 9] = [
     ("start", include_str!("../../../../migrations/0001_start.sql")),
     ("history", include_str!("../../../../migrations/0002_history.sql")),
     ("players", include_str!("../../../../migrations/0003_players.sql")),
@@ -30,6 +30,7 @@ const MIGRATIONS: [(&str, &str); 8] = [
     ("worlds and jobs", include_str!("../../../../migrations/0006_worlds_and_jobs.sql")),
     ("undo edits", include_str!("../../../../migrations/0007_undo_edits.sql")),
     ("dashboard", include_str!("../../../../migrations/0008_dashboard.sql")),
+    ("backups", include_str!("../../../../migrations/0009_backups.sql")),
 ];
 
 fn migrator() -> Migrator {

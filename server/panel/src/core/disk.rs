@@ -13,3 +13,8 @@ pub fn space(path: &Path) -> std::io::Result<DiskSpace> {
     ];
     Ok(DiskSpace { free: free * unit, total: total * unit })
 }
+
+/// The room on the disk that `path` is on, or will be on once it is made. This blocks.
+pub fn space_for(path: &Path) -> Option<DiskSpace> {
+    path.ancestors().find_map(|dir| space(dir).ok())
+}

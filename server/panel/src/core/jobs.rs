@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use model::{
     CancelJob, ErrorBody, ErrorCode, GetJob, Job, JobId, JobState, ListJobs, Permission, Result,
@@ -38,21 +39,30 @@ struct Running {
     cancelled: CancellationToken,
     /// It changes often, so it is only stored at the end.
     progress: Arc<Mutex<f64>>,
+    /// What it has to show before its end.
+    partial: Arc<Mutex<Option<Value>>>,
 }
 
 /// What the work of a job is given.
+#[derive(Clone)]
 pub struct JobContext {
+    pub id: JobId,
     /// Its [`Call::check_cancelled`] fails once the job has to end.
     pub call: Call,
     events: Events,
-    progress: Arc<Mutex<f64>>,
+    running: Running,
 }
 
 impl JobContext {
     /// Notes the share of the work that is done, from 0 to 1.
     pub fn set_progress(&self, progress: f64) {
-        *self.progress.lock() = progress.clamp(0.0, 1.0);
+        *self.running.progress.lock() = progress.clamp(0.0, 1.0);
         self.events.changed(Topic::Jobs);
+    }
+
+    /// Makes this the job's result until it ends.
+    pub fn set_partial_result(&self, result: Value) {
+        *self.running.partial.lock() = Some(result);
     }
 }
 
@@ -98,11 +108,7 @@ impl Jobs {
         let call = call.for_job(&alive, running.cancelled.clone());
         let (jobs, work) = (
             self.clone(),
-            work(JobContext {
-                call,
-                events: self.events.clone(),
-                progress: running.progress.clone(),
-            }),
+            work(JobContext { call, events: self.events.clone(), id, running: running.clone() }),
         );
         let job = async move {
             tracing::info!("The job has started.");
@@ -169,9 +175,11 @@ impl Jobs {
             let job =
                 Job { id, kind, state, progress, result, actor, started_at: UnixTime(started_at) };
             match (state, running.get(&id)) {
-                (JobState::Running, Some(running)) => {
-                    Job { progress: *running.progress.lock(), ..job }
-                }
+                (JobState::Running, Some(running)) => Job {
+                    progress: *running.progress.lock(),
+                    result: running.partial.lock().clone(),
+                    ..job
+                },
                 (JobState::Running, None) => {
                     let error = ErrorCode::OutcomeUnknown
                         .because("The panel stopped before it had stored the end of this job.");
@@ -187,7 +195,30 @@ impl Jobs {
         self.read(&call.caller, None).await
     }
 
-    async fn get(&self, call: &Call, GetJob { id }: GetJob) -> Result<Job> {
+    /// The newest job of one of these kinds that the caller may see.
+    pub async fn latest(&self, call: &Call, kinds: [&str; 2]) -> Result<Option<Job>> {
+        let id =
+            sqlx::query_scalar::<_, Option<i64>>("SELECT max(id) FROM jobs WHERE kind IN (?, ?)");
+        let id = id
+            .bind(kinds[0])
+            .bind(kinds[1])
+            .fetch_one(&self.db)
+            .await
+            .or_internal("look up a job")?;
+        Ok(self.read(&call.caller, Some(JobId(id.unwrap_or(0)))).await?.pop())
+    }
+
+    /// The job once it has ended, or else as it is after `patience`.
+    pub async fn wait_for(&self, call: &Call, id: JobId, patience: Duration) -> Result<Job> {
+        let mut events = self.events.subscribe();
+        let has_ended = async {
+            while self.running.lock().contains_key(&id) && events.changed().await.is_ok() {}
+        };
+        _ = tokio::time::timeout(patience, has_ended).await;
+        self.get(call, GetJob { id }).await
+    }
+
+    pub async fn get(&self, call: &Call, GetJob { id }: GetJob) -> Result<Job> {
         let missing = || ErrorCode::NotFound.because(format!("You have no job {id}."));
         self.read(&call.caller, Some(id)).await?.pop().ok_or_else(missing)
     }

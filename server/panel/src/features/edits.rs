@@ -7,6 +7,7 @@ mod canvas;
 mod later;
 mod prepared;
 mod request;
+mod restoring;
 mod session;
 mod store;
 mod turns;

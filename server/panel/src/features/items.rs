@@ -125,3 +125,12 @@ impl Items {
         blocking(move || icon.to_png()).await
     }
 }
+
+/// The colours of the mods' blocks, for a command that runs without a panel. This blocks.
+pub fn mod_colours(dir: &ServerDir) -> Result<world::map::ModColours> {
+    if !dir.mods_dir().is_dir() {
+        return Ok(Default::default());
+    }
+    let sources = Sources { mods_dir: Some(dir.mods_dir()), ..Sources::default() };
+    Ok(Arc::new(Catalog::build(&sources).or_internal("build the item catalog")?).mod_colours())
+}

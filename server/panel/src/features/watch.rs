@@ -18,6 +18,7 @@ use self::snapshots::Snapshots;
 use crate::core::call::Call;
 use crate::core::registry::Handlers;
 use crate::features::edits::{EditRequest, Edits, Preparation};
+use crate::features::items::Items;
 use crate::features::world::{MAX_PROBED_BLOCKS, SampleRequest, Series, WorldReader};
 use crate::game::{GameServer, TICK};
 
@@ -34,12 +35,18 @@ pub struct Watches {
     game: Arc<GameServer>,
     world: Arc<WorldReader>,
     edits: Arc<Edits>,
+    items: Arc<Items>,
     snapshots: Snapshots,
 }
 
 impl Watches {
-    pub fn new(game: Arc<GameServer>, world: Arc<WorldReader>, edits: Arc<Edits>) -> Self {
-        Self { game, world, edits, snapshots: Snapshots::default() }
+    pub fn new(
+        game: Arc<GameServer>,
+        world: Arc<WorldReader>,
+        edits: Arc<Edits>,
+        items: Arc<Items>,
+    ) -> Self {
+        Self { game, world, edits, items, snapshots: Snapshots::default() }
     }
 
     pub fn register(handlers: &mut Handlers<'_, Self>) {

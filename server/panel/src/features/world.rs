@@ -14,7 +14,7 @@ use std::time::Duration;
 use model::{BlockBox, DimensionId, ErrorCode, ListDimensions, Result};
 use tokio::sync::{Mutex, MutexGuard, OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
-use world::{Dimension, Extras, Sample};
+use world::{Extras, Sample};
 
 pub use self::inspect::block_detail;
 use self::live::Memories;
@@ -112,9 +112,8 @@ impl WorldReader {
         area: BlockBox,
         extras: Extras,
     ) -> Result<Sample> {
-        let (world, dimension) = (self.game.world_dir().await?, dimension.clone());
-        self.compute(move || Ok(Sample::read(&Dimension::find(&world, &dimension)?, area, extras)))
-            .await?
+        let dimension = self.game.dimension(dimension, None).await?;
+        self.compute(move || Sample::read(&dimension, area, extras)).await
     }
 }
 

@@ -69,11 +69,7 @@ impl GameServer {
 
     /// The version that last saved the world.
     pub async fn version(&self) -> Option<GameVersion> {
-        let level = self.level.clone();
-        self.read_files(move |dir| Ok(level.read(&dir.world_dir()?)))
-            .await
-            .ok()?
-            .map(|level| level.version)
+        self.level().await.map(|level| level.version)
     }
 
     /// The format in which the game takes and saves blocks.

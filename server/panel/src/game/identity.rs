@@ -12,7 +12,16 @@ use super::GameServer;
 use crate::core::error::OrInternal;
 
 /// The tables whose rows belong to one world.
-const WORLD_TABLES: [&str; 4] = ["edits", "gifts", "token_bounds", "debts"];
+const WORLD_TABLES: [&str; 8] = [
+    "edits",
+    "gifts",
+    "token_bounds",
+    "debts",
+    "restores",
+    "positions",
+    "player_versions",
+    "gear_returns",
+];
 
 /// Those whose rows belong to the world's server, and so carry over when that starts a new world.
 const SERVER_TABLES: [&str; 2] = ["timed_bans", "visits"];

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use minecraft::Command;
 use minecraft::reply::{self, OnlinePlayers};
-use model::{ErrorCode, PlayerLocation, PlayerName, Result, Topic, quoted};
+use model::{ErrorCode, MapPlayer, PlayerLocation, PlayerName, Result, Topic, quoted};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
@@ -79,6 +79,20 @@ impl GameServer {
             pos: reply::position(&ask("Pos").await?),
             dimension: reply::dimension(&ask("Dimension").await?),
         })
+    }
+
+    /// Asks where each player is who was online at the last poll, up to `most` of them.
+    pub async fn locate_all(&self, most: usize) -> Result<Vec<MapPlayer>> {
+        let mut players = Vec::new();
+        for (name, uuid) in self.last_online()?.players.into_iter().take(most) {
+            let Ok(player) = name.parse() else { continue };
+            if let PlayerLocation { pos: Some(pos), dimension: Some(dimension), .. } =
+                self.locate(&player).await?
+            {
+                players.push(MapPlayer { name, uuid, online: true, pos, dimension });
+            }
+        }
+        Ok(players)
     }
 
     /// The outer error is the link's, and the inner one is for an answer that cannot be read.

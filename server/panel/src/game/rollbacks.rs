@@ -1,6 +1,6 @@
 //! Leaves the game as it was found, whatever happens to the caller or to the panel.
 //!
-//! Before the panel freezes the game or force-loads a chunk, it stores the command that reverses
+//! Before the panel freezes the game, force-loads a chunk or turns saving off, it stores the command that reverses
 //! that, in the table `debts`. A stored command that no running action holds is sent as soon as the
 //! game answers, so a crash needs no handling of its own.
 
@@ -10,6 +10,9 @@ use std::time::Duration;
 
 use minecraft::Command;
 use model::Result;
+use nix::errno::Errno;
+use nix::sys::signal::kill;
+use nix::unistd::Pid;
 use parking_lot::Mutex;
 use sqlx::FromRow;
 use sqlx_sqlite::SqlitePool;
@@ -17,12 +20,16 @@ use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
 use super::GameServer;
+use crate::core::clock::now;
 use crate::core::error::OrInternal;
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 
 /// `blockdeck world adopt` can make rollbacks due from another process.
 const RECHECK_INTERVAL: Duration = Duration::from_secs(10);
+
+/// Another process holds its rollbacks while it lives, but no longer than this, since its id can be used again.
+const MAX_FOREIGN_HOLD_SECONDS: i64 = 600;
 
 pub(super) struct Rollbacks {
     db: SqlitePool,
@@ -48,6 +55,16 @@ struct Held {
 struct RollbackRow {
     id: i64,
     command: String,
+    pid: Option<i32>,
+    at: Option<i64>,
+}
+
+impl RollbackRow {
+    fn is_held_by_another_process(&self) -> bool {
+        let other = self.pid.map(Pid::from_raw).filter(|&pid| pid != Pid::this());
+        self.at > Some(now().0 - MAX_FOREIGN_HOLD_SECONDS)
+            && other.is_some_and(|pid| kill(pid, None) != Err(Errno::ESRCH))
+    }
 }
 
 /// Holds a stored command back. Dropping this makes the command due.
@@ -74,10 +91,12 @@ impl GameServer {
     pub async fn add_rollback(&self, command: Command) -> Result<PendingRollback> {
         let Rollbacks { db, held, known } = &self.rollbacks;
         let mut known = known.lock().await;
-        let insert =
-            sqlx::query("INSERT INTO debts (command, world_id) SELECT ?, id FROM current_world");
+        let insert = sqlx::query(
+            "INSERT INTO debts (command, pid, at, world_id) SELECT ?, ?, unixepoch(), id FROM current_world",
+        );
         let id = insert
             .bind(command.as_str())
+            .bind(std::process::id())
             .execute(db)
             .await
             .or_internal("store a rollback")?
@@ -87,6 +106,13 @@ impl GameServer {
         Ok(PendingRollback { held: held.clone(), id })
     }
 
+    /// Drops a rollback without sending it, because there is nothing to reverse.
+    pub async fn cancel_rollback(&self, rollback: PendingRollback) -> Result<()> {
+        self.rollbacks.known.lock().await.insert(rollback.id, Progress::Sent);
+        drop(rollback);
+        self.run_due_rollbacks().await
+    }
+
     /// Sends the commands that are due. Call it before asking the game how things are, or a freeze
     /// that the panel has left would be taken for an admin's.
     pub async fn run_due_rollbacks(&self) -> Result<()> {
@@ -94,10 +120,11 @@ impl GameServer {
         let Rollbacks { db, held, known } = &self.rollbacks;
         let mut known = known.lock().await;
         let rows = sqlx::query_as(
-            "SELECT id, command FROM debts WHERE world_id IN current_world ORDER BY id",
+            "SELECT id, command, pid, at FROM debts WHERE world_id IN current_world ORDER BY id",
         );
-        for RollbackRow { id, command } in
-            rows.fetch_all(db).await.or_internal("read the rollbacks")?
+        let rows: Vec<RollbackRow> = rows.fetch_all(db).await.or_internal("read the rollbacks")?;
+        for RollbackRow { id, command, .. } in
+            rows.into_iter().filter(|row| !row.is_held_by_another_process())
         {
             if held.ids.lock().contains(&id) {
                 continue;

@@ -34,6 +34,8 @@ pub enum Purpose {
     Undo,
     /// And those of admins one more, whatever agents have undone.
     AdminsUndo,
+    /// A backup or a restore needs its flush, whatever others have used. Only admins start one.
+    Backup,
 }
 
 /// How the files on disk relate to the running game.

@@ -1,4 +1,4 @@
-//! `data`, on blocks, storage and entities. An entity's data can only be read.
+//! `data`, on blocks, storage and entities. A player's data can only be read.
 
 use fastnbt::Value;
 
@@ -95,7 +95,13 @@ impl Holder {
                 context.level().update_comparators(pos);
                 context.announce(text!("commands.data.block.modified", x, y, z))
             }
-            Self::Entity(_) => Err(text!("commands.data.entity.invalid")),
+            Self::Entity(selector) => {
+                let entity = selector.one(context)?;
+                let level = &mut context.game.levels[entity.dimension];
+                level.take_entity(&entity.data).ok_or(text!("commands.data.entity.invalid"))?;
+                level.add_entity_with(&entity.kind, entity.pos, data);
+                context.announce(text!("commands.data.entity.modified", entity.name))
+            }
             Self::Storage(id) => {
                 context.game.storage.insert(id.clone(), data);
                 context.announce(text!("commands.data.storage.modified", id))
@@ -210,4 +216,10 @@ impl Operation {
         }
         Ok(())
     }
+}
+
+/// The rest of `execute if data`. It gives how many values its path selects.
+pub fn count(parser: &mut Parser) -> Parsed<impl Fn(&mut Context) -> Outcome<usize> + use<>> {
+    let (holder, path) = (Holder::parse(parser)?, parser.next()?.nbt_path()?);
+    Ok(move |context: &mut Context| Ok(path.get(holder.read(context)?).len()))
 }

@@ -102,6 +102,12 @@ fn condition(parser: &mut Parser) -> Parsed<Condition> {
             let skips_air = parser.one_of(&["all", "masked"])? == "masked";
             Box::new(move |context| compare(context, corners, skips_air).map(Verdict::Counted))
         }
+        "data" => {
+            let count = super::data::count(parser)?;
+            Box::new(move |context| {
+                Ok(Verdict::Counted(Some(count(context)?).filter(|&it| it > 0)))
+            })
+        }
         "loaded" => {
             let pos = parser.next()?.block_pos()?;
             Box::new(move |context| {

@@ -102,7 +102,7 @@ enum Destination {
     Entity(Selector),
 }
 
-/// Only players are moved.
+/// Of other entities than players, only one is moved.
 pub fn teleport(parser: &mut Parser) -> Parsed<Action> {
     let targets = parser.next()?.entities()?;
     let destination = match parser.next()?.rest().contains(' ') {
@@ -110,7 +110,7 @@ pub fn teleport(parser: &mut Parser) -> Parsed<Action> {
         false => Destination::Entity(parser.entity()?),
     };
     action(move |context| {
-        targets.one(context)?;
+        let entity = targets.one(context)?;
         let (place, keys, shown) = match &destination {
             Destination::Point(point) => {
                 let pos = point.point(context);
@@ -132,8 +132,14 @@ pub fn teleport(parser: &mut Parser) -> Parsed<Action> {
         if place.1.iter().any(|it| it.abs() >= super::arguments::WORLD_RADIUS.into()) {
             return Err(text!("commands.teleport.invalidPosition"));
         }
-        let (key, who) =
-            by_number(&for_each(context, &targets, |it| (it.dimension, it.pos) = place)?, keys);
+        let moved = match context.game.levels[entity.dimension].take_entity(&entity.data) {
+            Some(data) => {
+                context.game.levels[place.0].add_entity_with(&entity.kind, place.1, data);
+                Ok(entity.name)
+            }
+            None => for_each(context, &targets, |it| (it.dimension, it.pos) = place)?,
+        };
+        let (key, who) = by_number(&moved, keys);
         context.announce(Text::Translated(
             key,
             [who].into_iter().chain(shown.into_iter().map(Text::from)).collect(),

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::parser::{Parsed, Parser, SyntaxError};
 use super::{Context, Outcome};
 use crate::game::position;
+use crate::level::uuid_of;
 use crate::nbt::{Compound, Fields};
 use crate::text::text;
 
@@ -15,7 +16,7 @@ const MAX_NAME_LENGTH: usize = 16;
 #[derive(Debug, Clone)]
 pub struct Entity {
     pub name: String,
-    kind: String,
+    pub kind: String,
     pub dimension: usize,
     pub pos: [f64; 3],
     pub data: Compound,
@@ -35,7 +36,7 @@ impl Entity {
 
 #[derive(Debug, Clone, Default)]
 pub struct Selector {
-    /// A player's name or UUID.
+    /// A player's name, or any entity's UUID.
     name: Option<String>,
     /// The option `name`, which unlike a bare name minds letter case.
     exact_name: Option<String>,
@@ -66,7 +67,10 @@ impl Selector {
         });
         let levels = game.levels.iter().enumerate().filter(|_| !self.only_players);
         let others = levels.flat_map(|(dimension, level)| {
-            level.loaded_entities().filter_map(move |data| {
+            let is_meant = |data: &&Compound| {
+                self.name.is_none() || uuid_of(data).map(|it| it.to_string()) == self.name
+            };
+            level.loaded_entities().filter(is_meant).filter_map(move |data| {
                 let (kind, mut data) = (data.text("id")?.to_owned(), data.clone());
                 data.remove("id");
                 Some(Entity { name: title(&kind), kind, dimension, pos: position(&data)?, data })
@@ -110,7 +114,7 @@ impl Selector {
 }
 
 /// `Item Frame` for `minecraft:item_frame`.
-fn title(id: &str) -> String {
+pub fn title(id: &str) -> String {
     let words = id.rsplit(':').take(1).flat_map(|name| name.split('_'));
     let words = words.filter_map(|word| word.split_at_checked(1));
     words.map(|(first, rest)| first.to_uppercase() + rest).collect::<Vec<_>>().join(" ")
@@ -122,11 +126,11 @@ impl Parser<'_> {
         let players = Selector { only_players: true, ..Selector::default() };
         if !self.eat('@') {
             let name = self.string()?;
-            if !(1..=MAX_NAME_LENGTH).contains(&name.len()) && uuid::Uuid::try_parse(&name).is_err()
-            {
+            let only_players = uuid::Uuid::try_parse(&name).is_err();
+            if only_players && !(1..=MAX_NAME_LENGTH).contains(&name.len()) {
                 return Err(SyntaxError::at(start, text!("argument.entity.invalid")));
             }
-            return Ok(Selector { name: Some(name), limit: Some(1), ..players });
+            return Ok(Selector { name: Some(name), limit: Some(1), only_players, ..players });
         }
         let mut selector = match self.take() {
             Some('a') => players,

@@ -1,8 +1,8 @@
 //! Players, who do only what the owner of the server makes them do.
 
-use std::io;
 use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
+use std::{fs, io};
 
 use fastnbt::{IntArray, Value};
 use uuid::Uuid;
@@ -15,6 +15,9 @@ use crate::nbt::{self, Compound, Fields, compound};
 use crate::text::{Text, text};
 
 pub const MAX_PLAYERS: usize = 20;
+
+const CUSTOM: &str = "minecraft:custom";
+const DEATHS: &str = "minecraft:deaths";
 
 /// A player who is online.
 pub struct Player {
@@ -30,6 +33,7 @@ pub struct Player {
     pub data: Compound,
     pub(crate) dimension: usize,
     pub(crate) game_mode: i32,
+    deaths: i64,
     pub(crate) inventory: Inventory,
 }
 
@@ -96,11 +100,20 @@ impl Game {
             pos,
             address,
             dimension: 0,
+            deaths: self.statistics(uuid)["stats"][CUSTOM][DEATHS].as_i64().unwrap_or(0),
             game_mode: data.integer("playerGameType").unwrap_or(0) as i32,
             inventory: Inventory::read(&data, "Inventory", self.mode.version()),
             data,
         });
         self.update_chunk_tickets();
+    }
+
+    /// Lets a player die and respawn at once. What they carried is gone.
+    pub fn kill_player(&mut self, name: &str) {
+        let Some(player) = self.player(name) else { return };
+        player.inventory.slots.clear();
+        player.deaths += 1;
+        self.log(&format!("{name} was killed"));
     }
 
     /// Logs a line of chat.
@@ -130,8 +143,23 @@ impl Game {
         self.mode.player_dir(&self.dir).join(format!("{uuid}.dat"))
     }
 
+    fn statistics_file(&self, uuid: Uuid) -> PathBuf {
+        self.mode.player_dir(&self.dir).with_file_name("stats").join(format!("{uuid}.json"))
+    }
+
+    fn statistics(&self, uuid: Uuid) -> serde_json::Value {
+        serde_json::from_slice(&fs::read(self.statistics_file(uuid)).unwrap_or_default())
+            .unwrap_or_default()
+    }
+
+    /// Of the statistics, only the deaths are counted.
     pub(super) fn save_player(&self, player: &Player) -> io::Result<()> {
-        nbt::write_file(&self.player_file(player.uuid), player.saved(self.mode))
+        nbt::write_file(&self.player_file(player.uuid), player.saved(self.mode))?;
+        let (path, mut statistics) =
+            (self.statistics_file(player.uuid), self.statistics(player.uuid));
+        statistics["stats"][CUSTOM][DEATHS] = player.deaths.into();
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::write(path, statistics.to_string())
     }
 
     /// Loads the chunks that players, `forceload` and the owner want.

@@ -112,8 +112,11 @@ impl Level {
             let write = QueuedWrite {
                 ticks_left: delay,
                 blocks: chunk.write(at, data_version, self.game_time),
-                entities: Some(chunk.write_entities(at, data_version))
-                    .filter(|_| !chunk.entities.is_empty()),
+                entities: Some(chunk.write_entities(at, data_version)).filter(|_| {
+                    let is_queued =
+                        self.queued_writes.get(&at).is_some_and(|it| it.entities.is_some());
+                    chunk.has_unsaved_entities || is_queued || !chunk.entities.is_empty()
+                }),
             };
             (chunk.is_unsaved, chunk.has_unsaved_entities) = (false, false);
             self.queued_writes.insert(at, write);

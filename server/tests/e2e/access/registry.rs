@@ -20,7 +20,7 @@ const ACCESS: [(&str, &str); 13] = [
         "status events history account.list items.search items.icon player.online player.face \
          arena.runs arena.run arena.group arena.steps arena.leaderboard arena.spectate",
     ),
-    ("admin moderator viewer", "player.list player.query player.profile gift.list"),
+    ("admin moderator viewer", "player.list player.query player.profile gift.list gear.history"),
     (
         "admin moderator",
         "console.search console.follow console.stream ip.list ip.ban ip.pardon player/kick \
@@ -36,13 +36,17 @@ const ACCESS: [(&str, &str); 13] = [
          computer.grant computer.revoke turtle datapack.make terminal.restart account.create \
          account.role account.password account.remove world.adopt world.forget audit.list \
          arena.create arena.cancel arena.cancel_group arena.delete arena.delete_group arena.mirror \
-         arena.requests arena.approve arena.deny skins.set items.download_icons",
+         arena.requests arena.approve arena.deny skins.set items.download_icons \
+         map.teleport backup.status backup.enable backup.create backup.pin backup.delete \
+         backup.verify restore.start restore.list restore.continue restore.undo gear.return \
+         gear.cancel",
     ),
     (
         "admin moderator viewer observer builder",
         "get_blocks get_blocks.stream watch_blocks find_blocks get_block_data render_blocks \
          list_players server_status search_items snapshot.take snapshot.draw job.list job.get \
-         job.cancel dimension.list",
+         job.cancel dimension.list snapshot.scene map.tile map.column map.markers search_world \
+         search.start list_backups diff_blocks",
     ),
     (
         "admin moderator observer builder",
@@ -93,7 +97,9 @@ async fn route_admits(caller: &Client, route: RouteInfo, verb: &str) -> bool {
         let request = request.json(&BTreeMap::from_iter(fields_for(verb)));
         request.send().await.unwrap().status().as_u16()
     };
-    assert!(![401, 405, 429, 500].contains(&status), "{path}: {status}");
+    // One backup, check or deletion runs at a time.
+    let is_busy = status == 429 && path.starts_with("/api/backup");
+    assert!(is_busy || ![401, 405, 429, 500].contains(&status), "{path}: {status}");
     status != 403
 }
 

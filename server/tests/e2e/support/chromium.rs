@@ -112,6 +112,26 @@ impl Chromium {
         self.page.perform_actions(tap(first.pause(pause))).await.unwrap();
     }
 
+    /// Drags the mouse between two offsets from an element's middle. With the same two, that is a click.
+    pub async fn drag(&self, css: &str, from: [f64; 2], to: [f64; 2]) {
+        let element = self.find(css).await;
+        let move_to = |[x, y]: [f64; 2]| PointerAction::MoveToElement {
+            element: element.clone(),
+            duration: None,
+            x,
+            y,
+        };
+        let down = MouseActions::new("mouse".into())
+            .then(move_to(from))
+            .then(PointerAction::Down { button: MOUSE_BUTTON_LEFT });
+        self.page
+            .perform_actions(
+                down.then(move_to(to)).then(PointerAction::Up { button: MOUSE_BUTTON_LEFT }),
+            )
+            .await
+            .unwrap();
+    }
+
     async fn wait_until_tappable(&self, text: &str) {
         let script = "const it = document.evaluate(arguments[0], document).iterateNext();
             it?.scrollIntoView({ block: 'center' });

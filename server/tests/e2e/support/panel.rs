@@ -187,6 +187,36 @@ impl Panel {
         self.admin().post("/api/command", json!({ "command": command })).await
     }
 
+    /// Starts a job as the admin, and gives its id.
+    pub async fn start_job(&self, path: &str, body: Value) -> Value {
+        let answer = self.admin().post(path, body).await;
+        assert_eq!(answer.status, 202, "{}", answer.text);
+        serde_json::from_str::<Value>(&answer.text).unwrap()["job_id"].take()
+    }
+
+    pub async fn ended_job(&self, id: &Value) -> Value {
+        let job = async || self.admin().get(&format!("/api/jobs/{id}")).await.json();
+        eventually(job, |job| job["state"] != "running").await
+    }
+
+    /// The result of a job that has to succeed.
+    pub async fn run_job(&self, path: &str, body: Value) -> Value {
+        let mut job = self.ended_job(&self.start_job(path, body).await).await;
+        assert_eq!(job["state"], "done", "{job}");
+        job["result"].take()
+    }
+
+    /// Makes a backup, and gives its id.
+    pub async fn back_up(&self) -> Value {
+        self.run_job("/api/backups", json!({})).await["id"].take()
+    }
+
+    /// With a limit of 0, every write of the panel to a file fails, as on a full disk.
+    pub fn limit_file_size(&self, limit: &str) {
+        let arguments = [format!("--pid={}", self.pid()), format!("--fsize={limit}:unlimited")];
+        assert!(std::process::Command::new("prlimit").args(arguments).status().unwrap().success());
+    }
+
     pub async fn token(&self, role: &str) -> String {
         self.admin()
             .post("/api/tokens", json!({ "name": "test", "role": role }))

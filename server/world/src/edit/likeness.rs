@@ -25,7 +25,7 @@ const PLAYER_SET_PROPERTIES: [&str; 15] = [
 ];
 
 /// Whether the block is air, or a fluid or snow that fills air by itself.
-pub(super) fn is_vacant(state: &BlockState) -> bool {
+pub(crate) fn is_vacant(state: &BlockState) -> bool {
     state.is_air() || support::is_fluid(state) || state.name() == "snow"
 }
 
@@ -56,7 +56,7 @@ pub(super) fn kind(state: &BlockState) -> &str {
 }
 
 /// Whether `then` can have become `now` without a player changing it.
-pub(super) fn is_same_block(now: &BlockState, then: &BlockState, data_version: i32) -> bool {
+pub(crate) fn is_same_block(now: &BlockState, then: &BlockState, data_version: i32) -> bool {
     let is_kept = |name: &&str| {
         let default = || table::default_of(&then.id, name, data_version);
         now.get(name).zip(then.get(name).or_else(default)).is_none_or(|(now, then)| now == then)

@@ -60,7 +60,7 @@ const HANGING: &str = "hanging_sign hanging_roots hanging_moss spore_blossom cav
     cave_vines_plant weeping_vines weeping_vines_plant";
 
 /// Whether the block's name ends in one of these names, as whole words.
-fn is_one_of(state: &BlockState, names: &str) -> bool {
+pub(crate) fn is_one_of(state: &BlockState, names: &str) -> bool {
     let ends_in = |end| {
         state
             .name()
@@ -74,7 +74,7 @@ pub(crate) fn is_fluid(state: &BlockState) -> bool {
     matches!(state.name(), "water" | "lava" | "bubble_column")
 }
 
-pub(super) fn falls(state: &BlockState) -> bool {
+pub(crate) fn falls(state: &BlockState) -> bool {
     is_one_of(state, FALLING) && state.name() != "soul_sand"
 }
 
@@ -114,7 +114,7 @@ fn behind(state: &BlockState) -> Option<Offset> {
 }
 
 /// The offset to the block that this one rests on or hangs from.
-pub(super) fn support(state: &BlockState) -> Option<Offset> {
+pub(crate) fn support(state: &BlockState) -> Option<Offset> {
     let name = state.name();
     let mount = state.get("face").or(state.get("attachment"));
     let hangs =
@@ -143,7 +143,7 @@ pub(super) fn support(state: &BlockState) -> Option<Offset> {
 }
 
 /// The offset to the other half of a door, a tall plant, a bed or an extended piston.
-pub(super) fn other_half(state: &BlockState) -> Option<Offset> {
+pub(crate) fn other_half(state: &BlockState) -> Option<Offset> {
     match (state.get("half"), state.get("part")) {
         (Some("lower"), _) => Some(UP),
         (Some("upper"), _) => Some(DOWN),

@@ -3,7 +3,7 @@ use model::BlockState;
 /// Stands out from anything in the game.
 const UNKNOWN: u32 = 0xff00ff;
 
-/// Words of a block's name. The first row with a word that it has wins.
+/// For the blocks that have no colour on the map: words of a name. The first row with a word that it has wins.
 const COLOURS: &[(u32, &str)] = &[
     (0x9fd3f5, "light_blue ice"),
     (0xa6a6a0, "light_gray"),
@@ -52,6 +52,9 @@ pub fn colour(state: Option<&BlockState>) -> u32 {
             } else {
                 0xff7a5c
             }
+        }
+        _ if let Some([red, green, blue]) = crate::map::plain_colour(state) => {
+            u32::from_be_bytes([0, red, green, blue])
         }
         // Any other block gets a muted colour of its own, so that two kinds can be told apart.
         other => COLOURS.iter().find(|(_, words)| has(words)).map_or_else(

@@ -5,7 +5,6 @@ use model::{BlockBox, BlockPos};
 use super::{Sample, SavedChunk, StoredData, part_in, sections};
 use crate::chunk::{Cells, Chunk};
 use crate::palette::{Cell, Palette};
-use crate::region::Regions;
 use crate::{ChunkPos, Dimension, Unknown, entity};
 
 /// The limit for a sample's entities, and separately for its block data. A full chest is a few
@@ -43,7 +42,7 @@ impl Sample {
         area: BlockBox,
         extras: Extras,
     ) -> Self {
-        let (mut sample, mut regions) = (Self::of_air(area), Regions::new(dimension.blocks_dir()));
+        let (mut sample, mut regions) = (Self::of_air(area), dimension.blocks());
         let (sections, mut remaining_bytes) = (sections(area), MAX_EXTRA_BYTES);
         for pos in ChunkPos::under(area) {
             let section_at = |y| BlockPos { x: pos.x, y, z: pos.z };
@@ -97,8 +96,7 @@ impl Sample {
     }
 
     fn read_entities(&mut self, dimension: &Dimension) {
-        let (mut regions, mut remaining_bytes) =
-            (Regions::new(dimension.entities_dir()), MAX_EXTRA_BYTES);
+        let (mut regions, mut remaining_bytes) = (dimension.entities(), MAX_EXTRA_BYTES);
         let mut entities = Vec::new();
         // A passenger is saved with its vehicle, which can be just across a chunk's edge.
         for pos in ChunkPos::under(self.area.grown([2, 0, 2])) {

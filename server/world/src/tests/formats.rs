@@ -132,7 +132,8 @@ fn a_header_that_has_gone_stale_during_a_read_is_read_again() {
         }
         chunk::Chunk::open(nbt, ChunkPos { x: 0, z: 0 }).map(|it| it.data_version)
     };
-    let read = region::Regions::new(world.path("region")).read(ChunkPos { x: 0, z: 0 }, decode);
+    let read =
+        region::Regions::new(world.path("region"), None).read(ChunkPos { x: 0, z: 0 }, decode);
     assert_eq!(read.unwrap().0, 4000);
 }
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use model::{
     BlockBox, BlockPos, BlockState, Bounds, DimensionId, EditReport, EditState, Error, ErrorCode,
-    FillBlocks, OperationId, Placement, Placements, ResourceId, Result, counted,
+    FillBlocks, OperationId, Placement, Placements, ResourceId, RestoreId, Result, counted,
 };
 use sha2::{Digest, Sha256};
+use world::compare::Restored;
 use world::edit::{Block, HANGING_ENTITIES, MARGIN, Plan};
 use world::live::TrackedSample;
 use world::{BlockData, ChunkPos, Pattern, is_destructive, is_privileged};
@@ -28,6 +29,8 @@ const MAX_SIDE: usize = 256;
 pub enum NewBlocks {
     Listed(Vec<Placement>),
     Filled(Arc<BlockState>, Option<Pattern>),
+    /// One piece of a restore.
+    Restored(RestoreId, Arc<[Restored]>),
 }
 
 pub struct EditRequest {
@@ -136,6 +139,7 @@ impl EditRequest {
         match &self.new_blocks {
             NewBlocks::Listed(blocks) => blocks.iter().map(|block| &block.state).collect(),
             NewBlocks::Filled(state, _) => BTreeSet::from([&**state]),
+            NewBlocks::Restored(_, blocks) => blocks.iter().map(|it| &*it.block.state).collect(),
         }
     }
 
@@ -269,6 +273,12 @@ impl NewBlocks {
                     .filter(is_meant)
                     .map(|pos| (pos, state.clone().into()))
                     .collect())
+            }
+            Self::Restored(_, blocks) => {
+                let if_due = |it: &Restored| {
+                    Ok(it.is_still_due(world, data_version)?.then(|| (it.pos, it.block.clone())))
+                };
+                blocks.iter().map(if_due).filter_map(Result::transpose).collect()
             }
             Self::Listed(blocks) => {
                 let block = |Placement { pos, state, data }| {

@@ -8,6 +8,7 @@ use sqlx::FromRow;
 use sqlx::types::Json;
 use world::edit::Record;
 
+use super::request::NewBlocks;
 use super::{EditRequest, Edits};
 use crate::core::caller::Caller;
 use crate::core::error::{OrInternal, blocking};
@@ -174,13 +175,19 @@ impl Edits {
         .bind(report.state.as_str())
         .bind(Json(report))
         .bind(record);
-        Ok(EditId(
-            insert
-                .execute(&self.db)
-                .await
-                .or_internal("store an edit's undo record")?
-                .last_insert_rowid(),
-        ))
+        let store = async {
+            let mut transaction = self.db.begin_with("BEGIN IMMEDIATE").await?;
+            let id = insert.execute(&mut *transaction).await?.last_insert_rowid();
+            if let NewBlocks::Restored(restore, _) = request.new_blocks {
+                sqlx::query("REPLACE INTO restore_edits VALUES (?, ?)")
+                    .bind(id)
+                    .bind(restore.0)
+                    .execute(&mut *transaction)
+                    .await?;
+            }
+            transaction.commit().await.map(|()| EditId(id))
+        };
+        store.await.or_internal("store an edit's undo record")
     }
 
     /// Puts the undo of `edit` on record, before its first command. Gives `None` if its record is

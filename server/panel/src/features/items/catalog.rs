@@ -1,11 +1,14 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
-use minecraft::{Icon, Jars, ModItem};
+use minecraft::{Icon, Jars, ModItem, Picture};
 use model::{Category, Error, GameVersion, Item, ResourceId, SlotItem, quoted};
 use serde::Deserialize;
+use world::map::ModColours;
+use world::region::stamp_of;
 
 use super::search::{Entry, search};
 
@@ -117,6 +120,25 @@ impl Catalog {
             stack.has_icon = self.icons.contains_key(&stack.id);
             self.mark_icons(&mut stack.contents);
         }
+    }
+
+    /// The colours of mods' blocks on the map: each is the mean of that block's icon.
+    pub fn mod_colours(self: Arc<Self>) -> ModColours {
+        let of_mods = self.icons.iter().filter(|(id, _)| !id.starts_with("minecraft:"));
+        let stamp = of_mods.fold(0, |stamp, (id, icon)| stamp ^ stamp_of((id, icon.bytes())));
+        let colour_of = move |id: &str| {
+            let mut pixels = Picture::decode(&self.icons.get(id)?.to_png())?.pixels;
+            pixels.retain(|pixel| pixel[3] > 127);
+            let mean = |channel: usize| {
+                pixels
+                    .iter()
+                    .map(|it| usize::from(it[channel]))
+                    .sum::<usize>()
+                    .checked_div(pixels.len())
+            };
+            Some([mean(0)?, mean(1)?, mean(2)?].map(|it| it as u8))
+        };
+        ModColours { stamp, lookup: Some(Arc::new(colour_of)) }
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &str> {

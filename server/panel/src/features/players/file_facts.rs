@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use model::UnixTime;
+use model::{BlockPos, DimensionId, UnixTime};
 use parking_lot::Mutex;
 use world::PlayerFiles;
 
@@ -15,12 +15,18 @@ pub struct Facts {
     pub saved_at: UnixTime,
     pub name: Option<String>,
     pub play_seconds: Option<u64>,
+    pub place: Option<(BlockPos, DimensionId)>,
 }
 
 #[derive(Default)]
 pub struct FileFacts(Mutex<HashMap<String, Facts>>);
 
 impl FileFacts {
+    /// Where a player was last saved, as of the last listing.
+    pub fn place_of(&self, uuid: &str) -> Option<(BlockPos, DimensionId)> {
+        self.0.lock().get(uuid)?.place.clone()
+    }
+
     /// The facts of each UUID that has a file, newest first, and how many are still to be read. This
     /// blocks.
     pub fn read(&self, files: &PlayerFiles) -> (Vec<(String, Facts)>, usize) {
@@ -33,11 +39,15 @@ impl FileFacts {
                 Some(facts) => facts,
                 None if Instant::now() > deadline => {
                     unread += 1;
-                    return (uuid, Facts { saved_at, name: None, play_seconds: None });
+                    return (uuid, Facts { saved_at, name: None, play_seconds: None, place: None });
                 }
                 None => {
-                    let name = files.last_known_name(&uuid);
-                    Facts { saved_at, name, play_seconds: files.play_seconds(&uuid) }
+                    let (name, state) = files.name_and_state(&uuid);
+                    let place = state.and_then(|it| {
+                        let [x, y, z] = it.position.map(|it| it.floor() as i32);
+                        Some((BlockPos { x, y, z }, it.dimension.parse().ok()?))
+                    });
+                    Facts { saved_at, name, play_seconds: files.play_seconds(&uuid), place }
                 }
             };
             cached.insert(uuid.clone(), facts.clone());

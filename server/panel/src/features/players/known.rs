@@ -71,7 +71,7 @@ impl Known {
         }
         if let Ok(world) = dir.world_dir() {
             let (files, unread) = file_facts.read(&PlayerFiles::of(&world));
-            for (uuid, Facts { saved_at, name, play_seconds }) in files {
+            for (uuid, Facts { saved_at, name, play_seconds, .. }) in files {
                 let player = self.find_by_uuid(uuid, name);
                 player.last_seen.get_or_insert(saved_at);
                 player.play_seconds = play_seconds;

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use minecraft::ServerDir;
 use minecraft::reply::OnlinePlayers;
 use model::{
-    Error, ListOnline, ListPlayers, Player, PlayerList, PlayerName, PlayerOrder, QueryPlayers,
-    Result, UnixTime,
+    Error, ListOnline, ListPlayers, MapPlayer, Player, PlayerList, PlayerName, PlayerOrder,
+    QueryPlayers, Result, UnixTime,
 };
 
 use super::Players;
@@ -58,10 +58,25 @@ impl Players {
         Ok(list)
     }
 
+    /// Everyone whom the server knows.
+    pub async fn everyone(&self) -> Result<Vec<Player>> {
+        Ok(self.roster(self.game.last_online(), ListPlayers::default()).await?.players)
+    }
+
+    /// Where each player who is offline has left, the most recent first.
+    pub async fn offline_places(&self) -> Result<Vec<MapPlayer>> {
+        let (mut players, facts) = (self.everyone().await?, self.file_facts.clone());
+        sort(&mut players, PlayerOrder::LastSeen);
+        let place = move |Player { name, uuid, online, .. }| {
+            let (pos, dimension) = facts.place_of(uuid.as_ref().filter(|_| !online)?)?;
+            Some(MapPlayer { name, uuid, online, pos, dimension })
+        };
+        blocking(move || players.into_iter().filter_map(place).collect()).await
+    }
+
     /// Everyone's name, those who are online first.
     pub async fn names(&self) -> Result<Vec<String>> {
-        let list = self.roster(self.game.last_online(), ListPlayers::default()).await?;
-        Ok(list.players.into_iter().filter(Player::has_name).map(|it| it.name).collect())
+        Ok(self.everyone().await?.into_iter().filter(Player::has_name).map(|it| it.name).collect())
     }
 
     /// Refuses a name that the server has never seen, and suggests the nearest that it has.

@@ -1,32 +1,29 @@
-//! Boxes that the World page has read. Looking around in one costs the game nothing.
+//! Boxes that the inspector has read. Looking around in one costs the game nothing.
 
 use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use model::scene::Scene;
 use model::{
-    BlockBox, BlockPos, BlockState, DimensionId, DrawSnapshot, ErrorCode, PlayerLocation, Result,
-    SnapshotId, SnapshotPlace, TakeSnapshot, Tile, Timeline, UnixTime, View, ViewSnapshot,
-    WatchBlocks, WorldView,
+    BlockBox, BlockPos, BlockState, Bounds, DimensionId, DrawSnapshot, ErrorCode, GetScene,
+    PlayerLocation, Result, SnapshotId, SnapshotPlace, TakeSnapshot, Tile, Timeline, UnixTime,
+    View, ViewSnapshot, WatchBlocks, WorldView, counted,
 };
 use parking_lot::Mutex;
-use world::{Extras, Sample, render};
+use world::{BlockData, Extras, Sample, render};
 
 use super::Watches;
-use super::timeline::Recorder;
+use super::timeline::{MAX_CHANGES, Recorder};
 use crate::core::call::Call;
 use crate::core::clock::now;
 use crate::core::error::OrInternal;
 use crate::core::registry::Handlers;
 use crate::features::world::block_detail;
 
-const MAX_KEPT: usize = 8;
-
-/// A layer is drawn as one link for each block.
-const MAX_SIDE: usize = 64;
-
-/// The box around a player, who stands in its middle.
-const SURROUNDINGS: [i32; 3] = [10, 3, 10];
+/// For each user, and for all together. One takes about a megabyte at most.
+const MAX_KEPT_EACH: usize = 4;
+const MAX_KEPT: usize = 32;
 
 const MAX_TICKS: u32 = 200;
 
@@ -36,13 +33,24 @@ struct Snapshot {
     taken_at: UnixTime,
     sample: Sample,
     note: String,
-    timeline: Option<Timeline>,
+    doubt: Option<String>,
+    /// The sample that a watch began with, and what happened then.
+    watch: Option<(Sample, Timeline)>,
+    player: Option<BlockPos>,
+    owner: String,
 }
 
 #[derive(Default)]
 pub(super) struct Snapshots(Mutex<VecDeque<Arc<Snapshot>>>);
 
 impl Snapshots {
+    fn add(&self, snapshot: Snapshot) {
+        let (mut kept, mut own) = (self.0.lock(), 1..MAX_KEPT_EACH);
+        kept.retain(|it| it.owner != snapshot.owner || own.next().is_some());
+        kept.truncate(MAX_KEPT - 1);
+        kept.push_front(Arc::new(snapshot));
+    }
+
     fn get(&self, id: SnapshotId) -> Result<Arc<Snapshot>> {
         let gone =
             || ErrorCode::NotFound.because("That reading is no longer kept. Read the box again.");
@@ -54,16 +62,22 @@ pub(super) fn register(handlers: &mut Handlers<'_, Watches>) {
     handlers.add(Watches::take_snapshot);
     handlers.add(Watches::view_snapshot);
     handlers.add(Watches::draw_snapshot);
+    handlers.add(Watches::scene);
 }
 
 impl Watches {
-    async fn find_place(&self, place: SnapshotPlace) -> Result<(BlockBox, DimensionId)> {
+    async fn find_place(
+        &self,
+        place: SnapshotPlace,
+    ) -> Result<(BlockBox, DimensionId, Option<BlockPos>)> {
         match place {
-            SnapshotPlace::Box(bounds) => Ok((bounds.area(), bounds.dimension)),
+            SnapshotPlace::Box(bounds) => Ok((bounds.area(), bounds.dimension, None)),
             SnapshotPlace::AroundPlayer(name) => match self.game.locate(&name.parse()?).await? {
-                PlayerLocation { pos: Some(pos), dimension: Some(dimension), .. } => {
-                    Ok((BlockBox::between(pos, pos).grown(SURROUNDINGS), dimension))
-                }
+                PlayerLocation { pos: Some(pos), dimension: Some(dimension), .. } => Ok((
+                    BlockBox::between(pos, pos).grown(TakeSnapshot::SURROUNDINGS),
+                    dimension,
+                    Some(pos),
+                )),
                 _ => Err(ErrorCode::NotFound.because(format!(
                     "The game does not say where {name} is. They may have left."
                 ))),
@@ -75,19 +89,19 @@ impl Watches {
         &self,
         call: &Call,
         TakeSnapshot { place, watch }: TakeSnapshot,
-    ) -> Result<SnapshotId> {
-        let (area, dimension) = self.find_place(place).await?;
-        if area.size().iter().any(|&side| side > MAX_SIDE)
+    ) -> Result<(SnapshotId, Bounds)> {
+        let (area, dimension, player) = self.find_place(place).await?;
+        if area.size().iter().any(|&side| side > TakeSnapshot::MAX_SIDE)
             || watch.is_some_and(|(ticks, _)| ticks > MAX_TICKS)
         {
             return Err(ErrorCode::TooLarge
                 .because("This page shows at most 64 blocks along each side, and 200 ticks."));
         }
-        let (sample, note, timeline) = match watch {
+        let (sample, note, doubt, watch) = match watch {
             None => {
                 let extras = Extras { block_data: true, entities: false };
                 let read = self.world.read_once(call, area, dimension.clone(), extras).await?;
-                (read.sample, read.note, None)
+                (read.sample, read.note, read.doubt, None)
             }
             Some((ticks, source)) => {
                 let BlockBox { min: pos1, max: pos2 } = area;
@@ -101,31 +115,58 @@ impl Watches {
                     trigger: None,
                     operation_id: None,
                 };
-                let (mut recorder, mut last) = (Recorder::default(), None);
+                let (mut recorder, mut is_full) = (Recorder::default(), false);
                 let record = |tick, sample| {
-                    recorder.add(tick, last.insert(sample));
-                    ControlFlow::Continue(())
+                    is_full = !recorder.add(tick, sample);
+                    if is_full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 };
-                let note = self.observe(call, request, record).await?.provenance.note();
-                (
-                    last.ok_or("it gave no sample").or_internal("watch a box")?,
-                    note,
-                    Some(recorder.finish()),
-                )
+                let observed = self.observe(call, request, record).await?;
+                let (first, last, timeline) =
+                    recorder.finish().ok_or("it gave no sample").or_internal("watch a box")?;
+                let doubt = match observed.missed_ticks.len() {
+                    _ if is_full => {
+                        Some(format!("The watch ended early, after {MAX_CHANGES} changes."))
+                    }
+                    0 => observed.provenance.doubt(),
+                    missed => Some(format!(
+                        "The watch missed {}, so a short pulse can be missing.",
+                        counted(missed, "tick")
+                    )),
+                };
+                (last, observed.provenance.note(), doubt, Some((first, timeline)))
             }
         };
-        let id = SnapshotId(rand::random());
-        let mut kept = self.snapshots.0.lock();
-        kept.truncate(MAX_KEPT - 1);
-        kept.push_front(Arc::new(Snapshot {
+        let (id, owner) = (SnapshotId(rand::random()), call.caller.owner());
+        let bounds = Bounds { pos1: area.min, pos2: area.max, dimension: dimension.clone() };
+        self.snapshots.add(Snapshot {
             id,
             dimension,
             taken_at: now(),
             sample,
             note,
-            timeline,
-        }));
-        Ok(id)
+            doubt,
+            watch,
+            player,
+            owner,
+        });
+        Ok((id, bounds))
+    }
+
+    async fn scene(&self, _: &Call, GetScene { id }: GetScene) -> Result<Scene> {
+        let snapshot = self.snapshots.get(id)?;
+        let build = move || {
+            let (first, changes) = snapshot
+                .watch
+                .as_ref()
+                .map_or((&snapshot.sample, &[][..]), |(first, it)| (first, &it.changes));
+            let changes: Vec<_> =
+                changes.iter().map(|it| (it.tick, it.pos, Arc::new(it.to.clone()))).collect();
+            Scene {
+                player: snapshot.player.map(Into::into),
+                ..render::scene(first, first.area(), &changes)
+            }
+        };
+        self.world.compute(build).await
     }
 
     async fn view_snapshot(&self, _: &Call, request: ViewSnapshot) -> Result<WorldView> {
@@ -139,7 +180,12 @@ impl Watches {
         };
         let highest =
             || (min.y..=max.y).rev().find(|&y| tiles(y).any(|(_, state)| state.is_some()));
-        let y = request.y.or_else(highest).unwrap_or(min.y).clamp(min.y, max.y);
+        // A roof would hide the player.
+        let at_player = snapshot.player.map(|feet| feet.y);
+        let y = request.y.or(at_player).or_else(highest).unwrap_or(min.y).clamp(min.y, max.y);
+        let data = request.chosen.and_then(|pos| sample.data(pos).ok()?);
+        let mut stacks = data.as_ref().map(BlockData::stacks).unwrap_or_default();
+        self.items.catalog().await?.mark_icons(&mut stacks);
         let tile = |(pos, state): (_, Option<&BlockState>)| Tile {
             pos,
             state: state.cloned(),
@@ -154,7 +200,10 @@ impl Watches {
             y,
             tiles: tiles(y).map(tile).collect(),
             chosen: request.chosen.and_then(|pos| block_detail(sample, pos, String::new()).ok()),
-            timeline: snapshot.timeline.clone(),
+            doubt: snapshot.doubt.clone(),
+            stacks,
+            sign: data.as_ref().map(BlockData::sign_lines).unwrap_or_default(),
+            timeline: snapshot.watch.as_ref().map(|(_, timeline)| timeline.clone()),
         })
     }
 

@@ -21,6 +21,7 @@ const MAX_PICTURE_SIDE: usize = 256;
 pub struct SingleRead {
     pub sample: Sample,
     pub note: String,
+    pub doubt: Option<String>,
     _memory: OwnedSemaphorePermit,
 }
 
@@ -38,13 +39,23 @@ impl WorldReader {
         dimension: DimensionId,
         extras: Extras,
     ) -> Result<SingleRead> {
-        check_volume(area, 1)?;
-        let memory = self.reserve(area.volume()).await?;
-        let request = SampleRequest { extras, ..SampleRequest::once(area, dimension) };
+        self.read_single(call, SampleRequest { extras, ..SampleRequest::once(area, dimension) })
+            .await
+    }
+
+    async fn read_single(&self, call: &Call, request: SampleRequest) -> Result<SingleRead> {
+        check_volume(request.area, 1)?;
+        let memory = self.reserve(request.area.volume()).await?;
         let mut series = Series::open(self, call, request).await?;
         let sample =
             series.next().await?.ok_or("the series gave no sample").or_internal("read blocks")?;
-        Ok(SingleRead { sample, note: series.close().await.note(), _memory: memory })
+        let provenance = series.close().await;
+        Ok(SingleRead {
+            sample,
+            note: provenance.note(),
+            doubt: provenance.doubt(),
+            _memory: memory,
+        })
     }
 
     async fn find_blocks(&self, call: &Call, request: FindBlocks) -> Result<Found> {
@@ -55,7 +66,15 @@ impl WorldReader {
             ));
         }
         let area = BlockBox::between(request.pos1, request.pos2);
-        let read = self.read_once(call, area, request.dimension, Extras::default()).await?;
+        let read = self
+            .read_single(
+                call,
+                SampleRequest {
+                    backup: request.backup,
+                    ..SampleRequest::once(area, request.dimension)
+                },
+            )
+            .await?;
         let find = move || Found {
             note: read.note.clone(),
             ..pattern.find(&{ read }.sample, request.limit as usize)
@@ -65,8 +84,12 @@ impl WorldReader {
 
     async fn get_block_data(&self, call: &Call, request: GetBlockData) -> Result<BlockDetail> {
         let area = BlockBox::between(request.pos, request.pos);
+        let (extras, backup) = (Extras { block_data: true, entities: false }, request.backup);
         let read = self
-            .read_once(call, area, request.dimension, Extras { block_data: true, entities: false })
+            .read_single(
+                call,
+                SampleRequest { extras, backup, ..SampleRequest::once(area, request.dimension) },
+            )
             .await?;
         block_detail(&read.sample, request.pos, read.note)
     }
@@ -78,14 +101,22 @@ impl WorldReader {
             return Err(ErrorCode::TooLarge
                 .because("A picture takes a box of at most 256 blocks along each side."));
         }
-        let read = self.read_once(call, area, request.dimension, Extras::default()).await?;
+        let read = self
+            .read_single(
+                call,
+                SampleRequest {
+                    backup: request.backup,
+                    ..SampleRequest::once(area, request.dimension)
+                },
+            )
+            .await?;
         let direction = match view {
             View::Top => "from above, with north (-z) at the top and east (+x) to the right; higher is brighter".to_owned(),
             View::Isometric => format!("from the {from}, whose corner is the lowest in the picture"),
         };
         let note = format!(
-            "{area}, {direction}. Colours are approximate: powered redstone is bright red, parts \
-             such as torches are drawn small, and unknown chunks are magenta.\n{}",
+            "{area}, {direction}. The labels give the coordinates of the blocks beside them. Colours are \
+             approximate: powered redstone is bright red, and unknown chunks are magenta.\n{}",
             read.note
         );
         let png = self.compute(move || render::png(&{ read }.sample, area, view, from)).await?;

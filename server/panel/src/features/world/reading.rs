@@ -67,6 +67,7 @@ impl WorldReader {
             interval,
             source,
             extras,
+            backup: asked.backup,
             ..SampleRequest::once(area, asked.dimension)
         };
         request.check()?;

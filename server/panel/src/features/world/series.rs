@@ -180,6 +180,14 @@ impl<'a> Series<'a> {
         let (world, request) = (self.world, &self.request);
         let game = &world.game;
         self.last_began = Instant::now();
+        if let Some(id) = request.backup {
+            let (backup, SampleRequest { area, extras, .. }) =
+                (game.backup(id).await?, request.clone());
+            let dimension = backup.dimension(&request.dimension)?;
+            let sample = world.compute(move || Sample::read(&dimension, area, extras)).await?;
+            self.provenance.add(SampleTime::BackedUp(id, backup.info.at), &sample)?;
+            return Ok(sample);
+        }
         let save = match (&mut self.sampler, self.provenance.last_save()) {
             (Sampler::Probe(probe, entities), _) => {
                 let (mut sample, ticks) = probe.next(world, self.call).await?;

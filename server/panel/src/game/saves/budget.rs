@@ -53,6 +53,7 @@ impl Budget {
         let due = match purpose {
             Purpose::FirstSample | Purpose::Sample => self.fits_at(2),
             Purpose::Edit => self.fits_at(1),
+            Purpose::Backup => None,
             // `None` is the least.
             Purpose::Undo | Purpose::AdminsUndo => {
                 self.fits_at(1).min(self.last_extra.get(&purpose).map(|&at| at + WINDOW))

@@ -32,6 +32,7 @@ impl<'a, 'r> Choice<'a, 'r> {
     pub async fn sampler(&mut self) -> Result<Sampler<'a>> {
         let Self { world, call, request, .. } = *self;
         match request.source {
+            _ if request.backup.is_some() => return Ok(Sampler::Saved(None)),
             Source::Probe => return self.probe().await,
             Source::Auto if world.probes.can_serve(request.area) && !request.extras.block_data => {
                 match self.probe().await {

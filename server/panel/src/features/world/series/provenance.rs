@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use model::{BlockPos, DimensionId, ErrorCode, Result, Source, TickState, UnixTime};
+use model::{BackupId, BlockPos, DimensionId, ErrorCode, Result, Source, TickState, UnixTime};
 use world::{ChunkPos, Sample, SavedChunk, Unknown};
 
 use crate::core::clock::now;
@@ -21,6 +21,7 @@ const MAX_TICKS_CHARS: usize = 2000;
 /// When one sample was true of the game.
 pub(super) enum SampleTime {
     Saved(Save),
+    BackedUp(BackupId, UnixTime),
     /// The game ticks during which the probe read it.
     Probed(RangeInclusive<u64>),
     /// The ticks during which the game confirmed it, but for the chunks that it had not loaded.
@@ -34,7 +35,7 @@ impl SampleTime {
     fn ticks(&self) -> Option<RangeInclusive<u64>> {
         match self {
             Self::Saved(Save::Flushed(flush)) => flush.tick.map(|tick| tick..=tick),
-            Self::Saved(Save::Stale { .. }) => None,
+            Self::Saved(Save::Stale { .. }) | Self::BackedUp(..) => None,
             Self::Probed(ticks) | Self::Proved { ticks, .. } => Some(ticks.clone()),
         }
     }
@@ -123,7 +124,8 @@ impl Provenance {
         }
         let is_outdated = |(chunk, saved): &(&ChunkPos, &SavedChunk)| {
             saved.data_version < self.data_version
-                && (matches!(time, SampleTime::Saved(_)) || self.unloaded.contains(chunk))
+                && (matches!(time, SampleTime::Saved(_) | SampleTime::BackedUp(..))
+                    || self.unloaded.contains(chunk))
         };
         self.outdated
             .extend(sample.saved_chunks.iter().filter(is_outdated).map(|(&chunk, _)| chunk));
@@ -174,6 +176,9 @@ impl Provenance {
     /// How many seconds ago the last sample was true of the game.
     pub fn age_seconds(&self) -> u64 {
         let since_written = self.saved_at.map_or(0, |at| (now().0 - at.0).max(0).unsigned_abs());
+        if let Some(SampleTime::BackedUp(_, at)) = self.times.last() {
+            return (now().0 - at.0).max(0).unsigned_abs();
+        }
         match self.last_save() {
             Some(Save::Flushed(flush)) => flush.ended.elapsed().as_secs(),
             // A flush leaves unchanged chunks as they are, so it can be newer than all of them.
@@ -182,6 +187,22 @@ impl Provenance {
             }
             Some(Save::Stale { .. }) => since_written,
             None => 0,
+        }
+    }
+
+    /// Why some blocks may not be as the game has them, in one sentence.
+    pub(crate) fn doubt(&self) -> Option<String> {
+        match self.last_save() {
+            Some(Save::Stale { .. }) => {
+                let saved = UnixTime(now().0 - self.age_seconds() as i64).ago(now());
+                Some(format!(
+                    "The game did not save for this read, so these blocks are as it last saved them, {saved}."
+                ))
+            }
+            _ if self.unknown_chunks > 0 => {
+                Some("Some of these blocks are unknown, and are drawn in magenta.".to_owned())
+            }
+            _ => None,
         }
     }
 
@@ -246,6 +267,12 @@ impl Provenance {
     fn origin(&self) -> String {
         let (dimension, age) = (&self.dimension, self.age_seconds());
         let saved = format!("Source: the saved regions of {dimension}");
+        if let Some(SampleTime::BackedUp(id, at)) = self.times.last() {
+            return format!(
+                "Source: backup {id} of {dimension}, made {} (age: {age} s).",
+                at.ago(now())
+            );
+        }
         match (self.source, self.last_save()) {
             (Source::Probe, _) => format!("Source: a probe, live in {dimension} (age: 0 s)."),
             (Source::Live, _) if !self.unloaded.is_empty() => {

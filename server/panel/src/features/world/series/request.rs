@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use model::{BlockBox, BlockPos, BlockState, DimensionId, Error, ErrorCode, Result, Source};
+use model::{
+    BackupId, BlockBox, BlockPos, BlockState, DimensionId, Error, ErrorCode, Result, Source,
+};
 use world::Extras;
 
 use crate::game::saves::SavesAvailable;
@@ -21,6 +23,8 @@ pub struct SampleRequest {
     pub count: u32,
     pub interval: u32,
     pub source: Source,
+    /// The backup to read, in place of the game.
+    pub backup: Option<BackupId>,
     /// The samples are for seeing change. A source that cannot give them all may give fewer, and a
     /// game in which time stands still is an error.
     pub is_watch: bool,
@@ -31,10 +35,27 @@ pub struct SampleRequest {
 impl SampleRequest {
     pub fn once(area: BlockBox, dimension: DimensionId) -> Self {
         let (extras, source, trigger) = Default::default();
-        Self { area, dimension, extras, count: 1, interval: 0, source, is_watch: false, trigger }
+        Self {
+            area,
+            dimension,
+            extras,
+            count: 1,
+            interval: 0,
+            source,
+            backup: None,
+            is_watch: false,
+            trigger,
+        }
     }
 
     pub fn check(&self) -> Result<()> {
+        if self.backup.is_some()
+            && (self.count != 1 || !matches!(self.source, Source::Auto | Source::Saved))
+        {
+            return Err(Error::invalid(
+                "A backup is one saved moment. Leave out count and source.",
+            ));
+        }
         let bad_count = || Error::invalid("count must be from 1 to 1,001.");
         let gaps = u64::from(self.count.checked_sub(1).ok_or_else(bad_count)?);
         match gaps * u64::from(self.interval) {
