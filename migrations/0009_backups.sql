@@ -20,11 +20,12 @@ CREATE TABLE restore_edits (
     restore_id INTEGER NOT NULL REFERENCES restores ON DELETE CASCADE
 ) STRICT;
 
--- Written before the entity is summoned. `pos` is JSON.
+-- Written before the entity is summoned. `pos` is JSON, and so is `items`, which it came with.
 CREATE TABLE restore_entities (
     restore_id INTEGER NOT NULL REFERENCES restores ON DELETE CASCADE,
     uuid       TEXT NOT NULL,
     pos        TEXT NOT NULL,
+    items      TEXT NOT NULL,
     PRIMARY KEY (restore_id, uuid)
 ) STRICT;
 

@@ -10,6 +10,7 @@ mod serve;
 mod token;
 mod world;
 
+use tokio::signal::unix::{SignalKind, signal};
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
@@ -165,9 +166,18 @@ async fn run_alone<A: Action>(settings: Settings, action: A) -> Result<A::Output
     let is_served_by_another = unserved.is_none();
     let panel = Panel::open(Settings { is_served_by_another, ..settings }).await?;
     drop(unserved);
-    let output = panel.run(&Caller::operator(), action).await;
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let operator = Caller::operator();
+    let output = tokio::select! {
+        output = panel.run(&operator, action) => Some(output),
+        _ = terminate.recv() => None,
+        _ = interrupt.recv() => None,
+    };
+    if output.is_none() {
+        panel.stop().await;
+    }
     panel.close().await;
-    Ok(output?)
+    Ok(output.context("It was interrupted.")??)
 }
 
 async fn password(options: &Options) -> Result<()> {

@@ -149,6 +149,20 @@ pub struct RestoreReport {
     pub left_alone: BlockProblems,
     /// What could not be done.
     pub failed: BlockProblems,
+    /// The first few warnings of its edits.
+    #[serde(default)]
+    pub warnings: Vec<String>,
+}
+
+impl RestoreReport {
+    const MAX_WARNINGS: usize = 12;
+
+    /// Adds those that it does not have yet.
+    pub fn add_warnings(&mut self, mut warnings: Vec<String>) {
+        warnings.retain(|it| !self.warnings.contains(it));
+        self.warnings.append(&mut warnings);
+        self.warnings.truncate(Self::MAX_WARNINGS);
+    }
 }
 
 /// A restore that is on record.

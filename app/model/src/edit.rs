@@ -164,6 +164,9 @@ pub struct EditReport {
     /// What someone has changed since the edit, and the undo leaves alone.
     #[serde(default, skip_serializing_if = "BlockProblems::is_empty")]
     pub left_alone: BlockProblems,
+    /// How many blocks could not be checked afterwards.
+    #[serde(skip)]
+    pub unchecked: usize,
     /// What else the caller should know.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
@@ -183,6 +186,7 @@ impl EditReport {
             failed,
             dropped,
             left_alone,
+            unchecked: 0,
             warnings: Vec::new(),
         }
     }

@@ -98,6 +98,9 @@ pub struct SlotItem {
     pub lore: Vec<String>,
     /// How much of its durability is used up.
     pub damage: i64,
+    /// Which potion, map or book it is. Those share their ids.
+    #[serde(skip)]
+    pub variant: Option<String>,
     /// What it holds, if it is a shulker box, a bundle or a mod's bag.
     pub contents: Vec<SlotItem>,
 }

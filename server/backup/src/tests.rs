@@ -199,3 +199,17 @@ fn a_second_writer_is_refused() {
     let _first = server.store.begin(server.sources()).unwrap();
     assert_eq!(model::Error::from(server.store.prune(&[]).unwrap_err()).code, ErrorCode::Busy);
 }
+
+#[test]
+fn a_file_that_is_written_during_its_copy_is_copied_again() {
+    let server = Server::with(&[("world/data.bin", b"old")]);
+    let (mut writer, mut calls) = (server.store.begin(server.sources()).unwrap(), 0);
+    let mut write_after_reading = |_| {
+        calls += 1;
+        if calls == 2 { server.write("world/data.bin", b"longer"); }
+        Ok(())
+    };
+    writer.copy(&mut write_after_reading).unwrap();
+    let backup = writer.finish(BackupInfo::default()).unwrap();
+    assert_eq!(server.exported(backup.id, "world/data.bin"), b"longer");
+}

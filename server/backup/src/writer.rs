@@ -2,6 +2,7 @@
 
 mod region;
 
+use std::fs::Metadata;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{ErrorKind, Read, Seek};
@@ -23,6 +24,9 @@ const PIECE_BYTES: u64 = 1024 * 1024;
 
 /// The whole header of a region file.
 const FIRST_BYTES: u64 = 8192;
+
+/// How often a file is copied that is being written each time.
+const MAX_ATTEMPTS: usize = 3;
 
 /// A file that was written this lately can be written again without its times changing.
 const CLOCK_STEP: Duration = Duration::from_secs(2);
@@ -59,7 +63,11 @@ impl Writer {
         for (name, path, size) in listing.files {
             let earlier = self.manifest.files.remove(&name);
             let mut keep_going = || progress(done as f64 / total as f64);
-            if let Some(entry) = self.copy_file(&path, earlier.as_ref(), &mut keep_going)? {
+            let (entry, has_held_still) = self.copy_still_file(&path, earlier.as_ref(), &mut keep_going)?;
+            if !has_held_still {
+                listing.warnings.push(format!("{name} was being written during each attempt to copy it, so its copy may be damaged."));
+            }
+            if let Some(entry) = entry {
                 has_changed |= earlier
                     .is_none_or(|it| (&it.pieces, it.chunks) != (&entry.pieces, entry.chunks));
                 files.insert(name, entry);
@@ -80,6 +88,24 @@ impl Writer {
         self.objects.commit().map(|()| has_changed)
     }
 
+    /// Copies a file again if it was written meanwhile, as by a flush that someone else has asked for.
+    /// Also gives whether it held still in the end.
+    fn copy_still_file(
+        &mut self,
+        path: &Path,
+        earlier: Option<&FileEntry>,
+        keep_going: &mut dyn FnMut() -> model::Result<()>,
+    ) -> Result<(Option<FileEntry>, bool)> {
+        let (facts, mut attempts) = (|| path.metadata().ok().as_ref().map(facts_of), 1..MAX_ATTEMPTS);
+        loop {
+            let (before, entry) = (facts(), self.copy_file(path, earlier, keep_going)?);
+            let has_held_still = facts() == before;
+            if has_held_still || attempts.next().is_none() {
+                return Ok((entry, has_held_still));
+            }
+        }
+    }
+
     /// Gives `None` if the file is gone.
     fn copy_file(
         &mut self,
@@ -93,16 +119,8 @@ impl Writer {
         };
         let (metadata, mut first) = (file.metadata().at(path)?, Vec::new());
         (&mut file).take(FIRST_BYTES).read_to_end(&mut first).at(path)?;
-        // No program can set a file's ctime back.
-        let facts = (
-            metadata.ino(),
-            metadata.len(),
-            metadata.mtime(),
-            metadata.mtime_nsec(),
-            metadata.ctime(),
-            metadata.ctime_nsec(),
-        );
-        let state = hex::encode(hash(&[format!("{facts:?}").as_bytes(), &first].concat()));
+        let facts = facts_of(&metadata);
+let state = hex::encode(hash(&[format!("{facts:?}").as_bytes(), &first].concat()));
         if let Some(unchanged) = earlier.filter(|it| it.state == state) {
             return Ok(Some(unchanged.clone()));
         }
@@ -162,4 +180,9 @@ impl Writer {
         info.id = BackupId(self.objects.db.last_insert_rowid());
         self.objects.commit().map(|()| info)
     }
+}
+
+/// What changes when a file is written. No program can set its ctime back.
+fn facts_of(file: &Metadata) -> (u64, u64, i64, i64, i64, i64) {
+    (file.ino(), file.len(), file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec())
 }

@@ -89,13 +89,13 @@ pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
 /// The features of one panel. Those that are named here are also used outside an action.
 pub struct Features {
     pub accounts: Arc<Accounts>,
+    pub backups: Arc<Backups>,
     pub edits: Arc<Edits>,
     pub sign_in: Arc<SignIn>,
     pub terminals: Arc<Terminals>,
     pub world: Arc<WorldReader>,
     arena: Arc<Arena>,
     audit: Arc<AuditLog>,
-    backups: Arc<Backups>,
     history: Arc<History>,
     map: Arc<Map>,
     players: Arc<Players>,

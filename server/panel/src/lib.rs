@@ -179,12 +179,13 @@ impl Panel {
         self.features.terminals.connect_shells(&self.runner, url).await
     }
 
-    /// Ends the work that is under way, unfreezes the game, and releases force-loaded chunks.
+    /// Ends the work that is under way, and reverses what that has left in the game.
     pub async fn stop(&self) {
         self.feature_loops.stop();
         let clean_up = async {
             let _idle = (
-                self.features.edits.wait_until_idle().await,
+                self.features.backups.wait_until_idle().await,
+self.features.edits.wait_until_idle().await,
                 self.features.world.wait_until_idle().await,
             );
             self.game.run_due_rollbacks().await
@@ -195,7 +196,7 @@ impl Panel {
             Err(_) => "The game did not answer in time.".to_owned(),
         };
         tracing::warn!(
-            "{problem} If the panel has left the game frozen, or chunks force-loaded, the next start reverses that."
+            "{problem} If the panel has left the game frozen, its saving off or chunks force-loaded, the next start reverses that."
         );
     }
 

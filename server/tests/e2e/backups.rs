@@ -151,3 +151,23 @@ async fn an_agent_is_told_what_a_griefer_did_but_not_who_was_there() {
         "Alex"
     );
 }
+
+#[tokio::test]
+async fn the_command_turns_saving_on_again_when_its_flush_fails() {
+    let game = Game::on_flat_world().await;
+    game.state().faults.disk_is_full = true;
+    let printed = Launch::new().flag("--server-dir", game.dir()).run(&["world", "backup"]).await;
+    assert!(game.commands().contains(&"save-off".to_owned()), "{printed:?}");
+    assert!(game.state().is_saving);
+}
+
+#[tokio::test]
+async fn a_panel_that_is_stopped_during_a_backup_turns_saving_on_first() {
+    let game = Game::on_flat_world().await;
+    let mut panel = Panel::beside(&game).await;
+    game.state().settings.flush_time = std::time::Duration::from_secs(1);
+    panel.start_job("/api/backups", json!({})).await;
+    crate::support::eventually(async || game.commands(), |sent| sent.contains(&"save-off".to_owned())).await;
+    panel.stop(nix::sys::signal::Signal::SIGTERM).await;
+    assert!(game.state().is_saving);
+}

@@ -104,3 +104,39 @@ async fn gear_never_replaces_what_is_now_in_its_slot() {
     eventually(async || returns(&panel).await, |it| it[0]["state"] == "done").await;
     assert_eq!(inventory(&game).matches("minecraft:dirt").count(), 35);
 }
+
+#[tokio::test]
+async fn a_box_that_was_empty_is_emptied_again() {
+    let game = game_with_house().await;
+    game.set([5, 1, 3], "shulker_box");
+    let panel = Panel::beside(&game).await;
+    panel.back_up().await;
+    game.state().run(r#"data merge block 5 1 3 {Items:[{Slot:0b,id:"minecraft:diamond",count:9}]}"#);
+    assert_eq!(panel.run_job(RESTORE, plot()).await["blocks"], 1);
+    assert!(!game.state().run("data get block 5 1 3").contains("diamond"));
+}
+
+#[tokio::test]
+async fn a_trampled_field_gets_its_farmland_back() {
+    let game = game_with_house().await;
+    let field = [[10, 0, 3], [10, 1, 3]];
+    field.into_iter().zip(["farmland", "wheat"]).for_each(|(pos, block)| game.set(pos, block));
+    let panel = Panel::beside(&game).await;
+    panel.back_up().await;
+    field.into_iter().zip(["dirt", "air"]).for_each(|(pos, block)| game.set_without_updates(pos, block));
+    panel.run_job(RESTORE, plot()).await;
+    assert_eq!(field.map(|pos| game.block(pos)), ["farmland", "wheat"]);
+}
+
+#[tokio::test]
+async fn an_undo_spares_a_restored_pet_that_has_been_given_items() {
+    let game = game_with_house().await;
+    let panel = Panel::beside(&game).await;
+    panel.back_up().await;
+    blow_up(&game);
+    panel.run_job(RESTORE, plot()).await;
+    game.state().run(r#"data merge entity @e[type=wolf,limit=1] {body_armor_item:{id:"minecraft:wolf_armor",count:1}}"#);
+    let report = panel.run_job("/api/restores/1/undo", json!({})).await;
+    assert_eq!(report["left_alone"]["count"], 1, "{report}");
+    assert_eq!(game.state().overworld().loaded_entities().count(), 1);
+}

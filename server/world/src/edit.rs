@@ -80,6 +80,15 @@ impl Change {
 /// The changes of an edit, by position.
 pub type Changes = BTreeMap<BlockPos, Change>;
 
+/// How the data that comes with a block relates to the data that the same block has already.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum GivenData {
+    /// Fields that are not given stay.
+    IsAdded,
+    /// They are removed. The game saves an empty shulker box without `Items`.
+    Replaces,
+}
+
 /// An edit that has been checked against the world, and can be undone.
 #[derive(Debug)]
 pub struct Plan {
@@ -101,6 +110,16 @@ impl Plan {
         wanted: impl IntoIterator<Item = (BlockPos, Block)>,
         data_version: i32,
     ) -> Result<Self> {
+        Self::with_data(world, wanted, GivenData::IsAdded, data_version)
+    }
+
+    /// The same, with a choice of what becomes of the data of a block that stays.
+    pub fn with_data(
+        world: &TrackedSample<'_>,
+        wanted: impl IntoIterator<Item = (BlockPos, Block)>,
+        given_data: GivenData,
+        data_version: i32,
+    ) -> Result<Self> {
         let mut changes = Changes::new();
         for (pos, Block { state, data }) in wanted {
             let before = world.block_with_data(pos)?;
@@ -108,11 +127,11 @@ impl Plan {
             // change.
             let kept = before.data.clone().filter(|_| before.state.id == state.id);
             let data = match (kept, data) {
-                (Some(mut kept), Some(given)) => {
+                (Some(mut kept), Some(given)) if given_data == GivenData::IsAdded => {
                     kept.fields.extend(given.fields);
                     Some(kept)
                 }
-                (kept, given) => kept.or(given),
+                (kept, given) => given.or(kept),
             };
             let state = with_lasting_leaves(state);
             let state = if likeness::satisfies(&before.state, &state, data_version) {

@@ -124,6 +124,12 @@ impl Entity {
             && (self.block(), self.yaw, self.pitch) == (other.block(), other.yaw, other.pitch)
     }
 
+    /// Each of its stacks in words.
+    pub fn items(&self) -> Vec<String> {
+        let words = |it: &model::SlotItem| format!("{} {}", it.count, crate::item::title_of(it));
+        self.stacks().iter().map(words).collect()
+    }
+
     /// What it carries, wears or shows. Its passengers are entities of their own.
     pub(crate) fn stacks(&self) -> Vec<model::SlotItem> {
         let own = self.nbt.iter().filter(|(key, _)| *key != "Passengers");

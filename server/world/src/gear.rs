@@ -31,6 +31,46 @@ fn slot_name(equipment_key: &str) -> String {
     }
 }
 
+/// What tells one kind of item from another. Wear and contents do not.
+type Kind = (String, Option<String>, Option<String>, Vec<(String, i64)>);
+
+fn kind_of(item: &SlotItem) -> Kind {
+    (item.id.clone(), item.variant.clone(), item.custom_name.clone(), item.enchantments.clone())
+}
+
+/// How many there are of each kind of item, those inside others included.
+struct Tally(HashMap<Kind, i64>);
+
+impl Tally {
+    fn of(mut items: Vec<SlotItem>) -> Self {
+        let mut counts = HashMap::new();
+        while let Some(item) = items.pop() {
+            *counts.entry(kind_of(&item)).or_default() += item.count;
+            items.extend(item.contents);
+        }
+        Self(counts)
+    }
+
+    /// Takes up to `count` of a kind, and gives how many that were.
+    fn take(&mut self, kind: &Kind, count: i64) -> i64 {
+        let Some(left) = self.0.get_mut(kind) else { return 0 };
+        let taken = count.min(*left);
+        *left -= taken;
+        taken
+    }
+
+    /// Takes a filled container, if one of its kind is here with at least half of its contents.
+    fn take_container(&mut self, container: SlotItem) -> bool {
+        let (kind, Self(contents)) = (kind_of(&container), Self::of(container.contents));
+        let here = |(kind, count): (&Kind, &i64)| *count.min(self.0.get(kind).unwrap_or(&0));
+        let is_here = !contents.is_empty()
+            && 2 * contents.iter().map(here).sum::<i64>() >= contents.values().sum()
+            && self.take(&kind, 1) == 1;
+        contents.iter().filter(|_| is_here).for_each(|(kind, &count)| _ = self.take(kind, count));
+        is_here
+    }
+}
+
 impl PlayerFile {
     /// Reads the file's bytes.
     pub fn decode(bytes: &[u8]) -> io::Result<Self> {
@@ -86,28 +126,15 @@ impl Gear {
 
     /// Those of `earlier` that are not among `present`, in whole or in part. A stack that has only
     /// been moved, worn down, filled or packed into a shulker box is not missing.
-    pub fn missing(earlier: Vec<Self>, present: &[Self]) -> Vec<Self> {
-        let kind = |item: &SlotItem| {
-            (item.id.clone(), item.custom_name.clone(), item.enchantments.clone())
-        };
-        let mut spare = HashMap::<_, i64>::new();
-        let mut count_all = |mut pending: Vec<SlotItem>, sign: i64| {
-            while let Some(item) = pending.pop() {
-                *spare.entry(kind(&item)).or_default() += sign * item.count;
-                pending.extend(item.contents);
-            }
-        };
-        count_all(present.iter().filter_map(Self::item).collect(), 1);
-        count_all(earlier.iter().filter_map(Self::item).flat_map(|it| it.contents).collect(), -1);
-
+    pub fn missing(mut earlier: Vec<Self>, present: &[Self]) -> Vec<Self> {
+        let mut spare = Tally::of(present.iter().filter_map(Self::item).collect());
         // What is still in its slot counts first, so that the right one of two alike is missing.
-        let mut earlier = earlier;
         earlier.sort_by_key(|gear| !present.contains(gear));
+        earlier.retain(|gear| !gear.item().is_some_and(|item| spare.take_container(item)));
+
         let missing_part = |mut gear: Self| {
             let item = gear.item()?;
-            let spare = spare.entry(kind(&item)).or_default();
-            let kept = (*spare).clamp(0, item.count);
-            *spare -= kept;
+            let kept = if item.contents.is_empty() { spare.take(&kind_of(&item), item.count) } else { 0 };
             let count = match gear.fields()?.contains_key("Count") {
                 true => ("Count".into(), Value::Byte((item.count - kept) as i8)),
                 false => ("count".into(), Value::Int((item.count - kept) as i32)),
@@ -187,5 +214,28 @@ mod tests {
         let bag = nbt!({ "Slot": 1_i8, "id": "a:bag", "count": 1, "components": { "minecraft:bundle_contents": [worn] } });
         assert_eq!(missing(nbt!([hat.clone()]), nbt!([bag])), []);
         assert_eq!(missing(nbt!([hat]), nbt!([])), [("armor.head".to_owned(), 1)]);
+    }
+
+    fn box_of_gems(count: i32) -> Value {
+        let contents: Vec<_> = (0..count).map(|slot| nbt!({ "slot": slot, "item": { "id": "a:gem", "count": 64 } })).collect();
+        nbt!({ "Slot": 1_i8, "id": "a:box", "count": 1, "components": { "minecraft:container": contents } })
+    }
+
+    #[test]
+    fn a_lost_box_does_not_make_loose_items_of_its_contents_missing() {
+        let loose = nbt!({ "Slot": 0_i8, "id": "a:gem", "count": 64 });
+        assert_eq!(missing(nbt!([loose.clone(), box_of_gems(2)]), nbt!([loose])), [("container.1".to_owned(), 1)]);
+    }
+
+    #[test]
+    fn an_empty_box_does_not_stand_in_for_a_full_one() {
+        assert_eq!(missing(nbt!([box_of_gems(4)]), nbt!([box_of_gems(0)])).len(), 1);
+        assert_eq!(missing(nbt!([box_of_gems(4)]), nbt!([box_of_gems(3)])), []);
+    }
+
+    #[test]
+    fn one_potion_does_not_stand_in_for_another() {
+        let potion = |kind: &str| nbt!([{ "Slot": 0_i8, "id": "minecraft:potion", "Count": 1_i8, "tag": { "Potion": kind } }]);
+        assert_eq!(missing(potion("minecraft:healing"), potion("minecraft:water")).len(), 1);
     }
 }

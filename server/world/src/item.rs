@@ -22,6 +22,16 @@ const NOT_OWNED: [&str; 9] = [
     "use_remainder",
 ];
 
+/// Where a stack says which potion, map or book it is.
+const VARIANTS: &[&[&str]] = &[
+    &["components", "minecraft:potion_contents", "potion"],
+    &["components", "minecraft:map_id"],
+    &["components", "minecraft:written_book_content", "title", "raw"],
+    &["tag", "Potion"],
+    &["tag", "map"],
+    &["tag", "title"],
+];
+
 /// The value at the end of these keys.
 pub(crate) fn at<'a>(value: &'a Value, path: &[&str]) -> Option<&'a Value> {
     path.iter().try_fold(value, |value, key| match value {
@@ -102,6 +112,7 @@ fn read_nested(stack: &Value, depth: usize) -> Option<SlotItem> {
         enchantments: enchantments(stack),
         lore,
         damage: damage.and_then(Value::as_i64).unwrap_or_default(),
+        variant: first(VARIANTS).and_then(id_text),
         contents,
     })
 }

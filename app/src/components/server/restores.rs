@@ -1,3 +1,4 @@
+use crate::components::Foldout;
 use leptos::prelude::*;
 use model::action::FormTarget;
 use model::{ContinueRestore, Job, RestoreInfo, RestoreState, UndoRestore, counted};
@@ -28,10 +29,14 @@ fn row((restore, job): (RestoreInfo, Option<Job>)) -> AnyView {
     let is_undo = matches!(state, RestoreState::PartlyUndone | RestoreState::Undone);
     let report = report.map(|report| {
         let entities = format!("{} {}", report.entities, if report.entities == 1 { "entity" } else { "entities" });
+        let warnings = (!report.warnings.is_empty()).then(|| view! {
+            <Foldout label="Warnings"><ul>{report.warnings.into_iter().map(|it| view! { <li>{it}</li> }).collect_view()}</ul></Foldout>
+        });
         view! {
             <p>{format!("{} {} and {entities}. The map shows that after the game's next save.", if is_undo { "The undo took back" } else { "It put back" }, counted(report.blocks, "block"))}</p>
             <BlockList heading="Failed" blocks=report.failed dimension=bounds.dimension.clone() />
             <BlockList heading="Changed by someone since, and left alone" blocks=report.left_alone dimension=bounds.dimension.clone() />
+            {warnings}
         }
     });
     let resume = (state == RestoreState::Interrupted).then(|| {

@@ -1,6 +1,7 @@
 //! Turning back time: backups, comparing and restoring places, and giving back gear.
 
 mod comparing;
+mod entities;
 mod gear;
 mod making;
 mod positions;
@@ -118,6 +119,11 @@ impl Backups {
         loops.repeat("record where players are", self.clone(), |backups| {
             backups.record_positions().boxed()
         });
+    }
+
+    /// Resolves once no backup is under way. None can begin while the result lives.
+    pub async fn wait_until_idle(&self) -> tokio::sync::MutexGuard<'_, ()> {
+        self.busy.lock().await
     }
 
     async fn are_enabled(&self) -> Result<bool> {

@@ -116,6 +116,11 @@ impl GameServer {
         flushed.map_or_else(|why| history.stale(why), Save::Flushed)
     }
 
+    /// Keeps the panel from flushing for as long as the result lives. A flush ignores `save-off`.
+    pub async fn hold_flushes(&self) -> impl Send {
+        self.saves.history.lock().await
+    }
+
     /// Grows with each flush that succeeds.
     pub fn flush_count(&self) -> u64 {
         self.saves.flushes.load(Ordering::Relaxed)

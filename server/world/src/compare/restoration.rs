@@ -80,10 +80,13 @@ impl Restoration {
         let (damage, since) = compared.inspect_err(unknown).unwrap_or_default();
 
         let mut restored = Vec::new();
-        for (pos, Change { before: mut block, after: damaged }) in damage {
+        for (&pos, change) in &damage {
+            let Change { before: mut block, after: damaged } = change.clone();
             let is_same = has_same_contents(&block, &damaged);
             let is_harmless = match kind_of(&block.state, &damaged.state) {
                 ChangeKind::Growth | ChangeKind::Signal => is_same,
+                // A crop that is put back needs the farmland that was trampled under it.
+                ChangeKind::Decay if block.state.name() == "farmland" => !damage.contains_key(&pos.plus([0, 1, 0])),
                 ChangeKind::Decay => is_same_block(&damaged.state, &block.state, data_version),
                 _ => false,
             };

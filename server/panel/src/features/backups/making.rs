@@ -101,6 +101,7 @@ impl Backups {
         call: &Call,
         BackUpNow(request, report): BackUpNow,
     ) -> Result<BackupInfo> {
+        let _turn = self.take_turn()?;
         self.game.wait_for_link().await;
         self.make(call, request, report).await
     }
@@ -143,9 +144,28 @@ impl Backups {
             })
     }
 
+    async fn make(&self, call: &Call, request: CreateBackup, report: Report) -> Result<BackupInfo> {
+        let written = self.write(call, request, report).await;
+        // The command line has no loop that would turn saving on after a failure.
+        if self.game.link().connected && let Err(why) = self.game.run_due_rollbacks().await {
+            tracing::warn!("The game's saving may still be off. Send save-on. {why}");
+        }
+        // What a stopped backup has copied serves the next one, unless the disk needs the room.
+        if written.as_ref().is_err_and(|why| why.code != ErrorCode::DiskFull) {
+            return written;
+        }
+        let (store, in_use) = (self.game.backups.clone(), self.backups_in_use().await);
+        let pruned = self.writer.run(move || Result::<_>::Ok(store.prune(&in_use?)?)).await?;
+        let warning = pruned.err().map(|why| format!("Old backups were not pruned. {why}"));
+        warning.iter().for_each(|warning| tracing::warn!("{warning}"));
+        let mut info = written?;
+        info.warnings.extend(warning);
+        Ok(info)
+    }
+
     /// Copies what has changed while the game runs on. Then it turns saving off, flushes, and copies
     /// the little that has changed since.
-    async fn make(&self, call: &Call, request: CreateBackup, report: Report) -> Result<BackupInfo> {
+    async fn write(&self, call: &Call, request: CreateBackup, report: Report) -> Result<BackupInfo> {
         let (store, sources) = (self.game.backups.clone(), self.sources().await?);
         let writer = self.writer.run(move || store.begin(sources)).await??;
         let (mut writer, _) =
@@ -154,7 +174,7 @@ impl Backups {
 
         let at = match self.hold_saving().await {
             Ok(rollback) => {
-                let at = now();
+                let (_no_flush, at) = (self.game.hold_flushes().await, now());
                 (writer, _) = self.copy(call, writer, unreported).await?;
                 warnings.extend(self.release_saving(rollback).await);
                 at
@@ -176,15 +196,7 @@ impl Backups {
         let label = request.label.map(|it| it.to_string()).unwrap_or_default();
         let info =
             BackupInfo { at, label, pinned: request.pinned, warnings, ..BackupInfo::default() };
-        let mut info = self.writer.run(move || writer.finish(info)).await??;
-
-        let (store, in_use) = (self.game.backups.clone(), self.backups_in_use().await);
-        let pruned = self.writer.run(move || Result::<_>::Ok(store.prune(&in_use?)?)).await?;
-        if let Err(why) = pruned {
-            tracing::warn!("Backup {} is whole, but old ones were not pruned. {why}", info.id);
-            info.warnings.push(format!("Old backups were not pruned. {why}"));
-        }
-        Ok(info)
+        Ok(self.writer.run(move || writer.finish(info)).await??)
     }
 
     async fn copy(
@@ -216,7 +228,11 @@ impl Backups {
         self.game.require_link()?;
         self.game.run_due_rollbacks().await?;
         let rollback = self.game.add_rollback(Command::set_saving(true)).await?;
-        let answer = self.game.change(Command::set_saving(false)).await?;
+        let answer = match self.game.change(Command::set_saving(false)).await {
+            // It was not sent, so an admin's own `save-off` must stand.
+            Err(why) if why.code != ErrorCode::OutcomeUnknown => return self.game.cancel_rollback(rollback).await.and(Err(why)),
+            answer => answer?,
+        };
         let rollback = match reply::switched_saving(&answer) {
             Some(true) => Some(rollback),
             Some(false) => self.game.cancel_rollback(rollback).await.map(|()| None)?,

@@ -2,21 +2,15 @@
 //!
 //! A restore keeps no place of its own. It finds what differs, so running it again goes on where it stopped.
 
-use minecraft::Command;
-use minecraft::reply::{self, Written};
-use model::{
-    BlockBox, BlockPos, Bounds, EditId, EditState, ErrorCode, Reply, RestoreBlocks, RestorePlan,
-    RestoreReport, RestoreState, Result, UndoEdit,
-};
-use sqlx::types::Json;
-use uuid::Uuid;
+use std::collections::HashSet;
+
+use model::{BlockBox, Bounds, EditId, EditState, ErrorCode, RestoreBlocks, RestorePlan, RestoreReport, RestoreState, Result, UndoEdit};
+use world::ChunkPos;
 use world::compare::Restored;
-use world::{ChunkPos, Entity};
 
 use super::Backups;
 use super::comparing::KnownStates;
 use crate::core::call::Call;
-use crate::core::error::OrInternal;
 use crate::core::jobs::JobContext;
 use crate::game::saves::Purpose;
 
@@ -50,10 +44,14 @@ impl Backups {
         report: &mut RestoreReport,
     ) -> Result<RestoreState> {
         let (call, bounds) = (&job.call, request.bounds());
-        // A half-filled chest would be taken for someone's later work.
+        let mut finished = HashSet::new();
         for (edit, state) in self.edits.pieces_of(report.restore_id).await? {
-            if matches!(state, Some(EditState::Unfinished | EditState::Undoing)) {
-                self.edits.undo(call, undo_of(edit)).await?;
+            match state {
+                // A half-filled chest would be taken for someone's later work.
+                Some(EditState::Unfinished | EditState::Undoing) => _ = self.edits.undo(call, undo_of(edit)).await?,
+                // Players may have used what is back, and a chest must not be filled twice.
+                Some(EditState::Done) => finished.extend(self.edits.record(edit).await?.changed_positions()),
+                _ => {}
             }
         }
         self.game.fresh_save(Purpose::Backup).await?.require_flushed()?;
@@ -76,7 +74,7 @@ impl Backups {
                     (blocks, state) =
                         self.blocks_to_restore((call, &bounds), state, chunk, &mut known).await?;
                     piece.extend(
-                        blocks.into_iter().filter(|it| it.needs_support() == needs_support),
+                        blocks.into_iter().filter(|it| it.needs_support() == needs_support && !finished.contains(&it.pos)),
                     );
                     if piece.len() > PIECE_BLOCKS || Some(&chunk) == square.last() {
                         self.place(call, &bounds, &std::mem::take(&mut piece), report).await?;
@@ -112,8 +110,12 @@ impl Backups {
             {
                 Ok(edit) => {
                     report.edit_ids.extend(edit.edit_id);
-                    report.blocks += edit.blocks.saturating_sub(edit.failed.count);
+                    report.blocks += edit.blocks.saturating_sub(edit.failed.count + edit.unchecked);
                     report.failed.append(edit.failed);
+                    report.add_warnings(edit.warnings);
+                    if edit.unchecked > 0 {
+                        report.failed.add(piece[0].pos, edit.unchecked, "some blocks near here were sent, but could not be checked");
+                    }
                     if let Some(untouched @ 1..) = piece.len().checked_sub(edit.blocks) {
                         report.left_alone.add(
                             piece[0].pos,
@@ -146,43 +148,6 @@ impl Backups {
         Ok(())
     }
 
-    async fn summon(
-        &self,
-        call: &Call,
-        bounds: &Bounds,
-        (entity, commands): (&Entity, Vec<String>),
-        report: &mut RestoreReport,
-    ) -> Result<()> {
-        let (pos, uuid) =
-            (entity.block(), Uuid::try_parse(&entity.uuid).or_internal("read an entity's UUID")?);
-        let _loaded = self.edits.load_entities(call, &bounds.dimension, pos).await?;
-        if !reply::failed(&self.game.query(Command::test_entity(uuid)).await?) {
-            report.left_alone.add(pos, 1, format!("{} is alive", entity.title()));
-            return Ok(());
-        }
-        let note = sqlx::query("REPLACE INTO restore_entities VALUES (?, ?, ?)")
-            .bind(report.restore_id.0)
-            .bind(&entity.uuid);
-        note.bind(Json(pos)).execute(&self.db).await.or_internal("store a restored entity")?;
-        for command in commands {
-            let answer = self.game.change(Command::write_data(&bounds.dimension, &command)).await?;
-            if reply::written(&answer) == Written::No {
-                report.failed.add(
-                    pos,
-                    1,
-                    format!("{}: {}", entity.title(), Reply::or_silence(&answer)),
-                );
-                return Ok(());
-            }
-        }
-        // The game can drop an entity at once, as it does a frame that has no wall.
-        match reply::passed(&self.game.query(Command::test_entity(uuid)).await?) {
-            true => report.entities += 1,
-            false => report.failed.add(pos, 1, format!("{} did not stay", entity.title())),
-        }
-        Ok(())
-    }
-
     pub(super) async fn undo(
         &self,
         job: &JobContext,
@@ -191,38 +156,8 @@ impl Backups {
     ) -> Result<RestoreState> {
         let (call, corner) = (&job.call, request.bounds().area().min);
         // They go first, since a frame drops when its wall goes.
-        let entities = sqlx::query_as::<_, (String, Json<BlockPos>)>(
-            "SELECT uuid, pos FROM restore_entities WHERE restore_id = ?",
-        );
-        for (uuid, Json(pos)) in entities
-            .bind(report.restore_id.0)
-            .fetch_all(&self.db)
-            .await
-            .or_internal("list the restored entities")?
-        {
-            let _loaded = self.edits.load_entities(call, &request.dimension, pos).await?;
-            let [drop_away, kill] = Command::remove_entity(
-                Uuid::try_parse(&uuid).or_internal("read an entity's UUID")?,
-                &request.dimension,
-                pos,
-            );
-            self.game.change(drop_away).await?;
-            match reply::killed(&self.game.change(kill).await?) {
-                true => report.entities += 1,
-                false => report.left_alone.add(
-                    pos,
-                    1,
-                    "a restored entity has died, or has left for a chunk that is not loaded",
-                ),
-            }
-            let forget =
-                sqlx::query("DELETE FROM restore_entities WHERE restore_id = ? AND uuid = ?")
-                    .bind(report.restore_id.0);
-            forget.bind(uuid).execute(&self.db).await.or_internal("forget a restored entity")?;
-        }
-
-        let (pieces, mut state) =
-            (self.edits.pieces_of(report.restore_id).await?, RestoreState::Undone);
+        let mut state = self.remove_entities(call, request, report).await?;
+        let pieces = self.edits.pieces_of(report.restore_id).await?;
         for (done, &(edit, _)) in
             pieces.iter().enumerate().filter(|(_, it)| it.1 != Some(EditState::Undone))
         {
@@ -233,6 +168,7 @@ impl Backups {
                     report.blocks += undone.blocks.saturating_sub(undone.failed.count);
                     report.left_alone.append(undone.left_alone);
                     report.failed.append(undone.failed);
+report.add_warnings(undone.warnings);
                     state = if undone.state == EditState::Undone {
                         state
                     } else {

@@ -1,5 +1,6 @@
 //! What a caller wants placed, and the checks that come before the first command.
 
+use world::edit::GivenData;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -177,8 +178,8 @@ impl EditRequest {
             .and_then(|limits| limits.bounds.as_ref())
             .map(Bounds::area);
         let plan = move |world: &TrackedSample<'_>, data_version| {
-            let plan =
-                Plan::new(world, new_blocks.to_blocks(world, area, data_version)?, data_version)?;
+            let blocks = new_blocks.to_blocks(world, area, data_version)?;
+            let plan = Plan::with_data(world, blocks, new_blocks.given_data(), data_version)?;
             bounds.iter().try_for_each(|&bounds| check_builders_plan(&plan, bounds))?;
             also_load.into_iter().flat_map(ChunkPos::under).for_each(|chunk| world.include(chunk));
             Ok(plan)
@@ -256,6 +257,10 @@ fn check_builders_plan(plan: &Plan, bounds: BlockBox) -> Result<()> {
 }
 
 impl NewBlocks {
+    fn given_data(&self) -> GivenData {
+        if matches!(self, Self::Restored(..)) { GivenData::Replaces } else { GivenData::IsAdded }
+    }
+
     fn to_blocks(
         &self,
         world: &TrackedSample<'_>,

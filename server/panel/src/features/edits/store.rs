@@ -277,7 +277,7 @@ impl Edits {
         update.execute(&self.db).await.or_internal("store the state of an edit").map(drop)
     }
 
-    pub(super) async fn record(&self, id: EditId) -> Result<Record> {
+    pub async fn record(&self, id: EditId) -> Result<Record> {
         let bytes = sqlx::query_scalar("SELECT record FROM edits WHERE id = ?").bind(id.0);
         let bytes: Vec<u8> = bytes.fetch_one(&self.db).await.or_internal("read an undo record")?;
         blocking(move || Record::from_bytes(&bytes)).await?.or_internal("decode an undo record")

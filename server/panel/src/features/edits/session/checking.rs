@@ -32,7 +32,8 @@ impl EditSession<'_> {
         }
 
         let Outcome { missing, reshaped, other_signal, unchecked } = outcome;
-        missing.iter().for_each(|(pos, why)| report.failed.add(*pos, 1, why));
+        report.unchecked += unchecked.len();
+missing.iter().for_each(|(pos, why)| report.failed.add(*pos, 1, why));
         for (&pos, change) in &reshaped {
             report.failed.add(
                 pos,
