@@ -10,9 +10,9 @@ mod serve;
 mod token;
 mod world;
 
-use tokio::signal::unix::{SignalKind, signal};
 use std::ffi::OsStr;
 use std::path::PathBuf;
+use tokio::signal::unix::{SignalKind, signal};
 
 use anyhow::{Context, Result};
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -166,7 +166,8 @@ async fn run_alone<A: Action>(settings: Settings, action: A) -> Result<A::Output
     let is_served_by_another = unserved.is_none();
     let panel = Panel::open(Settings { is_served_by_another, ..settings }).await?;
     drop(unserved);
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let (mut terminate, mut interrupt) =
+        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let operator = Caller::operator();
     let output = tokio::select! {
         output = panel.run(&operator, action) => Some(output),

@@ -206,7 +206,9 @@ fn a_file_that_is_written_during_its_copy_is_copied_again() {
     let (mut writer, mut calls) = (server.store.begin(server.sources()).unwrap(), 0);
     let mut write_after_reading = |_| {
         calls += 1;
-        if calls == 2 { server.write("world/data.bin", b"longer"); }
+        if calls == 2 {
+            server.write("world/data.bin", b"longer");
+        }
         Ok(())
     };
     writer.copy(&mut write_after_reading).unwrap();

@@ -2,9 +2,9 @@
 
 mod region;
 
-use std::fs::Metadata;
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::fs::Metadata;
 use std::io::{ErrorKind, Read, Seek};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
@@ -63,7 +63,8 @@ impl Writer {
         for (name, path, size) in listing.files {
             let earlier = self.manifest.files.remove(&name);
             let mut keep_going = || progress(done as f64 / total as f64);
-            let (entry, has_held_still) = self.copy_still_file(&path, earlier.as_ref(), &mut keep_going)?;
+            let (entry, has_held_still) =
+                self.copy_still_file(&path, earlier.as_ref(), &mut keep_going)?;
             if !has_held_still {
                 listing.warnings.push(format!("{name} was being written during each attempt to copy it, so its copy may be damaged."));
             }
@@ -96,7 +97,8 @@ impl Writer {
         earlier: Option<&FileEntry>,
         keep_going: &mut dyn FnMut() -> model::Result<()>,
     ) -> Result<(Option<FileEntry>, bool)> {
-        let (facts, mut attempts) = (|| path.metadata().ok().as_ref().map(facts_of), 1..MAX_ATTEMPTS);
+        let (facts, mut attempts) =
+            (|| path.metadata().ok().as_ref().map(facts_of), 1..MAX_ATTEMPTS);
         loop {
             let (before, entry) = (facts(), self.copy_file(path, earlier, keep_going)?);
             let has_held_still = facts() == before;
@@ -120,7 +122,7 @@ impl Writer {
         let (metadata, mut first) = (file.metadata().at(path)?, Vec::new());
         (&mut file).take(FIRST_BYTES).read_to_end(&mut first).at(path)?;
         let facts = facts_of(&metadata);
-let state = hex::encode(hash(&[format!("{facts:?}").as_bytes(), &first].concat()));
+        let state = hex::encode(hash(&[format!("{facts:?}").as_bytes(), &first].concat()));
         if let Some(unchanged) = earlier.filter(|it| it.state == state) {
             return Ok(Some(unchanged.clone()));
         }

@@ -185,7 +185,7 @@ impl Panel {
         let clean_up = async {
             let _idle = (
                 self.features.backups.wait_until_idle().await,
-self.features.edits.wait_until_idle().await,
+                self.features.edits.wait_until_idle().await,
                 self.features.world.wait_until_idle().await,
             );
             self.game.run_due_rollbacks().await

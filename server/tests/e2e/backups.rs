@@ -167,7 +167,11 @@ async fn a_panel_that_is_stopped_during_a_backup_turns_saving_on_first() {
     let mut panel = Panel::beside(&game).await;
     game.state().settings.flush_time = std::time::Duration::from_secs(1);
     panel.start_job("/api/backups", json!({})).await;
-    crate::support::eventually(async || game.commands(), |sent| sent.contains(&"save-off".to_owned())).await;
+    crate::support::eventually(
+        async || game.commands(),
+        |sent| sent.contains(&"save-off".to_owned()),
+    )
+    .await;
     panel.stop(nix::sys::signal::Signal::SIGTERM).await;
     assert!(game.state().is_saving);
 }

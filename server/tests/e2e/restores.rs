@@ -111,7 +111,8 @@ async fn a_box_that_was_empty_is_emptied_again() {
     game.set([5, 1, 3], "shulker_box");
     let panel = Panel::beside(&game).await;
     panel.back_up().await;
-    game.state().run(r#"data merge block 5 1 3 {Items:[{Slot:0b,id:"minecraft:diamond",count:9}]}"#);
+    game.state()
+        .run(r#"data merge block 5 1 3 {Items:[{Slot:0b,id:"minecraft:diamond",count:9}]}"#);
     assert_eq!(panel.run_job(RESTORE, plot()).await["blocks"], 1);
     assert!(!game.state().run("data get block 5 1 3").contains("diamond"));
 }
@@ -123,7 +124,10 @@ async fn a_trampled_field_gets_its_farmland_back() {
     field.into_iter().zip(["farmland", "wheat"]).for_each(|(pos, block)| game.set(pos, block));
     let panel = Panel::beside(&game).await;
     panel.back_up().await;
-    field.into_iter().zip(["dirt", "air"]).for_each(|(pos, block)| game.set_without_updates(pos, block));
+    field
+        .into_iter()
+        .zip(["dirt", "air"])
+        .for_each(|(pos, block)| game.set_without_updates(pos, block));
     panel.run_job(RESTORE, plot()).await;
     assert_eq!(field.map(|pos| game.block(pos)), ["farmland", "wheat"]);
 }

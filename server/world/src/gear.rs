@@ -134,7 +134,8 @@ impl Gear {
 
         let missing_part = |mut gear: Self| {
             let item = gear.item()?;
-            let kept = if item.contents.is_empty() { spare.take(&kind_of(&item), item.count) } else { 0 };
+            let kept =
+                if item.contents.is_empty() { spare.take(&kind_of(&item), item.count) } else { 0 };
             let count = match gear.fields()?.contains_key("Count") {
                 true => ("Count".into(), Value::Byte((item.count - kept) as i8)),
                 false => ("count".into(), Value::Int((item.count - kept) as i32)),
@@ -217,14 +218,19 @@ mod tests {
     }
 
     fn box_of_gems(count: i32) -> Value {
-        let contents: Vec<_> = (0..count).map(|slot| nbt!({ "slot": slot, "item": { "id": "a:gem", "count": 64 } })).collect();
+        let contents: Vec<_> = (0..count)
+            .map(|slot| nbt!({ "slot": slot, "item": { "id": "a:gem", "count": 64 } }))
+            .collect();
         nbt!({ "Slot": 1_i8, "id": "a:box", "count": 1, "components": { "minecraft:container": contents } })
     }
 
     #[test]
     fn a_lost_box_does_not_make_loose_items_of_its_contents_missing() {
         let loose = nbt!({ "Slot": 0_i8, "id": "a:gem", "count": 64 });
-        assert_eq!(missing(nbt!([loose.clone(), box_of_gems(2)]), nbt!([loose])), [("container.1".to_owned(), 1)]);
+        assert_eq!(
+            missing(nbt!([loose.clone(), box_of_gems(2)]), nbt!([loose])),
+            [("container.1".to_owned(), 1)]
+        );
     }
 
     #[test]

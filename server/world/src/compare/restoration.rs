@@ -86,7 +86,9 @@ impl Restoration {
             let is_harmless = match kind_of(&block.state, &damaged.state) {
                 ChangeKind::Growth | ChangeKind::Signal => is_same,
                 // A crop that is put back needs the farmland that was trampled under it.
-                ChangeKind::Decay if block.state.name() == "farmland" => !damage.contains_key(&pos.plus([0, 1, 0])),
+                ChangeKind::Decay if block.state.name() == "farmland" => {
+                    !damage.contains_key(&pos.plus([0, 1, 0]))
+                }
                 ChangeKind::Decay => is_same_block(&damaged.state, &block.state, data_version),
                 _ => false,
             };

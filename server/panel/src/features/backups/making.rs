@@ -147,7 +147,9 @@ impl Backups {
     async fn make(&self, call: &Call, request: CreateBackup, report: Report) -> Result<BackupInfo> {
         let written = self.write(call, request, report).await;
         // The command line has no loop that would turn saving on after a failure.
-        if self.game.link().connected && let Err(why) = self.game.run_due_rollbacks().await {
+        if self.game.link().connected
+            && let Err(why) = self.game.run_due_rollbacks().await
+        {
             tracing::warn!("The game's saving may still be off. Send save-on. {why}");
         }
         // What a stopped backup has copied serves the next one, unless the disk needs the room.
@@ -165,7 +167,12 @@ impl Backups {
 
     /// Copies what has changed while the game runs on. Then it turns saving off, flushes, and copies
     /// the little that has changed since.
-    async fn write(&self, call: &Call, request: CreateBackup, report: Report) -> Result<BackupInfo> {
+    async fn write(
+        &self,
+        call: &Call,
+        request: CreateBackup,
+        report: Report,
+    ) -> Result<BackupInfo> {
         let (store, sources) = (self.game.backups.clone(), self.sources().await?);
         let writer = self.writer.run(move || store.begin(sources)).await??;
         let (mut writer, _) =
@@ -230,7 +237,9 @@ impl Backups {
         let rollback = self.game.add_rollback(Command::set_saving(true)).await?;
         let answer = match self.game.change(Command::set_saving(false)).await {
             // It was not sent, so an admin's own `save-off` must stand.
-            Err(why) if why.code != ErrorCode::OutcomeUnknown => return self.game.cancel_rollback(rollback).await.and(Err(why)),
+            Err(why) if why.code != ErrorCode::OutcomeUnknown => {
+                return self.game.cancel_rollback(rollback).await.and(Err(why));
+            }
             answer => answer?,
         };
         let rollback = match reply::switched_saving(&answer) {

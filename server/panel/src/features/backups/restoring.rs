@@ -4,7 +4,10 @@
 
 use std::collections::HashSet;
 
-use model::{BlockBox, Bounds, EditId, EditState, ErrorCode, RestoreBlocks, RestorePlan, RestoreReport, RestoreState, Result, UndoEdit};
+use model::{
+    BlockBox, Bounds, EditId, EditState, ErrorCode, RestoreBlocks, RestorePlan, RestoreReport,
+    RestoreState, Result, UndoEdit,
+};
 use world::ChunkPos;
 use world::compare::Restored;
 
@@ -48,9 +51,13 @@ impl Backups {
         for (edit, state) in self.edits.pieces_of(report.restore_id).await? {
             match state {
                 // A half-filled chest would be taken for someone's later work.
-                Some(EditState::Unfinished | EditState::Undoing) => _ = self.edits.undo(call, undo_of(edit)).await?,
+                Some(EditState::Unfinished | EditState::Undoing) => {
+                    _ = self.edits.undo(call, undo_of(edit)).await?
+                }
                 // Players may have used what is back, and a chest must not be filled twice.
-                Some(EditState::Done) => finished.extend(self.edits.record(edit).await?.changed_positions()),
+                Some(EditState::Done) => {
+                    finished.extend(self.edits.record(edit).await?.changed_positions())
+                }
                 _ => {}
             }
         }
@@ -73,9 +80,9 @@ impl Backups {
                     let blocks;
                     (blocks, state) =
                         self.blocks_to_restore((call, &bounds), state, chunk, &mut known).await?;
-                    piece.extend(
-                        blocks.into_iter().filter(|it| it.needs_support() == needs_support && !finished.contains(&it.pos)),
-                    );
+                    piece.extend(blocks.into_iter().filter(|it| {
+                        it.needs_support() == needs_support && !finished.contains(&it.pos)
+                    }));
                     if piece.len() > PIECE_BLOCKS || Some(&chunk) == square.last() {
                         self.place(call, &bounds, &std::mem::take(&mut piece), report).await?;
                     }
@@ -114,7 +121,11 @@ impl Backups {
                     report.failed.append(edit.failed);
                     report.add_warnings(edit.warnings);
                     if edit.unchecked > 0 {
-                        report.failed.add(piece[0].pos, edit.unchecked, "some blocks near here were sent, but could not be checked");
+                        report.failed.add(
+                            piece[0].pos,
+                            edit.unchecked,
+                            "some blocks near here were sent, but could not be checked",
+                        );
                     }
                     if let Some(untouched @ 1..) = piece.len().checked_sub(edit.blocks) {
                         report.left_alone.add(
@@ -168,7 +179,7 @@ impl Backups {
                     report.blocks += undone.blocks.saturating_sub(undone.failed.count);
                     report.left_alone.append(undone.left_alone);
                     report.failed.append(undone.failed);
-report.add_warnings(undone.warnings);
+                    report.add_warnings(undone.warnings);
                     state = if undone.state == EditState::Undone {
                         state
                     } else {

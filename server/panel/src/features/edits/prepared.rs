@@ -73,8 +73,9 @@ impl<'a> PreparedEdit<'a> {
     pub async fn finish(mut self) -> (EditReport, HeldChunks) {
         if let (Some(id), EditState::Done) = (self.report.edit_id, self.report.state) {
             if let Err(why) = self.check_result().await {
-                self.report.unchecked = self.report.blocks - self.report.failed.count.min(self.report.blocks);
-self.report.warnings.push(unchecked(&why));
+                self.report.unchecked =
+                    self.report.blocks - self.report.failed.count.min(self.report.blocks);
+                self.report.warnings.push(unchecked(&why));
             }
             // The edit is made and can be undone, so its caller must hear that even if this fails.
             _ = self.session.edits.store_report(id, &self.report, &self.plan.record).await;

@@ -1,8 +1,8 @@
 //! What a caller wants placed, and the checks that come before the first command.
 
-use world::edit::GivenData;
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use world::edit::GivenData;
 
 use model::{
     BlockBox, BlockPos, BlockState, Bounds, DimensionId, EditReport, EditState, Error, ErrorCode,

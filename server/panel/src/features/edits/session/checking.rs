@@ -33,7 +33,7 @@ impl EditSession<'_> {
 
         let Outcome { missing, reshaped, other_signal, unchecked } = outcome;
         report.unchecked += unchecked.len();
-missing.iter().for_each(|(pos, why)| report.failed.add(*pos, 1, why));
+        missing.iter().for_each(|(pos, why)| report.failed.add(*pos, 1, why));
         for (&pos, change) in &reshaped {
             report.failed.add(
                 pos,
