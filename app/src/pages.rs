@@ -4,6 +4,7 @@ mod agents;
 mod arena;
 mod audit;
 mod backups;
+mod blueprints;
 mod console;
 mod error;
 mod items;
@@ -15,6 +16,8 @@ mod settings;
 mod terminals;
 mod world;
 
+use self::blueprints::{BlueprintPage, BlueprintsPage};
+use model::{BlueprintDetail, BlueprintInfo};
 use std::sync::Arc;
 
 use hydration_context::SsrSharedContext;
@@ -88,6 +91,10 @@ pub enum Page {
         own: Vec<model::BackupId>,
         restores: Vec<(RestoreInfo, Option<Job>)>,
     },
+    /// The blueprints.
+    Blueprints(Vec<BlueprintInfo>),
+    /// One blueprint.
+    Blueprint(BlueprintDetail),
     /// The catalog. `online` are the names to suggest, and `download` is the last one of the icons.
     Items { search: SearchItems, found: ItemPage, online: Vec<String>, download: Option<Job> },
     /// The terminals, the paired computers, and how to pair another.
@@ -171,6 +178,8 @@ fn page_view(page: Page) -> AnyView {
         Page::Backups { status, backups, own, restores } => {
             view! { <BackupsPage status backups own restores /> }.into_any()
         }
+        Page::Blueprints(blueprints) => view! { <BlueprintsPage blueprints /> }.into_any(),
+        Page::Blueprint(detail) => view! { <BlueprintPage detail /> }.into_any(),
         Page::Items { search, found, online, download } => {
             view! { <ItemsPage search found online download /> }.into_any()
         }

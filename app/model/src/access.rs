@@ -19,6 +19,8 @@ pub enum Permission {
     ReadLog,
     /// Ask an admin to run a command.
     RequestCommand,
+    /// Send one player a message that is marked as an agent's.
+    TellPlayer,
     /// Sample blocks for the panel, as a command computer.
     ServeAsProbe,
     /// Play in the arena.

@@ -1,5 +1,6 @@
 //! Agents: their tokens, what they ask of admins, and what they are told of the server.
 
+use crate::Facing;
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -46,6 +47,8 @@ pub struct TokenLimits {
     pub bounds: Option<Bounds>,
     /// Whether it may freeze the game for everyone, to sample exact ticks.
     pub may_step: bool,
+    /// Whether it may send players messages.
+    pub may_tell: bool,
 }
 
 impl fmt::Display for TokenLimits {
@@ -53,7 +56,8 @@ impl fmt::Display for TokenLimits {
         if let Some(bounds) = &self.bounds {
             write!(f, ", within {bounds}")?;
         }
-        f.write_str(if self.may_step { ", may step" } else { "" })
+        f.write_str(if self.may_step { ", may step" } else { "" })?;
+        f.write_str(if self.may_tell { ", may tell players" } else { "" })
     }
 }
 
@@ -70,7 +74,7 @@ pub struct TokenInfo {
     pub created_at: UnixTime,
     /// When it was last used, to the minute.
     pub last_used_at: Option<UnixTime>,
-    /// Its bounds, and whether it may step.
+    /// Its bounds, and what else it may do.
     #[serde(rename = "leave")]
     pub limits: TokenLimits,
 }
@@ -144,6 +148,8 @@ pub struct PlayerLocation {
     pub pos: Option<BlockPos>,
     /// Their dimension, if the game said.
     pub dimension: Option<DimensionId>,
+    /// The way that they look, if the game said.
+    pub facing: Option<Facing>,
 }
 
 word_enum!(

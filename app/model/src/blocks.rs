@@ -17,6 +17,8 @@ word_enum!(
         Json = "json",
         /// One table of symbols for each layer.
         Grid = "grid",
+        /// One line for each redstone part.
+        Circuit = "circuit",
     }
 );
 

@@ -1,6 +1,7 @@
 //! The blocks of an edit, and the report on it.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
@@ -137,6 +138,19 @@ impl BlockProblems {
     }
 }
 
+/// What an edit would take the place of, but for air.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Replaced {
+    /// How many blocks of each of the commonest ids.
+    pub counts: BTreeMap<String, usize>,
+    /// The containers that hold something.
+    #[serde(default, skip_serializing_if = "BlockProblems::is_empty")]
+    pub containers: BlockProblems,
+    /// The blocks that look as if someone had placed them.
+    #[serde(default, skip_serializing_if = "BlockProblems::is_empty")]
+    pub built: BlockProblems,
+}
+
 /// What an edit or an undo did, or in a dry run would do.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct EditReport {
@@ -155,7 +169,7 @@ pub struct EditReport {
     pub blocks: usize,
     /// How many game commands that takes.
     pub commands: usize,
-    /// The blocks that the game refused, or that did not stay.
+    /// The blocks that the game refused, or that did not stay. In a dry run, those that would not stay.
     #[serde(default, skip_serializing_if = "BlockProblems::is_empty")]
     pub failed: BlockProblems,
     /// Other blocks that lose what they rest on. An undo puts them back.
@@ -164,6 +178,9 @@ pub struct EditReport {
     /// What someone has changed since the edit, and the undo leaves alone.
     #[serde(default, skip_serializing_if = "BlockProblems::is_empty")]
     pub left_alone: BlockProblems,
+    /// For a dry run, what is there now.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replaces: Option<Replaced>,
     /// How many blocks could not be checked afterwards.
     #[serde(skip)]
     pub unchecked: usize,
@@ -186,6 +203,7 @@ impl EditReport {
             failed,
             dropped,
             left_alone,
+            replaces: None,
             unchecked: 0,
             warnings: Vec::new(),
         }
@@ -228,6 +246,8 @@ pub struct EditInfo {
     pub actor: String,
     /// What it was, in a few words.
     pub summary: String,
+    /// The label that it was given.
+    pub label: Option<String>,
     /// The box around it.
     pub area: BlockBox,
     /// Where that is.

@@ -3,7 +3,7 @@
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident,)+) => {$(
         $(#[$doc])*
-        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
         pub struct $name(pub i64);
 
@@ -26,6 +26,8 @@ ids! {
     AccountId,
     /// Names a backup of the world.
     BackupId,
+    /// Names a blueprint.
+    BlueprintId,
     /// Names a paired computer. This is the panel's number for it, not the game's.
     ComputerId,
     /// Names an edit.

@@ -1,7 +1,7 @@
 use crate::action::Fields;
 use crate::{
-    Comparison, EditReport, Error, ErrorCode, JobId, Login, NewToken, Outcome, Reply, Result,
-    TurtleReport, shortened,
+    BlueprintDetail, BuildReport, Comparison, EditReport, Error, ErrorCode, JobId, Login, NewToken,
+    Outcome, Reply, Result, TurtleReport, shortened,
 };
 
 /// What came of a form. The next page shows it once.
@@ -27,6 +27,10 @@ pub enum Notice {
     Started(&'static str, JobId),
     /// What differs between two moments of a box.
     Compared(Box<Comparison>),
+    /// What placing a blueprint has done, or would do.
+    Built(Box<BuildReport>),
+    /// What some containers lack for a blueprint.
+    Materials(Box<BlueprintDetail>),
     /// A turtle's report.
     Turtle(TurtleReport),
 }

@@ -118,6 +118,17 @@ pub enum Arguments {
 }
 
 impl PlayerAction {
+    /// A message to `player`.
+    pub fn message(player: PlayerName, text: Reason) -> Self {
+        Self {
+            player,
+            verb: PlayerVerb::Message,
+            must_be_known: false,
+            arguments: Arguments::Text(text),
+            item_name: None,
+        }
+    }
+
     /// Reads the fields that `verb` takes, from JSON or from a form, and refuses any other.
     pub fn read(player: PlayerName, verb: PlayerVerb, fields: &impl ReadFields) -> Result<Self> {
         use PlayerVerb::*;

@@ -36,6 +36,9 @@ impl TryFrom<Vec<i32>> for BlockPos {
 }
 
 impl BlockPos {
+    /// The middle of a world, or the lowest corner of a blueprint.
+    pub const ZERO: Self = Self { x: 0, y: 0, z: 0 };
+
     /// The position that is this far along x, y and z from here.
     pub fn plus(self, [x, y, z]: [i32; 3]) -> Self {
         Self { x: self.x + x, y: self.y + y, z: self.z + z }

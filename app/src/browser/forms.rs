@@ -1,6 +1,7 @@
 //! Sends the page's forms without leaving it, and each only once at a time.
 
 use std::time::Duration;
+use wasm_bindgen::JsValue;
 
 use gloo_net::http::Request;
 use leptos::prelude::{document, set_timeout, window};
@@ -79,11 +80,15 @@ fn submit(event: Event) -> Option<()> {
     {
         fields.append(&name, &value);
     }
+    let body = match &*form.enctype() {
+        "multipart/form-data" => JsValue::from(FormData::new_with_form(&form).ok()?),
+        _ => fields.into(),
+    };
     let busy: Vec<Element> =
         button.map(Element::from).into_iter().chain([form.clone().into()]).collect();
     busy.iter().for_each(|it| _ = it.set_attribute("aria-busy", "true"));
     spawn_local(async move {
-        let still_busy = match post(&target, fields).await {
+        let still_busy = match post(&target, body).await {
             Ok(next) => show_result(&form, &next).await,
             Err(error) => {
                 show_failure(&error.message);
@@ -99,8 +104,8 @@ fn submit(event: Event) -> Option<()> {
 }
 
 /// Gives the page that has the result.
-async fn post(target: &str, fields: UrlSearchParams) -> Result<String> {
-    let request = Request::post(&absolute_url(target)).header(SCRIPT_HEADER, "1").body(fields);
+async fn post(target: &str, body: JsValue) -> Result<String> {
+    let request = Request::post(&absolute_url(target)).header(SCRIPT_HEADER, "1").body(body);
     let response = request.map_err(|_| no_answer())?.send().await.map_err(|_| no_answer())?;
     match response.headers().get("location") {
         Some(next) => Ok(next),

@@ -6,6 +6,8 @@ pub mod accounts;
 pub mod agents;
 pub mod arena;
 pub mod backups;
+pub mod blueprints;
+pub mod building;
 pub mod computers;
 pub mod console;
 pub mod edits;
@@ -34,6 +36,8 @@ use self::accounts::Accounts;
 use self::agents::Agents;
 use self::arena::Arena;
 use self::backups::Backups;
+use self::blueprints::Blueprints;
+use self::building::Building;
 use self::computers::Computers;
 use self::console::ConsoleFeature;
 use self::edits::Edits;
@@ -65,7 +69,9 @@ pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
     Registry::default()
         .feature(WorldReader::register)
         .feature(Watches::register)
+        .feature(Building::register)
         .feature(Edits::register)
+        .feature(Blueprints::register)
         .feature(Searches::register)
         .feature(Backups::register)
         .feature(Items::register)
@@ -152,6 +158,15 @@ impl Features {
             probes: world.probes.clone(),
             tokens: tokens.clone(),
             is_simulated: settings.is_simulated,
+            message_limits: Default::default(),
+        };
+        let blueprints =
+            Arc::new(Blueprints { db: db.clone(), game: game.clone(), world: world.clone() });
+        let building = Building {
+            game: game.clone(),
+            world: world.clone(),
+            edits: edits.clone(),
+            blueprints: blueprints.clone(),
         };
         let arena = Arc::new(Arena::new(
             db.clone(),
@@ -187,6 +202,8 @@ impl Features {
             Arc::new(arena.clone()),
             audit.clone(),
             Arc::new(backups.clone()),
+            blueprints,
+            Arc::new(building),
             computers,
             console,
             edits.clone(),

@@ -24,6 +24,9 @@ pub enum TokenCommand {
         /// Let it freeze the game for everyone, to sample exact ticks
         #[arg(long)]
         may_step: bool,
+        /// Let it send players chat messages
+        #[arg(long)]
+        may_tell: bool,
     },
     /// List the tokens
     List,
@@ -38,7 +41,7 @@ impl TokenCommand {
     pub async fn run(self, options: &Options) -> Result<()> {
         let settings = options.data_only()?;
         match self {
-            Self::Create { name, role, bounds, dimension, may_step } => {
+            Self::Create { name, role, bounds, dimension, may_step, may_tell } => {
                 let bounds =
                     bounds.first_chunk().map(|&[pos1, pos2]| Bounds { pos1, pos2, dimension });
                 if role == AgentRole::Builder && bounds.is_none() {
@@ -52,7 +55,8 @@ impl TokenCommand {
                     );
                 }
                 let issued =
-                    run_alone(settings, CreateToken { name, role, bounds, may_step }).await?;
+                    run_alone(settings, CreateToken { name, role, bounds, may_step, may_tell })
+                        .await?;
                 // Only the token goes to standard output, for `$(blockdeck token create …)`.
                 eprintln!("Made token {} ({role}). It is shown only this once:", issued.id.0);
                 println!("{}", issued.token);

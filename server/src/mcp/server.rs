@@ -28,6 +28,10 @@ pub struct ToolList {
 
 /// Answers the calls of the tools on a [`ToolList`].
 pub trait ToolHandler: Send + Sync + 'static {
+    /// Whether the list shows this tool to whoever asks for it.
+    fn shows(&self, _tool: &str, _: &Context) -> bool {
+        true
+    }
     fn call(
         &self,
         request: CallToolRequestParams,
@@ -74,9 +78,10 @@ impl<C: ToolHandler> ServerHandler for Server<C> {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: Context,
+        context: Context,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(self.list.tools.clone()))
+        let shown = self.list.tools.iter().filter(|tool| self.handler.shows(&tool.name, &context));
+        Ok(ListToolsResult::with_all_items(shown.cloned().collect()))
     }
 
     async fn call_tool(

@@ -39,6 +39,13 @@ pub struct WorldTools {
 }
 
 impl ToolHandler for WorldTools {
+    fn shows(&self, tool: &str, context: &Context) -> bool {
+        let action = panel::actions().iter().find(|action| action.name == tool);
+        caller(context)
+            .ok()
+            .zip(action)
+            .is_some_and(|(caller, action)| caller.is_granted(action.permission))
+    }
     async fn call(
         &self,
         request: CallToolRequestParams,

@@ -5,6 +5,10 @@ mod body;
 mod console_stream;
 pub mod openapi;
 
+use axum::Json;
+use axum::body::Bytes;
+use axum::http::Uri;
+use model::{BlueprintInfo, UploadBlueprint};
 use std::collections::BTreeMap;
 
 use axum::Router;
@@ -49,6 +53,7 @@ pub fn routes(is_served: fn(&RouteInfo) -> bool) -> Router<App> {
 fn custom_handler(action: &str) -> MethodRouter<App> {
     match action {
         FetchSetup::NAME => get(setup),
+        UploadBlueprint::NAME => post(upload_blueprint),
         StreamBlocks::NAME => post(blocks::stream),
         StreamConsole::NAME => get(console_stream::stream),
         FollowConsole::NAME => get(sockets::console::open),
@@ -105,6 +110,15 @@ fn respond(kind: Returns, ApiResponse { body, headers }: ApiResponse) -> Respons
         Returns::Media(media_type) => (media_type, body),
     };
     ([(header::CONTENT_TYPE, media_type)], AppendHeaders(headers), body).into_response()
+}
+
+async fn upload_blueprint(
+    session: Session,
+    uri: Uri,
+    file: Bytes,
+) -> ApiResult<Json<BlueprintInfo>> {
+    let Query(upload) = Query::try_from_uri(&uri).map_err(|cause| invalid_input(&cause))?;
+    Ok(Json(session.run(UploadBlueprint { file: file.into(), ..upload }).await?))
 }
 
 async fn setup(session: Session, headers: HeaderMap) -> ApiResult<String> {

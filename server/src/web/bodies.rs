@@ -15,7 +15,13 @@ use super::error::ApiResult;
 use crate::{MAX_BODY_BYTES, MAX_EDIT_BODY_BYTES};
 
 /// The paths that take the larger limit.
-const EDIT_PATHS: [&str; 2] = ["/mcp", "/api/blocks/set"];
+const EDIT_PATHS: [&str; 5] = [
+    "/mcp",
+    "/api/blocks/set",
+    "/api/blocks/build",
+    "/api/blueprints/upload",
+    "/forms/blueprints/upload",
+];
 
 /// Parsed, a body takes some twenty times its length.
 static LONG_BODIES: Semaphore = Semaphore::const_new(2);

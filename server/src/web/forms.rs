@@ -1,6 +1,8 @@
 //! The forms in the registry. Each runs its action, and returns to its page with the result.
 
+use axum::extract::Multipart;
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use app::pages::Theme;
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
@@ -76,12 +78,13 @@ impl FromRequest<App> for Submission {
             .map_err(IntoResponse::into_response)?;
         let (target, is_from_script) =
             (parts.uri.clone(), parts.headers.contains_key(SCRIPT_HEADER));
-        let form =
-            Form::<BTreeMap<String, String>>::from_request(Request::from_parts(parts, body), app);
-        let Form(mut fields) = form.await.map_err(IntoResponse::into_response)?;
-        let identity = format!("{} {target} {fields:?}", person.name);
-        fields.retain(|_, value| !value.is_empty());
-        let mut fields = Fields(fields);
+        let mut fields = read_fields(Request::from_parts(parts, body), app).await?;
+        let identity = format!(
+            "{} {target} {:x}",
+            person.name,
+            BuildHasherDefault::<DefaultHasher>::default().hash_one(&fields.0)
+        );
+        fields.0.retain(|_, value| !value.is_empty());
 
         // lynx and old browsers send nothing that tells where a form came from, so it must prove it.
         if !bool::from(fields.take("csrf").as_bytes().ct_eq(person.form_token.as_bytes())) {
@@ -94,6 +97,33 @@ impl FromRequest<App> for Submission {
     }
 }
 
+async fn read_fields(request: Request, app: &App) -> Result<Fields, Response> {
+    if !request
+        .headers()
+        .get(header::CONTENT_TYPE)
+        .is_some_and(|it| it.as_bytes().starts_with(b"multipart/"))
+    {
+        return Form::from_request(request, app)
+            .await
+            .map(|Form(fields)| Fields(fields))
+            .map_err(IntoResponse::into_response);
+    }
+    let (mut parts, mut fields) = (
+        Multipart::from_request(request, app).await.map_err(IntoResponse::into_response)?,
+        Fields::default(),
+    );
+    while let Some(part) = parts.next_field().await.map_err(IntoResponse::into_response)? {
+        let (name, file_name) =
+            (part.name().unwrap_or_default().to_owned(), part.file_name().map(str::to_owned));
+        let bytes = part.bytes().await.map_err(IntoResponse::into_response)?;
+        match file_name {
+            Some(file_name) => fields.put_file(&file_name, &bytes),
+            None => drop(fields.0.insert(name, String::from_utf8_lossy(&bytes).into_owned())),
+        }
+    }
+    Ok(fields)
+}
+
 async fn submit(
     form: &'static FormEndpoint,
     Path(path): Path<BTreeMap<String, String>>,
@@ -101,7 +131,7 @@ async fn submit(
 ) -> Response {
     let Submission { person, identity, mut fields, mut back, key, is_from_script } = submission;
     let mut typed = fields.clone();
-    typed.0.retain(|name, _| !name.starts_with("password"));
+    typed.0.retain(|name, _| !name.starts_with("password") && name != Fields::FILE);
     fields.0.extend(path);
 
     let app = person.session.app.clone();

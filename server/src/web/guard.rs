@@ -12,7 +12,7 @@ use super::error::ApiResult;
 
 /// No inline script or style, and nothing from anywhere else.
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; \
-    style-src 'self'; img-src 'self'; connect-src 'self'; frame-src 'self'; \
+    style-src 'self'; img-src 'self' data:; connect-src 'self'; frame-src 'self'; \
     frame-ancestors 'self'; form-action 'self'; base-uri 'none'";
 
 pub fn host(headers: &HeaderMap) -> Option<Authority> {

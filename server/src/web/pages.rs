@@ -1,6 +1,7 @@
 //! Gathers what each page shows. No page waits for the game.
 
 mod arena;
+mod blueprints;
 mod console;
 mod map;
 mod request;
@@ -56,6 +57,7 @@ pub fn routes() -> Router<App> {
         .route("/audit", get(audit))
         .route("/settings", get(settings))
         .merge(arena::routes())
+        .merge(blueprints::routes())
         .merge(console::routes())
         .merge(map::routes())
 }

@@ -1,5 +1,6 @@
 //! The dashboard in Chromium.
 
+mod blueprints;
 mod live_pages;
 mod map;
 mod restoring;

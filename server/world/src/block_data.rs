@@ -1,7 +1,9 @@
 //! The data of a block entity: what is in a chest, or on a sign.
 
 mod allowed;
+mod plain;
 mod reply;
+mod stack;
 
 use std::collections::HashMap;
 
@@ -45,7 +47,7 @@ impl BlockData {
         Some(Self::new(reply::parse(text)?, data_version))
     }
 
-    fn new(mut fields: HashMap<String, Value>, data_version: i32) -> Self {
+    pub(crate) fn new(mut fields: HashMap<String, Value>, data_version: i32) -> Self {
         fields.retain(|key, _| !matches!(&**key, "id" | "x" | "y" | "z" | "keepPacked"));
         Self { fields, data_version }
     }

@@ -5,6 +5,7 @@ pub(crate) mod likeness;
 mod order;
 mod outcome;
 mod record;
+mod replaced;
 mod side_effects;
 pub(crate) mod snbt;
 mod steps;
@@ -13,6 +14,7 @@ pub(crate) mod support;
 mod tests;
 mod warnings;
 
+use model::BlockProblems;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -100,6 +102,8 @@ pub struct Plan {
     pub record: Record,
     /// Possible side effects that an undo cannot reverse.
     pub warnings: Vec<String>,
+    /// The blocks that would not stay, for want of a support or of their other half.
+    pub unsupported: BlockProblems,
 }
 
 impl Plan {
@@ -150,7 +154,9 @@ impl Plan {
         let script = Script::new(&changes, data_version)?;
         let record = Record::new(&changes, side_effects::predict(world, &changes)?);
         record.check_undoable(data_version)?;
-        Ok(Self { warnings: warnings::of_edit(world, &changes), changes, script, record })
+        let (warnings, unsupported) =
+            (warnings::of_edit(world, &changes), warnings::unsupported(world, &changes));
+        Ok(Self { changes, script, record, warnings, unsupported })
     }
 }
 

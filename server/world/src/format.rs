@@ -1,5 +1,6 @@
-//! The two output formats of `get_blocks`.
+//! The output formats of `get_blocks`.
 
+mod circuit;
 mod grid;
 mod json;
 
@@ -18,6 +19,7 @@ pub fn write(
 ) -> io::Result<()> {
     match format {
         BlockFormat::Json => json::write(samples, area, out),
+        BlockFormat::Circuit => circuit::write(samples, area, out),
         BlockFormat::Grid => grid::write(samples, area, out),
     }
 }

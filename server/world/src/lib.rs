@@ -5,6 +5,8 @@
 //! Invariant: what cannot be read is reported as unknown, never as air.
 
 mod block_data;
+pub mod blueprint;
+pub mod build;
 mod chunk;
 pub mod compare;
 mod dimension;
@@ -16,7 +18,9 @@ mod item;
 mod level;
 pub mod live;
 pub mod map;
+mod natural;
 mod nbt;
+mod orientation;
 mod palette;
 mod pattern;
 mod player;
@@ -25,6 +29,8 @@ pub mod render;
 mod sample;
 pub mod search;
 mod standing;
+mod suggestion;
+pub mod survey;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -35,7 +41,9 @@ pub use dimension::Dimension;
 pub use entity::Entity;
 pub use gear::{Gear, PlayerFile};
 pub use level::Level;
+pub use orientation::Orientation;
 pub use pattern::Pattern;
 pub use player::PlayerFiles;
 pub use sample::{Extras, Sample, SavedChunk};
 pub use standing::safe_spot;
+pub use suggestion::suggestion_for;

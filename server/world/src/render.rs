@@ -1,6 +1,7 @@
 //! A sample as a scene of coloured boxes, and pictures of that. The game's textures cannot be shipped.
 
 mod colours;
+mod preview;
 mod shapes;
 
 use std::collections::HashMap;
@@ -11,6 +12,7 @@ use model::scene::{Camera, Look, Scene};
 use model::{BlockBox, BlockPos, BlockState, Corner, View};
 
 pub use self::colours::colour;
+pub use self::preview::preview;
 use crate::Sample;
 
 /// Models are shown images of about this size at most.
@@ -56,6 +58,15 @@ pub fn scene(
 
 /// Draws the part of `sample` that lies in `area`, as a PNG.
 pub fn png(sample: &Sample, area: BlockBox, view: View, from: Corner) -> std::io::Result<Vec<u8>> {
+    draw(sample, area, (view, from), TARGET_PIXELS)
+}
+
+fn draw(
+    sample: &Sample,
+    area: BlockBox,
+    (view, from): (View, Corner),
+    pixels: f32,
+) -> std::io::Result<Vec<u8>> {
     let scene = scene(sample, area, &[]);
     let camera = match view {
         View::Top => Camera::facing(&scene, 0.0, FRAC_PI_2),
@@ -66,7 +77,7 @@ pub fn png(sample: &Sample, area: BlockBox, view: View, from: Corner) -> std::io
         ),
     };
     let [across, down] = camera.extent(&scene);
-    let scale = (TARGET_PIXELS / across.max(down)).clamp(2.0, MAX_BLOCK_PIXELS).floor();
+    let scale = (pixels / across.max(down)).clamp(2.0, MAX_BLOCK_PIXELS).floor();
     let [width, height] =
         [across, down].map(|blocks| (blocks * scale).round() as usize + 2 * Camera::MARGIN);
     let frame = Camera { scale, ..camera }.draw(&scene, &scene.cells_at(0), [width, height]);

@@ -1,5 +1,6 @@
 //! Reads the arguments of an action, and names the one that is wrong.
 
+use base64::prelude::{BASE64_URL_SAFE, Engine};
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
@@ -36,6 +37,9 @@ impl ReadFields for Value {
 }
 
 impl Fields {
+    /// The name of the field that holds a form's file.
+    pub const FILE: &str = "file";
+
     /// Removes one field. A missing one is empty.
     pub fn take(&mut self, name: &str) -> String {
         self.0.remove(name).unwrap_or_default()
@@ -54,6 +58,21 @@ impl Fields {
     /// Removes and parses a field. A missing one is empty.
     pub fn take_parsed<T: FromStr<Err = Error>>(&mut self, name: &str) -> Result<T> {
         self.take(name).parse().map_err(|error: Error| error.in_field(name))
+    }
+
+    /// Adds a form's file. Fields are text, so its bytes are in Base64.
+    pub fn put_file(&mut self, name: &str, bytes: &[u8]) {
+        self.0.insert(Self::FILE.to_owned(), format!("{name}/{}", BASE64_URL_SAFE.encode(bytes)));
+    }
+
+    /// Removes a form's file, and gives its name and its bytes.
+    pub fn take_file(&mut self) -> Result<(String, Vec<u8>)> {
+        let field = self.take(Self::FILE);
+        let file = field
+            .rsplit_once('/')
+            .and_then(|(name, bytes)| Some((name.to_owned(), BASE64_URL_SAFE.decode(bytes).ok()?)));
+        file.filter(|(name, _)| !name.is_empty())
+            .ok_or_else(|| Error::invalid("Choose a file.").in_field(Self::FILE))
     }
 
     /// Removes the field `id`, which holds the number of a record.
@@ -90,6 +109,7 @@ fn make_integers(value: &mut Value) {
     let whole = value.as_f64().filter(|number| *number == f64::from(*number as i32));
     match (value, whole) {
         (Value::Array(items), _) => items.iter_mut().for_each(make_integers),
+        (Value::Object(fields), _) => fields.values_mut().for_each(make_integers),
         (value, Some(whole)) => *value = (whole as i32).into(),
         _ => {}
     }

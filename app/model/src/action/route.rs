@@ -241,7 +241,8 @@ fn with_path_fields(mut body: Value, path: Fields, schema: SchemaFn) -> Value {
     let is_number = |name: &str| {
         let settings = schemars::generate::SchemaSettings::default();
         let schema = schema(&mut settings.with(|it| it.inline_subschemas = true).into_generator());
-        schema.as_value()["properties"][name]["type"] == "integer"
+        let kind = &schema.as_value()["properties"][name]["type"];
+        kind == "integer" || kind[0] == "integer"
     };
     for (name, text) in path.0 {
         let number = text.parse::<i64>().ok().filter(|_| is_number(&name));
@@ -250,7 +251,7 @@ fn with_path_fields(mut body: Value, path: Fields, schema: SchemaFn) -> Value {
     body
 }
 
-pub(super) fn to_json(output: &impl Serialize) -> Result<String> {
+pub(crate) fn to_json(output: &impl Serialize) -> Result<String> {
     serde_json::to_string(output).map_err(|cause| -> Error {
         ErrorCode::Internal.because(format!("The result cannot be written as JSON: {cause}."))
     })

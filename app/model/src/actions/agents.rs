@@ -1,5 +1,6 @@
 //! Watching and stopping agents, their requests for commands, and what they may ask of the server.
 
+use crate::PlayerName;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -232,4 +233,31 @@ impl Action for CountRequests {
     type Output = usize;
     const NAME: &str = "request.count";
     const PERMISSION: Permission = Permission::Administer;
+}
+
+/// The arguments of `tell_player`.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TellPlayer {
+    /// Who gets it.
+    pub player: PlayerName,
+    /// One line of at most 200 characters.
+    pub text: String,
+}
+
+impl Action for TellPlayer {
+    type Output = String;
+    const NAME: &str = "tell_player";
+    const PERMISSION: Permission = Permission::TellPlayer;
+    const TOOL: Option<Tool<Self>> = Some(
+        Tool::with_writer(
+            "Shows one online player a plain chat message, marked as yours. Five can go at once, then one every 10 s.",
+            |text| Ok(vec![Content::Text(text)]),
+        )
+        .destructive(),
+    );
+
+    fn audit(&self) -> Audit {
+        Audit::Change(format!("{}: {}", self.player, self.text))
+    }
 }

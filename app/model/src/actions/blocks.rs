@@ -32,7 +32,7 @@ pub struct GetBlocks {
     /// Also list the entities in the box, never players. json only. It makes the game save.
     #[serde(default)]
     pub include_entities: bool,
-    /// json has block properties. grid is a map of each layer, and about five times shorter.
+    /// json has block properties. grid is a map of each layer, and about five times shorter. circuit lists only redstone parts, with direction, delay and power.
     #[serde(default)]
     pub format: BlockFormat,
     /// Such as minecraft:the_nether or minecraft:the_end.

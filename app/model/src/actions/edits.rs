@@ -1,5 +1,7 @@
 //! Edits of the world. A field's doc comment is what a model reads about that argument.
 
+use crate::Label;
+use crate::action::Content;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,13 +18,15 @@ use crate::{
 pub struct SetBlocks {
     /// Each is [id, [x, y, z], properties], as get_blocks gives them. minecraft:air removes a block.
     pub blocks: Placements,
-    /// Added to every position, as [dx, dy, dz]. This is how to copy what get_blocks gave.
+    /// Added to every position, as [dx, dy, dz].
     pub offset: Option<BlockPos>,
     /// Check and count, and change nothing.
     #[serde(default)]
     pub dry_run: bool,
     /// Any text of your own. A repeated call with the same one only gives the first result again.
     pub operation_id: Option<OperationId>,
+    /// Groups edits, for list_edits and undo_edit.
+    pub label: Option<Label>,
     /// Such as minecraft:the_nether.
     #[serde(default = "DimensionId::overworld")]
     pub dimension: DimensionId,
@@ -59,8 +63,9 @@ const SET_BLOCKS: &str = "Places a list of blocks, in the form that get_blocks g
         halves of a door or a bed. A repeater or a comparator faces its input: facing west, it sends \
         its signal east.\n\n\
         A fourth element gives contents: {\"Items\": [{\"Slot\": 0, \"id\": \"minecraft:stone\", \
-        \"count\": 3}]} or {\"front_text\": {\"messages\": [\"Hello\"]}}. No other data is allowed, and \
-        no command, structure, jigsaw or spawner block, TNT, lava or fire.\n\n\
+        \"count\": 3}]} or {\"front_text\": {\"messages\": [\"Hello\"]}}. A stack can have \
+        components: custom_name, enchantments and banner_patterns; a banner has patterns. No other data is \
+        allowed, and no command, structure, jigsaw or spawner block, portal, TNT, lava or fire.\n\n\
         Every block must be inside your bounds, which server_status gives. The result has the edit_id \
         for undo_edit, and lists under \"failed\" what did not stay and under \"dropped\" the neighbours \
         that lost their support. Give an operation_id, and a call that timed out is safe to repeat.";
@@ -83,6 +88,8 @@ pub struct FillBlocks {
     pub dry_run: bool,
     /// Any text of your own. A repeated call with the same one only gives the first result again.
     pub operation_id: Option<OperationId>,
+    /// Groups edits, for list_edits and undo_edit.
+    pub label: Option<Label>,
     /// Such as minecraft:the_nether.
     #[serde(default = "DimensionId::overworld")]
     pub dimension: DimensionId,
@@ -112,11 +119,13 @@ const FILL_BLOCKS: &str = "Fills a box of up to 131,072 blocks with one block, o
         operation_id are as for set_blocks.";
 
 /// The arguments of `undo_edit`.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct UndoEdit {
-    /// The edit_id that set_blocks, fill_blocks or a trigger gave.
-    pub edit_id: EditId,
+    /// The edit_id that an edit gave.
+    pub edit_id: Option<EditId>,
+    /// Undo all your edits with this label. With edit_id, all those of whoever made that edit.
+    pub label: Option<Label>,
     /// Say what would be restored and what left alone, and change nothing.
     #[serde(default)]
     pub dry_run: bool,
@@ -126,6 +135,13 @@ pub struct UndoEdit {
     /// First undo the later edits that have changed the same blocks.
     #[serde(default)]
     pub with_later: bool,
+}
+
+impl UndoEdit {
+    /// The plain undo of one edit.
+    pub fn of(edit_id: EditId) -> Self {
+        Self { edit_id: Some(edit_id), ..Self::default() }
+    }
 }
 
 impl Action for UndoEdit {
@@ -144,8 +160,11 @@ impl Action for UndoEdit {
 
     fn audit(&self) -> Audit {
         Audit::Change(format!(
-            "edit {}{}{}",
-            self.edit_id,
+            "{}{}{}",
+            match &self.label {
+                Some(label) => format!("the edits labelled {label}"),
+                None => format!("edit {}", self.edit_id.unwrap_or_default()),
+            },
             if self.force { ", by force" } else { "" },
             if self.with_later { ", with later edits" } else { "" }
         ))
@@ -172,7 +191,7 @@ pub struct ForceUndoEdit {
 impl ForceUndoEdit {
     /// The same undo, as the API and the tool ask for it.
     pub fn as_undo(&self) -> UndoEdit {
-        UndoEdit { edit_id: self.edit_id, dry_run: false, force: true, with_later: false }
+        UndoEdit { force: true, ..UndoEdit::of(self.edit_id) }
     }
 }
 
@@ -200,7 +219,7 @@ impl Action for ForceUndoEdit {
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct ListEdits {
-    /// Text that the summary or the name of whoever made it holds, in any letter case.
+    /// Text that the summary, the label or the name of whoever made it holds, in any letter case.
     pub q: String,
     /// Lists only edits older than this one.
     pub before: Option<EditId>,
@@ -220,11 +239,37 @@ impl Action for ListEdits {
     );
 }
 
+/// The arguments of `list_edits`.
+#[derive(Debug, Clone, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct DescribeEdits {
+    /// Text in the label or the summary.
+    #[serde(default)]
+    pub query: String,
+    /// Only edits older than this edit_id.
+    pub before: Option<EditId>,
+}
+
+impl Action for DescribeEdits {
+    type Output = String;
+    const NAME: &str = "list_edits";
+    const PERMISSION: Permission = Permission::EditWorld;
+    const TOOL: Option<Tool<Self>> = Some(Tool::with_writer(
+        "Lists your latest 50 edits, also from earlier sessions, with their labels and places.",
+        |text| Ok(vec![Content::Text(text)]),
+    ));
+
+    fn audit(&self) -> Audit {
+        Audit::Read(self.query.clone())
+    }
+}
+
 impl EditReport {
-    fn for_audit(&self) -> (Outcome, String) {
+    pub(super) fn for_audit(&self) -> (Outcome, String) {
         let outcome = match self.state {
             EditState::Unfinished | EditState::Undoing => Outcome::Unknown,
             EditState::PartlyUndone => Outcome::Refused,
+            EditState::Planned => Outcome::Done,
             _ if !self.failed.is_empty() => Outcome::Refused,
             _ => Outcome::Done,
         };

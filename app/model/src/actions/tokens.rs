@@ -35,6 +35,9 @@ pub struct CreateToken {
     /// Whether it may freeze the game for everyone, to sample exact ticks.
     #[serde(default)]
     pub may_step: bool,
+    /// Whether it may send players messages.
+    #[serde(default)]
+    pub may_tell: bool,
 }
 
 /// An agent's token at the one moment when its secret is known.
@@ -65,7 +68,11 @@ impl Action for CreateToken {
 impl CreateToken {
     /// What the token may do beyond its role.
     pub fn limits(&self) -> TokenLimits {
-        TokenLimits { bounds: self.bounds.clone(), may_step: self.may_step }
+        TokenLimits {
+            bounds: self.bounds.clone(),
+            may_step: self.may_step,
+            may_tell: self.may_tell,
+        }
     }
 
     fn from_form(mut fields: Fields) -> Result<Self> {
@@ -76,21 +83,32 @@ impl CreateToken {
                 "A builder needs bounds. Fill in two corners of the box that it may edit.",
             ));
         }
-        Ok(Self { name, role, bounds, may_step: fields.take_flag("may_step") })
+        Ok(Self {
+            name,
+            role,
+            bounds,
+            may_step: fields.take_flag("may_step"),
+            may_tell: fields.take_flag("may_tell"),
+        })
     }
 }
 
-/// Replaces a token's bounds, and whether it may step. Whatever it has under way ends.
+/// Replaces a token's limits. Whatever it has under way ends.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SetTokenLimits {
     /// The token.
     pub id: TokenId,
+    /// Makes an observer a builder, or a builder an observer.
+    pub role: Option<AgentRole>,
     /// Where a builder may edit. Without bounds, it may not.
     pub bounds: Option<Bounds>,
     /// Whether it may freeze the game for everyone, to sample exact ticks.
     #[serde(default)]
     pub may_step: bool,
+    /// Whether it may send players messages.
+    #[serde(default)]
+    pub may_tell: bool,
 }
 
 impl Action for SetTokenLimits {
@@ -100,7 +118,7 @@ impl Action for SetTokenLimits {
     const ROUTE: Option<Route<Self>> = Some(Route::new(
         Put,
         "/api/tokens/{id}/leave",
-        "Replace a token's bounds, and whether it may step",
+        "Replace a token's bounds, and what else it may do",
     ));
     const FORM: Option<Form<Self>> =
         Some(Form::with_reader("/forms/tokens/{id}/leave", Self::from_form, |()| {
@@ -108,19 +126,31 @@ impl Action for SetTokenLimits {
         }));
 
     fn audit(&self) -> Audit {
-        Audit::Change(format!("agent {}{}", self.id, self.limits()))
+        let role = self.role.map(|role| format!(", as {role}")).unwrap_or_default();
+        Audit::Change(format!("agent {}{role}{}", self.id, self.limits()))
     }
 }
 
 impl SetTokenLimits {
     /// The new limits.
     pub fn limits(&self) -> TokenLimits {
-        TokenLimits { bounds: self.bounds.clone(), may_step: self.may_step }
+        TokenLimits {
+            bounds: self.bounds.clone(),
+            may_step: self.may_step,
+            may_tell: self.may_tell,
+        }
     }
 
     fn from_form(mut fields: Fields) -> Result<Self> {
-        let bounds = Bounds::from_form(&mut fields)?;
-        Ok(Self { id: fields.take_id()?, bounds, may_step: fields.take_flag("may_step") })
+        let role = fields.take_optional("role")?;
+        let bounds = Bounds::from_form(&mut fields)?.filter(|_| role != Some(AgentRole::Observer));
+        Ok(Self {
+            id: fields.take_id()?,
+            role,
+            bounds,
+            may_step: fields.take_flag("may_step"),
+            may_tell: fields.take_flag("may_tell"),
+        })
     }
 }
 

@@ -14,6 +14,7 @@ pub fn ActionForm(
     #[prop(optional, into)]
     variant: String,
     #[prop(optional)] class: &'static str,
+    #[prop(optional)] has_file: bool,
     children: Children,
 ) -> AnyView {
     let (context, state, key) = (page_context(), refusal_state(), target.key(&variant));
@@ -22,7 +23,7 @@ pub fn ActionForm(
     state.is_inside.store(false, Relaxed);
     let variant = (!variant.is_empty()).then(|| view! { <Hidden name="variant" value=variant /> });
     view! {
-        <form method="post" action=target.into_path() class=class data-key=key>
+        <form method="post" action=target.into_path() class=class data-key=key enctype=has_file.then_some("multipart/form-data")>
             {context.hidden_fields().inputs()}
             {variant}
             {fields}

@@ -6,7 +6,7 @@ use crate::context::page_context;
 use crate::urls::{JUMP_PATH, MAP_PATH};
 
 /// Each link's path, its title, the permission that it needs, and its icon on a 24 by 24 grid.
-pub const SECTIONS: [(&str, &str, Permission, &str); 12] = [
+pub const SECTIONS: [(&str, &str, Permission, &str); 13] = [
     ("/", "Overview", Permission::View, "M4 4h7v9H4zM14 4h6v5h-6zM14 12h6v8h-6zM4 16h7v4H4z"),
     ("/console", "Console", Permission::ReadConsole, "M5 7l5 5-5 5M13 17h6"),
     (MAP_PATH, "Map", Permission::ReadWorld, "M3 6l6-2 6 2 6-2v14l-6 2-6-2-6 2zM9 4v14M15 6v14"),
@@ -24,6 +24,7 @@ pub const SECTIONS: [(&str, &str, Permission, &str); 12] = [
         Permission::ReadWorld,
         "M12 4l9 4.5-9 4.5-9-4.5zM3 12.5l9 4.5 9-4.5M3 16.5l9 4.5 9-4.5",
     ),
+    ("/blueprints", "Blueprints", Permission::ReadWorld, "M4 20V10l8-6 8 6v10zM10 20v-6h4v6"),
     (
         "/backups",
         "Backups",

@@ -130,6 +130,16 @@ fn edit_row(edit: &EditInfo) -> AnyView {
         "Edit {id} by {}, {}, is taken back. Blocks that someone has changed since stay.",
         edit.actor, edit.summary
     );
+    let label = edit.label.clone().map(|text| view! { " " <Badge tone=Tone::Plain text /> });
+    let undo_label = edit.label.clone().filter(|_| edit.state != EditState::Undone).map(|label| {
+        let warning = format!("Every edit by {} with the label {label} is taken back. Blocks that someone has changed since stay.", edit.actor);
+        view! {
+            <ConfirmedForm target=target() variant="label" label="Undo the label" warning>
+                <Hidden name="label" value=label />
+                <Checkbox name="with_later" label="Also undo later edits of the same blocks" />
+            </ConfirmedForm>
+        }
+    });
     let undo = match edit.state {
         EditState::Undone => ().into_any(),
         EditState::PartlyUndone => view! {
@@ -150,10 +160,11 @@ fn edit_row(edit: &EditInfo) -> AnyView {
     view! {
         <li class="row apart top" data-key=id.to_string()>
             <div class="grow wide">
-                <p><b>{format!("{id}. {}", edit.summary)}</b> " " <Badge tone text /></p>
+                <p><b>{format!("{id}. {}", edit.summary)}</b> " " <Badge tone text /> {label}</p>
                 <p>{map_link(edit.area, &edit.dimension)} " · " <a href=inspector_path(edit.area, &edit.dimension)>"Inspect"</a></p>
                 {actor_and_time(&edit.actor, edit.at)}
             </div>
+            {undo_label}
             {undo}
         </li>
     }

@@ -35,11 +35,14 @@ fn token_row(
         _ => "Does not edit.".into_any(),
     };
     let stepping = limits.may_step.then_some(" May step.");
+    let telling = limits.may_tell.then_some(" May message players.");
+    let roles = role_options(&[AgentRole::Observer, AgentRole::Builder]);
     let change = (role != AgentRole::Contestant).then(|| {
         view! {
             <Foldout label="Change">
-                <ActionForm target={FormTarget::with::<SetTokenLimits>(id)} class="token-form">
-                    <LimitFields limits has_bounds=is_builder />
+                <ActionForm target={FormTarget::with::<SetTokenLimits>(id)} class="long-form">
+                    <Select name="role" label="Role" options=roles chosen=role.as_str() />
+                    <LimitFields limits />
                     <button type="submit" class="primary">"Save"</button>
                 </ActionForm>
             </Foldout>
@@ -52,13 +55,12 @@ fn token_row(
         view! { <b>{name}</b> " " <span class="muted">{made}</span> }.into_any(),
         view! { <Badge tone=Tone::Plain text=role.as_str() /> }.into_any(),
         last_used_at.map_or("never".to_owned(), |at| at.ago(page_context().now)).into_any(),
-        (editing, stepping, change).into_any(),
+        (editing, stepping, telling, change).into_any(),
         view! { <ConfirmedForm target label="Revoke" warning /> }.into_any(),
     ]
 }
 
-#[component]
-pub fn CreateTokenCard() -> AnyView {
+fn role_options(roles: &[AgentRole]) -> Vec<(String, String)> {
     let option = |&role: &AgentRole| {
         let rights = match role {
             AgentRole::Observer => "reads the world and the log",
@@ -67,15 +69,20 @@ pub fn CreateTokenCard() -> AnyView {
         };
         (role.to_string(), format!("{role}: {rights}"))
     };
-    let roles = AgentRole::ALL.iter().map(option).collect();
+    roles.iter().map(option).collect()
+}
+
+#[component]
+pub fn CreateTokenCard() -> AnyView {
+    let roles = role_options(AgentRole::ALL);
     view! {
         <Card title="New token">
-            <ActionForm target={FormTarget::of::<CreateToken>()} class="token-form">
+            <ActionForm target={FormTarget::of::<CreateToken>()} class="long-form">
                 <div class="filters">
                     <Field name="name" label="Name" placeholder="Claude on my laptop" max_length=64 required=true />
                     <Select name="role" label="Role" options=roles />
                 </div>
-                <LimitFields limits=TokenLimits::default() has_bounds=true />
+                <LimitFields limits=TokenLimits::default() />
                 <button type="submit" class="primary">"Make a token"</button>
             </ActionForm>
         </Card>
@@ -84,14 +91,13 @@ pub fn CreateTokenCard() -> AnyView {
 }
 
 #[component]
-fn LimitFields(limits: TokenLimits, has_bounds: bool) -> AnyView {
+fn LimitFields(limits: TokenLimits) -> AnyView {
     let [pos1, pos2, dimension] = limits.bounds.map_or_else(Default::default, |it| {
         [it.pos1.spaced(), it.pos2.spaced(), it.dimension.to_string()]
     });
-    let bounds = has_bounds
-        .then(|| view! { <div class="filters bounds"><BoxFields pos1 pos2 dimension /></div> });
     view! {
-        {bounds}
+        <div class="filters bounds"><BoxFields pos1 pos2 dimension /></div>
+        <Checkbox name="may_tell" checked=limits.may_tell label="May send a player short chat messages, marked as an agent's" />
         <Checkbox name="may_step" checked=limits.may_step label="May freeze the game for everyone, up to 70 s at a time, to sample exact ticks" />
     }
     .into_any()

@@ -118,12 +118,14 @@ fn give_to(builder: &TokenInfo, bounds: &Bounds) -> AnyView {
         .unwrap_or_default();
     let warning =
         format!("{} may then edit {bounds}{before}. Whatever it has under way ends.", builder.name);
-    let (may_step, bounds) = (if builder.limits.may_step { "true" } else { "" }, bounds.clone());
+    let [may_step, may_tell] =
+        [builder.limits.may_step, builder.limits.may_tell].map(|may| if may { "true" } else { "" });
+    let bounds = bounds.clone();
     view! {
         <div class="row apart top">
             <b>{builder.name.to_string()}</b> " "
             <ConfirmedForm target={FormTarget::with::<SetTokenLimits>(builder.id)} variant=bounds.to_string() label="Set its bounds" warning>
-                <BoundsFields bounds /> <Hidden name="may_step" value=may_step />
+                <BoundsFields bounds /> <Hidden name="may_step" value=may_step /> <Hidden name="may_tell" value=may_tell />
             </ConfirmedForm>
         </div>
     }

@@ -1,7 +1,7 @@
 //! Reads the replies to commands about blocks, chunks and time.
 
 use model::formatting::plain;
-use model::{BlockPos, DimensionId, TickState};
+use model::{BlockPos, DimensionId, Facing, TickState};
 
 /// What came of a `fill` or a `data` command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -143,6 +143,11 @@ fn entity_data(reply: &str) -> Option<String> {
 /// The block that the reply to a query of `Pos` points into.
 pub fn position(reply: &str) -> Option<BlockPos> {
     entity_data(reply)?.replace('d', "").parse().ok()
+}
+
+/// The nearest compass direction to the yaw in the reply to a query of `Rotation`.
+pub fn facing(reply: &str) -> Option<Facing> {
+    entity_data(reply)?.strip_prefix('[')?.split_once('f')?.0.parse().ok().map(Facing::of_yaw)
 }
 
 /// The id in the reply to a query of `Dimension`.

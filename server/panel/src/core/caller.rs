@@ -79,6 +79,15 @@ impl Caller {
         self.require(permission).is_ok()
     }
 
+    /// Whether the caller has `permission` while agents are not stopped. Clients keep a list of tools.
+    pub fn is_granted(&self, permission: Permission) -> bool {
+        let mut caller = self.clone();
+        if let Actor::Agent { is_stopped, .. } = &mut caller.actor {
+            *is_stopped = false;
+        }
+        caller.may(permission)
+    }
+
     /// Refuses a caller who lacks `permission`.
     pub fn require(&self, permission: Permission) -> Result<()> {
         use Permission::*;
@@ -88,6 +97,9 @@ impl Caller {
                 return Err(ErrorCode::Forbidden.because(
                     "An admin has stopped all agents. Tell your user; only an admin can lift that.",
                 ));
+            }
+            Actor::Agent { role, limits, .. } if permission == TellPlayer => {
+                (limits.may_tell, role.as_str())
             }
             Actor::Agent { role, .. } => (role.allows(permission), role.as_str()),
             Actor::Computer { grants, .. } => {
@@ -109,6 +121,7 @@ impl Caller {
             EditWorld => "a builder's token or an admin's account",
             ReadLog => "an observer's or a builder's token, or a moderator's or an admin's account",
             RequestCommand => "an observer's or a builder's token, or an admin's account",
+            TellPlayer => "a token that an admin has allowed to message players",
             ServeAsProbe => "a computer that an admin has paired as a probe",
             PlayArena => "a contestant's token or an admin's account",
             UseTerminals => "a paired computer's token or an admin's account",

@@ -7,22 +7,21 @@ use tokio::time::Instant;
 /// Wrong guesses count for all callers together: every player's computer has the admin's address.
 pub type Guesses = Throttle<10>;
 
-const TIME_PER_TRY: Duration = Duration::from_secs(2);
-
-/// Allows a burst of tries, and then one every two seconds.
+/// Allows a burst of tries, and then one every so many seconds.
 #[derive(Default)]
-pub struct Throttle<const BURST: u32> {
+pub struct Throttle<const BURST: u32, const SECONDS: u64 = 2> {
     /// When the tries made so far will no longer count.
     clear_at: Mutex<Option<Instant>>,
 }
 
-impl<const BURST: u32> Throttle<BURST> {
+impl<const BURST: u32, const SECONDS: u64> Throttle<BURST, SECONDS> {
+    const INTERVAL: Duration = Duration::from_secs(SECONDS);
     /// Counts one try, or refuses it.
     pub fn take(&self) -> Result<()> {
         let now = Instant::now();
         let mut clear_at = self.clear_at.lock();
-        let next = clear_at.map_or(now, |at| at.max(now)) + TIME_PER_TRY;
-        if next - now > TIME_PER_TRY * BURST {
+        let next = clear_at.map_or(now, |at| at.max(now)) + Self::INTERVAL;
+        if next - now > Self::INTERVAL * BURST {
             return Err(ErrorCode::Busy
                 .because("There have been too many attempts. Try again in a few seconds."));
         }
@@ -33,7 +32,7 @@ impl<const BURST: u32> Throttle<BURST> {
     /// The guess was right, so it does not count.
     pub fn refund(&self) {
         let mut clear_at = self.clear_at.lock();
-        *clear_at = clear_at.and_then(|at| at.checked_sub(TIME_PER_TRY));
+        *clear_at = clear_at.and_then(|at| at.checked_sub(Self::INTERVAL));
     }
 }
 
@@ -67,7 +66,7 @@ mod tests {
         let throttle = Guesses::default();
         let allowed = || (0..100).filter(|_| throttle.take().is_ok()).count();
         assert_eq!(allowed(), 10);
-        tokio::time::advance(TIME_PER_TRY).await;
+        tokio::time::advance(Guesses::INTERVAL).await;
         assert_eq!(allowed(), 1);
         throttle.refund();
         assert_eq!(allowed(), 1);

@@ -3,6 +3,7 @@
 mod log;
 mod requests;
 mod server_info;
+mod telling;
 
 use std::sync::Arc;
 
@@ -28,12 +29,14 @@ pub struct Agents {
     pub probes: Arc<Probes>,
     pub tokens: Arc<Tokens>,
     pub is_simulated: bool,
+    pub message_limits: telling::MessageLimits,
 }
 
 impl Agents {
     pub fn register(handlers: &mut Handlers<'_, Self>) {
         handlers.add(Self::activity);
         server_info::register(handlers);
+        handlers.add(Self::tell_player);
         log::register(handlers);
         requests::register(handlers);
     }

@@ -4,7 +4,9 @@
 //! it proves what the game has made of them.
 
 mod canvas;
+mod labels;
 mod later;
+mod new_blocks;
 mod prepared;
 mod request;
 mod restoring;
@@ -20,6 +22,7 @@ use sqlx_sqlite::SqlitePool;
 use tokio::sync::MutexGuard;
 
 pub use self::canvas::Canvas;
+pub use self::new_blocks::Layout;
 pub use self::prepared::PreparedEdit;
 pub use self::request::{EditRequest, Preparation};
 use self::session::ForceLoads;
@@ -55,6 +58,7 @@ impl Edits {
         handlers.add(Self::fill_blocks);
         handlers.add(Self::list);
         undo::register(handlers);
+        handlers.add(Self::describe);
     }
 
     /// Resolves once no edit is under way. None can begin while the result lives.
@@ -66,7 +70,7 @@ impl Edits {
         let offset = edit.offset.map_or([0; 3], Into::into);
         edit.blocks.0.iter_mut().for_each(|block| block.pos = block.pos.plus(offset));
         let request = EditRequest::listing(edit.blocks, edit.dimension, edit.operation_id)?;
-        request.run(self, call, edit.dry_run).await
+        EditRequest { label: edit.label, ..request }.run(self, call, edit.dry_run).await
     }
 
     async fn fill_blocks(&self, call: &Call, edit: FillBlocks) -> Result<EditReport> {

@@ -132,6 +132,7 @@ impl Terminals {
                     role: AgentRole::Observer,
                     bounds: None,
                     may_step: false,
+                    may_tell: false,
                 };
                 runner.run(&Caller::operator(), create).await?.token
             }

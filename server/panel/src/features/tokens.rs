@@ -3,7 +3,7 @@
 mod stop;
 
 use model::{
-    AgentRole, Bounds, CreateToken, ErrorCode, ListTokens, NewToken, Result, RevokeToken,
+    AgentRole, Bounds, CreateToken, Error, ErrorCode, ListTokens, NewToken, Result, RevokeToken,
     SetTokenLimits, TokenId, TokenInfo, TokenLimits, UnixTime,
 };
 use sqlx::FromRow;
@@ -141,6 +141,22 @@ impl Tokens {
         let what = "change a token";
         let mut transaction = self.db.begin_with("BEGIN IMMEDIATE").await.or_internal(what)?;
         store_limits(&mut transaction, change.id, change.limits()).await?;
+        if let Some(role) = change.role {
+            let update = sqlx::query(
+                "UPDATE tokens SET role = ?1 WHERE id = ?2 AND (role = 'contestant') = (?1 = 'contestant')",
+            );
+            if update
+                .bind(role.as_str())
+                .bind(change.id.0)
+                .execute(&mut *transaction)
+                .await
+                .or_internal(what)?
+                .rows_affected()
+                == 0
+            {
+                return Err(Error::invalid("A contestant's token cannot get another role, nor another become one. Create a new token.").in_field("role"));
+            }
+        }
         transaction.commit().await.or_internal(what)
     }
 
@@ -153,7 +169,9 @@ impl Tokens {
 async fn store_limits(db: &mut SqliteConnection, id: TokenId, limits: TokenLimits) -> Result<()> {
     let what = "store a token's limits";
     let update = sqlx::query("UPDATE tokens SET leave = ? WHERE id = ?");
-    let update = update.bind(serde_json::json!({ "may_step": limits.may_step })).bind(id.0);
+    let update = update
+        .bind(serde_json::json!({ "may_step": limits.may_step, "may_tell": limits.may_tell }))
+        .bind(id.0);
     require_found(id, update.execute(&mut *db).await.or_internal(what)?)?;
     let change = match limits.bounds {
         Some(bounds) => sqlx::query("REPLACE INTO token_bounds SELECT ?, id, ? FROM current_world")

@@ -124,7 +124,7 @@ impl Watches {
         };
         let (mut edit, mut trigger) = match self.prepare_trigger(call, &request, area).await? {
             Some(Preparation::Ready(edit)) => (Some(edit), None),
-            Some(Preparation::Repeated(report)) => (None, Some(report)),
+            Some(Preparation::Repeated(report)) => (None, Some(*report)),
             None => (None, None),
         };
 

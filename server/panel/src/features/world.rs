@@ -16,7 +16,7 @@ use tokio::sync::{Mutex, MutexGuard, OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 use world::{Extras, Sample};
 
-pub use self::inspect::block_detail;
+pub use self::inspect::{SingleRead, block_detail};
 use self::live::Memories;
 pub use self::live::{Link, LiveReader};
 pub use self::probe::{MAX_PROBED_BLOCKS, ProbeLink, Probes, ServeAsProbe};

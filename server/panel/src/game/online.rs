@@ -78,7 +78,14 @@ impl GameServer {
             name: player.to_string(),
             pos: reply::position(&ask("Pos").await?),
             dimension: reply::dimension(&ask("Dimension").await?),
+            facing: None,
         })
+    }
+
+    /// Asks where an online player is, and which way they look.
+    pub async fn locate_with_facing(&self, player: &PlayerName) -> Result<PlayerLocation> {
+        let facing = reply::facing(&self.query(Command::query_player(player, "Rotation")).await?);
+        Ok(PlayerLocation { facing, ..self.locate(player).await? })
     }
 
     /// Asks where each player is who was online at the last poll, up to `most` of them.

@@ -32,7 +32,7 @@ pub async fn stream(session: Session, JsonBody(body): JsonBody) -> ApiResult<Res
         session.app.panel.run_parsed(&session.caller, from_json(body).map(StreamBlocks)).await?;
     let media_type = match reading.format {
         BlockFormat::Json => "application/json",
-        BlockFormat::Grid => "text/plain; charset=utf-8",
+        BlockFormat::Grid | BlockFormat::Circuit => "text/plain; charset=utf-8",
     };
     let provenance = &reading.provenance;
     let source = if provenance.source == Source::Saved {

@@ -39,21 +39,26 @@ const ACCESS: [(&str, &str); 13] = [
          arena.requests arena.approve arena.deny skins.set items.download_icons \
          map.teleport backup.status backup.enable backup.create backup.pin backup.delete \
          backup.verify restore.start restore.list restore.continue restore.undo gear.return \
-         gear.cancel",
+         gear.cancel tell_player",
     ),
     (
         "admin moderator viewer observer builder",
         "get_blocks get_blocks.stream watch_blocks find_blocks get_block_data render_blocks \
          list_players server_status search_items snapshot.take snapshot.draw job.list job.get \
          job.cancel dimension.list snapshot.scene map.tile map.column map.markers search_world \
-         search.start list_backups diff_blocks",
+         search.start list_backups diff_blocks survey list_blueprints blueprint.list \
+         blueprint.get blueprint.check blueprint.draw blueprint.export",
     ),
     (
         "admin moderator observer builder",
         "read_console logs.search list_crash_reports read_crash_report",
     ),
     ("admin observer builder", "run_command"),
-    ("admin builder", "set_blocks fill_blocks undo_edit edit.list"),
+    (
+        "admin builder",
+        "set_blocks fill_blocks undo_edit edit.list list_edits build copy_blocks \
+         save_blueprint blueprint.upload blueprint.delete",
+    ),
     ("admin contestant", "arena.call arena.heartbeat"),
     ("admin computer", "terminal.list terminal.open terminal.open_session"),
     ("admin computer code", "computer.setup"),

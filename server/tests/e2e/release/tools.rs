@@ -1,6 +1,7 @@
 //! The released MCP tools and their arguments.
 
 use rmcp::ServiceExt;
+use rmcp::service::ClientLifecycleMode;
 use rmcp::transport::TokioChildProcess;
 use serde_json::{Value, json};
 
@@ -32,7 +33,11 @@ async fn assert_keeps_tools(agent: &Agent, released: &Value) {
 #[tokio::test]
 async fn every_world_tool_and_argument_is_still_there() {
     let panel = Panel::alone().await;
-    for agent in Agent::of_every_kind(&panel).await {
+    // Over HTTP, a token is only shown the tools that it may use.
+    let adapter =
+        Agent::over_stdio(&panel, &panel.token("observer").await, ClientLifecycleMode::Initialize)
+            .await;
+    for agent in [adapter, Agent::builder(&panel).await] {
         assert_keeps_tools(&agent, &released_json("tools.json")).await;
     }
 }

@@ -1,8 +1,10 @@
-//! The block data that an edit may write: plain item stacks, and plain text on signs.
+//! The block data that an edit may write: stacks with their names, enchantments and patterns,
+//! and plain text on signs.
 //!
 //! RCON has full rights, and free NBT would pass them on: a sign can run a command when it is
 //! clicked, and an item can carry a command block or any entity.
 
+use fastnbt::IntArray;
 use std::collections::HashMap;
 
 use fastnbt::{Value, nbt};
@@ -10,7 +12,8 @@ use model::{Error, ResourceId, Result, quoted};
 use serde::Deserialize;
 use serde_json::Map;
 
-use super::{BlockData, ITEM_COMPONENTS, TEXT_AS_NBT, TWO_SIDED_SIGNS};
+use super::stack::{BannerLayer, Stack};
+use super::{BlockData, TEXT_AS_NBT, TWO_SIDED_SIGNS};
 
 /// The game's own limit on a line that a player sends.
 const MAX_LINE_CHARS: usize = 384;
@@ -24,8 +27,8 @@ pub fn is_privileged(id: &str) -> bool {
     })
 }
 
-/// Whether the block or item with this id burns or blows up other blocks, which an undo cannot
-/// restore.
+/// Whether the block or item with this id does what an undo cannot reverse: it burns or blows up
+/// other blocks, carries players away, or calls up a boss or loot.
 pub fn is_destructive(id: &str) -> bool {
     let name = id.split_once(':').map_or(id, |(_, name)| name);
     matches!(
@@ -38,6 +41,13 @@ pub fn is_destructive(id: &str) -> bool {
             | "soul_fire"
             | "fire_charge"
             | "flint_and_steel"
+            | "end_crystal"
+            | "end_portal"
+            | "end_portal_frame"
+            | "end_gateway"
+            | "nether_portal"
+            | "sculk_shrieker"
+            | "vault"
     )
 }
 
@@ -49,16 +59,14 @@ struct Allowed {
     front_text: Option<Side>,
     back_text: Option<Side>,
     is_waxed: Option<Flag>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Stack {
-    #[serde(rename = "Slot")]
-    slot: u8,
-    id: ResourceId,
-    #[serde(alias = "Count")]
-    count: Option<u8>,
+    patterns: Option<Vec<BannerLayer>>,
+    #[serde(rename = "CustomName")]
+    custom_name: Option<String>,
+    /// A comparator's.
+    #[serde(rename = "OutputSignal")]
+    output_signal: Option<u8>,
+    /// A crafter's.
+    disabled_slots: Option<Vec<u8>>,
 }
 
 #[derive(Deserialize)]
@@ -86,12 +94,13 @@ impl From<Flag> for Value {
 impl BlockData {
     /// Validates the data that a caller gave, and converts it for a game of this data version.
     pub fn allowed(given: &Map<String, serde_json::Value>, data_version: i32) -> Result<Self> {
-        let Allowed { items, front_text, back_text, is_waxed } = Allowed::deserialize(given)
+        let Allowed { items, front_text, back_text, is_waxed, patterns, custom_name, output_signal, disabled_slots } = Allowed::deserialize(given)
             .map_err(|cause| {
                 Error::invalid(format!(
-                    "That block data is not allowed: {}. It can hold Items, each with Slot, id and \
-                 count, and a sign's front_text and back_text, each with messages.",
-                    model::shortened(&cause.to_string(), 160)
+                    "That block data is not allowed: {}. It can hold a CustomName, a banner's patterns, a sign's \
+                     front_text and back_text with messages, and Items with Slot, id, count and components. The \
+                     components are custom_name, enchantments, stored_enchantments and banner_patterns.",
+model::shortened(&cause.to_string(), 160)
                 ))
             })?;
         let mut fields = HashMap::new();
@@ -105,23 +114,20 @@ impl BlockData {
             }
         }
         fields.extend(is_waxed.map(|flag| ("is_waxed".to_owned(), flag.into())));
-        Ok(Self { fields, data_version })
-    }
-}
-
-impl Stack {
-    fn to_nbt(&self, data_version: i32) -> Result<Value> {
-        let (id, count) = (self.id.as_str(), self.count.unwrap_or(1));
-        if is_privileged(id) || is_destructive(id) {
-            return Err(Error::invalid(format!("An edit cannot put {id} into a container.")));
+        if let Some(layers) = patterns {
+            fields.insert("patterns".to_owned(), BannerLayer::list(&layers, data_version)?);
         }
-        let (Ok(slot), 1..=64) = (i8::try_from(self.slot), count) else {
-            return Err(Error::invalid("A stack has a Slot below 128, and a count from 1 to 64."));
+        if let Some(name) = custom_name {
+            fields.insert("CustomName".to_owned(), text(&name, data_version)?);
+        }
+        fields.extend(
+            output_signal.map(|it| ("OutputSignal".to_owned(), Value::Int(it.min(15).into()))),
+        );
+        let slots = |slots: Vec<u8>| {
+            Value::IntArray(IntArray::new(slots.into_iter().take(9).map(i32::from).collect()))
         };
-        Ok(match data_version {
-            ITEM_COMPONENTS.. => nbt!({ "Slot": slot, "id": id, "count": i32::from(count) }),
-            _ => nbt!({ "Slot": slot, "id": id, "Count": count as i8 }),
-        })
+        fields.extend(disabled_slots.map(|it| ("disabled_slots".to_owned(), slots(it))));
+        Ok(Self { fields, data_version })
     }
 }
 
@@ -133,19 +139,22 @@ impl Side {
             ));
         }
         self.messages.resize(4, String::new());
-        let line = |given: &String| {
-            let words = plain_text(given)?;
-            Ok(Value::String(match data_version {
-                TEXT_AS_NBT.. => words,
-                _ => serde_json::Value::from(words).to_string(),
-            }))
-        };
+        let line = |given: &String| text(given, data_version);
         Ok(nbt!({
             "messages": Value::List(self.messages.iter().map(line).collect::<Result<_>>()?),
             "color": self.color.as_ref().map_or("black", |dye| dye.parts().1),
             "has_glowing_text": Value::from(self.has_glowing_text.unwrap_or(Flag::Truth(false))),
         }))
     }
+}
+
+/// A name or a line, as a game of this data version stores it.
+pub(super) fn text(given: &str, data_version: i32) -> Result<Value> {
+    let words = plain_text(given)?;
+    Ok(Value::String(match data_version {
+        TEXT_AS_NBT.. => words,
+        _ => serde_json::Value::from(words).to_string(),
+    }))
 }
 
 /// Accepts plain text, or a JSON component that holds only text, which is how older games store a
@@ -165,7 +174,7 @@ fn plain_text(line: &str) -> Result<String> {
     };
     words.filter(fits).ok_or_else(|| {
         Error::invalid(format!(
-            "{} cannot go on a sign. Give one line of plain words, with no style or click event.",
+            "{} cannot go on a sign, or be a name. Give one line of plain words, with no style or click event.",
             quoted(line)
         ))
     })

@@ -1,5 +1,6 @@
 //! Warns of what the game may do with an edit, and an undo does not reverse.
 
+use model::BlockProblems;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -53,6 +54,19 @@ pub(super) fn of_edit(world: &TrackedSample<'_>, changes: &Changes) -> Vec<Strin
     ];
     let located = kinds.into_iter().filter_map(|(text, positions)| counted(text, positions));
     edited.spreading().chain(located).chain(edited.pushing()).collect()
+}
+
+pub(super) fn unsupported(world: &TrackedSample<'_>, changes: &Changes) -> BlockProblems {
+    let (edited, mut problems) = (Edited { world, changes }, BlockProblems::default());
+    for (&pos, change) in changes {
+        let name = change.after.state.name();
+        if edited.floats(pos, change) {
+            problems.add(pos, 1, format!("{name} has no block to hold it"));
+        } else if edited.lacks_other_half(pos, change) {
+            problems.add(pos, 1, format!("{name} lacks its other half"));
+        }
+    }
+    problems
 }
 
 /// An undo puts back what was there, so it only warns of what the surroundings have since become.

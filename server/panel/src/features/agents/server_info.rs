@@ -10,7 +10,7 @@ use super::Agents;
 use crate::core::call::Call;
 use crate::core::registry::Handlers;
 
-/// Each takes two commands. Further players are only named.
+/// Each takes three commands. Further players are only named.
 const MAX_PLAYERS_LOCATED: usize = 50;
 
 pub(super) fn register(handlers: &mut Handlers<'_, Agents>) {
@@ -24,8 +24,8 @@ impl Agents {
         let mut players = Vec::new();
         for (name, _) in online.players {
             players.push(match name.parse().ok().filter(|_| players.len() < MAX_PLAYERS_LOCATED) {
-                Some(player) => self.game.locate(&player).await?,
-                None => PlayerLocation { name, pos: None, dimension: None },
+                Some(player) => self.game.locate_with_facing(&player).await?,
+                None => PlayerLocation { name, pos: None, dimension: None, facing: None },
             });
         }
         Ok(PlayerLocations { online: online.count, players })

@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use model::{
-    BlockBox, Bounds, EditId, EditState, ErrorCode, RestoreBlocks, RestorePlan, RestoreReport,
+    BlockBox, Bounds, EditState, ErrorCode, RestoreBlocks, RestorePlan, RestoreReport,
     RestoreState, Result, UndoEdit,
 };
 use world::ChunkPos;
@@ -35,10 +35,6 @@ fn squares(area: BlockBox) -> Vec<Vec<ChunkPos>> {
     chunks.chunk_by(|a, b| square(a) == square(b)).map(<[_]>::to_vec).collect()
 }
 
-fn undo_of(edit_id: EditId) -> UndoEdit {
-    UndoEdit { edit_id, dry_run: false, force: false, with_later: false }
-}
-
 impl Backups {
     pub(super) async fn restore(
         &self,
@@ -52,7 +48,7 @@ impl Backups {
             match state {
                 // A half-filled chest would be taken for someone's later work.
                 Some(EditState::Unfinished | EditState::Undoing) => {
-                    _ = self.edits.undo(call, undo_of(edit)).await?
+                    _ = self.edits.undo(call, UndoEdit::of(edit)).await?
                 }
                 // Players may have used what is back, and a chest must not be filled twice.
                 Some(EditState::Done) => {
@@ -173,7 +169,7 @@ impl Backups {
             pieces.iter().enumerate().filter(|(_, it)| it.1 != Some(EditState::Undone))
         {
             job.set_progress(done as f64 / pieces.len() as f64);
-            match self.edits.undo(call, undo_of(edit)).await {
+            match self.edits.undo(call, UndoEdit::of(edit)).await {
                 Ok(undone) => {
                     report.edit_ids.push(edit);
                     report.blocks += undone.blocks.saturating_sub(undone.failed.count);

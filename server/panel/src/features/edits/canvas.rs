@@ -39,6 +39,7 @@ impl Canvas {
         summary: String,
     ) -> Result<Self> {
         let clear = FillBlocks {
+            label: None,
             pos1: area.min,
             pos2: area.max,
             block: BlockState::air(),

@@ -14,7 +14,7 @@ use super::turns::are_near;
 use crate::core::error::OrInternal;
 
 /// How many later edits one undo can take along.
-const MAX_LATER_EDITS: usize = 100;
+pub(super) const MAX_LATER_EDITS: usize = 100;
 
 #[derive(FromRow)]
 struct LaterRow {

@@ -1,19 +1,17 @@
 //! What a caller wants placed, and the checks that come before the first command.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
-use world::edit::GivenData;
 
 use model::{
-    BlockBox, BlockPos, BlockState, Bounds, DimensionId, EditReport, EditState, Error, ErrorCode,
-    FillBlocks, OperationId, Placement, Placements, ResourceId, RestoreId, Result, counted,
+    BlockBox, BlockState, Bounds, DimensionId, EditReport, EditState, Error, ErrorCode, FillBlocks,
+    Label, OperationId, Placements, ResourceId, Result, counted,
 };
 use sha2::{Digest, Sha256};
-use world::compare::Restored;
-use world::edit::{Block, HANGING_ENTITIES, MARGIN, Plan};
+use world::edit::{Changes, HANGING_ENTITIES, MARGIN, Plan};
 use world::live::TrackedSample;
-use world::{BlockData, ChunkPos, Pattern, is_destructive, is_privileged};
+use world::{ChunkPos, is_destructive, is_privileged};
 
+use super::new_blocks::{Layout, NewBlocks};
 use super::session::{EditSession, MAX_BLOCKS_READ};
 use super::{Edits, PreparedEdit};
 use crate::core::call::Call;
@@ -26,14 +24,6 @@ const MAX_FILLED_BLOCKS: usize = 131_072;
 /// Every chunk under an edit is force-loaded for its length.
 const MAX_SIDE: usize = 256;
 
-#[derive(Clone)]
-pub enum NewBlocks {
-    Listed(Vec<Placement>),
-    Filled(Arc<BlockState>, Option<Pattern>),
-    /// One piece of a restore.
-    Restored(RestoreId, Arc<[Restored]>),
-}
-
 pub struct EditRequest {
     pub new_blocks: NewBlocks,
     pub area: BlockBox,
@@ -42,13 +32,14 @@ pub struct EditRequest {
     /// Tells a retry from another request under the same id.
     pub hash: Vec<u8>,
     pub summary: String,
+    pub label: Option<Label>,
     /// A further box whose chunks are to tick for as long as the edit lasts.
     pub also_load: Option<BlockBox>,
 }
 
 pub enum Preparation<'a> {
     /// It has been made before, under the same operation id.
-    Repeated(EditReport),
+    Repeated(Box<EditReport>),
     Ready(Box<PreparedEdit<'a>>),
 }
 
@@ -77,12 +68,13 @@ impl EditRequest {
             operation_id,
             hash,
             summary,
+            label: None,
             also_load: None,
         })
     }
 
     pub fn filling(request: FillBlocks) -> Result<Self> {
-        let FillBlocks { pos1, pos2, block, replace, dimension, operation_id, .. } = request;
+        let FillBlocks { pos1, pos2, block, replace, dimension, operation_id, label, .. } = request;
         let area = BlockBox::between(pos1, pos2);
         if area.volume() > MAX_FILLED_BLOCKS {
             return Err(ErrorCode::TooLarge
@@ -92,29 +84,68 @@ impl EditRequest {
             (hash(&(area, &block, &replace, &dimension))?, format!("Fill with {}", block.name()));
         let new_blocks =
             NewBlocks::Filled(Arc::new(block), replace.map(|it| it.parse()).transpose()?);
-        Ok(Self { new_blocks, area, dimension, operation_id, hash, summary, also_load: None })
+        Ok(Self {
+            new_blocks,
+            area,
+            dimension,
+            operation_id,
+            hash,
+            summary,
+            label,
+            also_load: None,
+        })
+    }
+
+    /// `request` is what the layout has been made from.
+    pub fn laying_out(
+        layout: Layout,
+        request: &impl serde::Serialize,
+        dimension: DimensionId,
+        operation_id: Option<OperationId>,
+    ) -> Result<Self> {
+        let area = BlockBox::around(layout.blocks.iter().map(|&(pos, _)| pos));
+        Ok(Self {
+            area: area.ok_or_else(|| {
+                Error::invalid("Nothing was changed, because there is no block to place.")
+            })?,
+            new_blocks: NewBlocks::LaidOut(Arc::new(layout)),
+            dimension,
+            operation_id,
+            hash: hash(request)?,
+            summary: String::new(),
+            label: None,
+            also_load: None,
+        })
     }
 
     pub async fn run(self, edits: &Edits, call: &Call, is_dry_run: bool) -> Result<EditReport> {
         if is_dry_run {
-            self.check(&call.caller)?;
-            let plan = self
-                .plan(&mut EditSession::for_dry_run(edits, call, self.dimension.clone()))
-                .await?;
-            let mut report = report_on(&plan, EditState::Planned);
-            for (pos, state, is_certain) in plan.record.neighbours() {
-                report.dropped.add(
-                    pos,
-                    1,
-                    format!("{} {} drop", state.id, if is_certain { "will" } else { "may" }),
-                );
-            }
-            return Ok(report);
+            return Ok(self.dry_run(edits, call).await?.0);
         }
         match self.prepare(edits, call).await? {
-            Preparation::Repeated(report) => Ok(report),
+            Preparation::Repeated(report) => Ok(*report),
             Preparation::Ready(edit) => edit.complete().await,
         }
+    }
+
+    /// What the edit would do.
+    pub async fn dry_run(&self, edits: &Edits, call: &Call) -> Result<(EditReport, Changes)> {
+        self.check(&call.caller)?;
+        let plan =
+            self.plan(&mut EditSession::for_dry_run(edits, call, self.dimension.clone())).await?;
+        let mut report = EditReport {
+            replaces: plan.replaced(),
+            failed: plan.unsupported.clone(),
+            ..report_on(&plan, EditState::Planned)
+        };
+        for (pos, state, is_certain) in plan.record.neighbours() {
+            report.dropped.add(
+                pos,
+                1,
+                format!("{} {} drop", state.id, if is_certain { "will" } else { "may" }),
+            );
+        }
+        Ok((report, plan.changes))
     }
 
     /// Does all that comes before the record is stored.
@@ -123,7 +154,7 @@ impl EditRequest {
         let mut session =
             EditSession::for_edit(edits, call, self.dimension.clone(), self.area).await?;
         if let Some(report) = edits.earlier_result(&call.caller, &self).await? {
-            return Ok(Preparation::Repeated(report));
+            return Ok(Preparation::Repeated(Box::new(report)));
         }
         let plan = self.plan(&mut session).await?;
         let report = report_on(&plan, EditState::Unfinished);
@@ -134,14 +165,6 @@ impl EditRequest {
     fn surroundings(&self) -> BlockBox {
         let corners = [self.area].into_iter().chain(self.also_load).flat_map(|it| [it.min, it.max]);
         BlockBox::around(corners).unwrap_or(self.area)
-    }
-
-    fn states(&self) -> BTreeSet<&BlockState> {
-        match &self.new_blocks {
-            NewBlocks::Listed(blocks) => blocks.iter().map(|block| &block.state).collect(),
-            NewBlocks::Filled(state, _) => BTreeSet::from([&**state]),
-            NewBlocks::Restored(_, blocks) => blocks.iter().map(|it| &*it.block.state).collect(),
-        }
     }
 
     /// The checks that need neither the game nor the world.
@@ -157,10 +180,16 @@ impl EditRequest {
         }
         check_bounds(caller, &self.dimension, self.area)?;
         let is_barred = |state: &&BlockState| is_privileged(&state.id) || is_destructive(&state.id);
-        match self.states().into_iter().find(is_barred).filter(|_| caller.limits().is_some()) {
+        match self
+            .new_blocks
+            .states()
+            .into_iter()
+            .find(is_barred)
+            .filter(|_| caller.limits().is_some())
+        {
             Some(state) => Err(refusal(format!(
-                "A builder cannot place command, structure, jigsaw or spawner blocks, nor TNT, lava \
-                 or fire, whose damage cannot be undone. Leave out {}.",
+                "A builder cannot place command, structure, jigsaw or spawner blocks, nor TNT, lava, \
+                 fire or portals, whose damage cannot be undone. Leave out {}.",
                 state.id
             ))),
             None => Ok(()),
@@ -169,7 +198,7 @@ impl EditRequest {
 
     /// Plans against the world as it is.
     async fn plan(&self, session: &mut EditSession<'_>) -> Result<Plan> {
-        session.check_states(self.states(), self.area.min).await?;
+        session.check_states(self.new_blocks.states(), self.area.min).await?;
         let (new_blocks, area, also_load) = (self.new_blocks.clone(), self.area, self.also_load);
         let bounds = session
             .call
@@ -202,11 +231,7 @@ impl EditRequest {
     }
 
     async fn unknown_item(&self, session: &EditSession<'_>) -> Result<Option<ResourceId>> {
-        let NewBlocks::Listed(blocks) = &self.new_blocks else { return Ok(None) };
-        let stacks =
-            blocks.iter().filter_map(|it| it.data.as_ref()?.get("Items")?.as_array()).flatten();
-        let ids: BTreeSet<ResourceId> =
-            stacks.filter_map(|it| it["id"].as_str()?.parse().ok()).collect();
+        let ids = self.new_blocks.items();
         if ids.is_empty() {
             return Ok(None);
         }
@@ -253,50 +278,6 @@ fn check_builders_plan(plan: &Plan, bounds: BlockBox) -> Result<()> {
             "A falling block would land at {pos}, outside this token's bounds."
         ))),
         None => Ok(()),
-    }
-}
-
-impl NewBlocks {
-    fn given_data(&self) -> GivenData {
-        if matches!(self, Self::Restored(..)) { GivenData::Replaces } else { GivenData::IsAdded }
-    }
-
-    fn to_blocks(
-        &self,
-        world: &TrackedSample<'_>,
-        area: BlockBox,
-        data_version: i32,
-    ) -> Result<Vec<(BlockPos, Block)>> {
-        match self {
-            Self::Filled(state, only) => {
-                // An unknown block stays in, so that the plan refuses it.
-                let is_meant = |&pos: &BlockPos| {
-                    only.as_ref().zip(world.block(pos)).is_none_or(|(only, it)| only.matches(it))
-                };
-                Ok(area
-                    .positions()
-                    .filter(is_meant)
-                    .map(|pos| (pos, state.clone().into()))
-                    .collect())
-            }
-            Self::Restored(_, blocks) => {
-                let if_due = |it: &Restored| {
-                    Ok(it.is_still_due(world, data_version)?.then(|| (it.pos, it.block.clone())))
-                };
-                blocks.iter().map(if_due).filter_map(Result::transpose).collect()
-            }
-            Self::Listed(blocks) => {
-                let block = |Placement { pos, state, data }| {
-                    let data = data
-                        .filter(|it| !it.is_empty())
-                        .map(|it| BlockData::allowed(&it, data_version))
-                        .transpose();
-                    let data = data.map_err(|why| Error::invalid(format!("At {pos}: {why}")))?;
-                    Ok((pos, Block { state: Arc::new(state), data: data.map(Box::new) }))
-                };
-                blocks.iter().cloned().map(block).collect()
-            }
-        }
     }
 }
 

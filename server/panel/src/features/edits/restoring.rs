@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep};
 use world::ChunkPos;
 use world::compare::Restored;
 
-use super::request::NewBlocks;
+use super::new_blocks::NewBlocks;
 use super::session::{EditSession, HeldChunks};
 use super::{EditRequest, Edits};
 use crate::core::call::Call;
@@ -39,6 +39,7 @@ impl Edits {
             operation_id: None,
             hash: Vec::new(),
             summary: format!("Part of restore {restore}"),
+            label: None,
             also_load: None,
         };
         request.run(self, call, false).await

@@ -7,6 +7,7 @@ mod writing;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
+use world::suggestion_for;
 
 use minecraft::{Command, reply};
 use model::{
@@ -23,6 +24,9 @@ use crate::core::call::Call;
 use crate::features::world::LiveReader;
 use crate::game::TICK;
 use crate::game::saves::Purpose;
+
+/// How many wrong block states one error names.
+const MAX_REFUSALS: usize = 8;
 
 /// A batch ends at this many blocks, or once it has taken a fifth of a tick. The game then has the
 /// rest of the tick to itself.
@@ -160,15 +164,21 @@ impl<'a> EditSession<'a> {
         states: BTreeSet<&BlockState>,
         near: BlockPos,
     ) -> Result<()> {
+        let (data_version, mut refusals) = (self.edits.game.data_version().await, Vec::new());
         for state in states {
-            if let Some(complaint) = reply::syntax_error(&self.test(near, state).await?) {
-                return Err(Error::invalid(format!(
-                    "Nothing was changed. The game does not take {state}: {}.",
-                    shortened(&complaint, 200)
-                )));
+            if refusals.len() < MAX_REFUSALS
+                && let Some(complaint) = reply::syntax_error(&self.test(near, state).await?)
+            {
+                let advice = suggestion_for(state, data_version)
+                    .unwrap_or_else(|| format!("It says: {}.", shortened(&complaint, 200)));
+                refusals.push(format!("The game does not take {state}. {advice}"));
             }
         }
-        Ok(())
+        if refusals.is_empty() {
+            Ok(())
+        } else {
+            Err(Error::invalid(format!("Nothing was changed. {}", refusals.join(" "))))
+        }
     }
 
     /// Refuses a box that reaches past the dimension's floor or ceiling, where the game can tell.

@@ -8,7 +8,7 @@ use sqlx::FromRow;
 use sqlx::types::Json;
 use world::edit::Record;
 
-use super::request::NewBlocks;
+use super::new_blocks::NewBlocks;
 use super::{EditRequest, Edits};
 use crate::core::caller::Caller;
 use crate::core::error::{OrInternal, blocking};
@@ -26,6 +26,7 @@ struct EditRow {
     at: i64,
     actor: String,
     summary: String,
+    label: Option<String>,
     #[sqlx(json)]
     area: BlockBox,
     #[sqlx(try_from = "String")]
@@ -39,10 +40,10 @@ struct EditRow {
 
 impl From<EditRow> for EditInfo {
     fn from(
-        EditRow { id, at, actor, summary, area, dimension, state, report, .. }: EditRow,
+        EditRow { id, at, actor, summary, label, area, dimension, state, report, .. }: EditRow,
     ) -> Self {
         let (blocks, failed) = (report.blocks, report.failed.count);
-        Self { id, at: UnixTime(at), actor, summary, area, dimension, state, blocks, failed }
+        Self { id, at: UnixTime(at), actor, summary, label, area, dimension, state, blocks, failed }
     }
 }
 
@@ -62,9 +63,9 @@ impl Edits {
     /// The latest edits that the caller may undo, newest first.
     pub async fn latest(&self, caller: &Caller, which: ListEdits) -> Result<Vec<EditInfo>> {
         let rows = sqlx::query_as::<_, EditRow>(
-            "SELECT id, at, actor, summary, area, dimension, state, report, TRUE AS is_in_this_world FROM edits
+            "SELECT id, at, actor, summary, label, area, dimension, state, report, TRUE AS is_in_this_world FROM edits
              WHERE world_id = (SELECT id FROM current_world) AND (owner = ? OR ?) AND id < ?
-                 AND instr(lower(id || ' ' || summary || ' ' || actor), lower(?))
+                 AND instr(lower(id || ' ' || summary || ' ' || actor || ' ' || coalesce(label, '')), lower(?))
              ORDER BY id DESC LIMIT ?",
         );
         let rows = rows
@@ -92,7 +93,7 @@ impl Edits {
     /// An edit that the caller may undo: their own, or for an admin any.
     pub(super) async fn find(&self, caller: &Caller, id: EditId) -> Result<EditInfo> {
         let row = sqlx::query_as::<_, EditRow>(
-            "SELECT id, at, actor, summary, area, dimension, state, report, world_id IN current_world AS is_in_this_world
+            "SELECT id, at, actor, summary, label, area, dimension, state, report, world_id IN current_world AS is_in_this_world
              FROM edits WHERE id = ? AND (owner = ? OR ?)",
         );
         let row = row.bind(id.0).bind(caller.owner()).bind(caller.may(Permission::Administer));
@@ -162,14 +163,14 @@ impl Edits {
         self.prune(caller).await?;
         let insert = sqlx::query(
             "INSERT INTO edits
-                 (owner, actor, operation_id, request_hash, summary, dimension, area, state, report, record, world_id)
-             SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, id FROM current_world",
+                 (owner, actor, operation_id, request_hash, summary, label, dimension, area, state, report, record, world_id)
+             SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, id FROM current_world",
         )
         .bind(caller.owner())
         .bind(caller.to_string())
         .bind(request.operation_id.as_ref().map(|it| it.as_str()))
         .bind(&request.hash)
-        .bind(&request.summary)
+        .bind(&request.summary).bind(request.label.as_ref().map(|it| it.as_str()))
         .bind(request.dimension.as_str())
         .bind(Json(request.area))
         .bind(report.state.as_str())

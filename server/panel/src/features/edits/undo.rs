@@ -1,8 +1,10 @@
 //! Puts back what an edit replaced.
 
 use model::{
-    BlockBox, EditInfo, EditReport, EditState, ErrorCode, ForceUndoEdit, Result, UndoEdit,
+    BlockBox, DimensionId, EditId, EditInfo, EditReport, EditState, Error, ErrorCode,
+    ForceUndoEdit, Result, UndoEdit,
 };
+use std::collections::BTreeMap;
 use world::edit::{MARGIN, Record, Undo, UndoScope};
 use world::live::TrackedSample;
 
@@ -29,7 +31,8 @@ impl Edits {
 
     pub async fn undo(&self, call: &Call, request: UndoEdit) -> Result<EditReport> {
         self.game.check_world().await?;
-        let EditInfo { dimension, area, .. } = self.find(&call.caller, request.edit_id).await?;
+        let (ids, dimension, area) = self.asked_for(&call.caller, &request).await?;
+        let first = ids[0];
         check_bounds(&call.caller, &dimension, area)?;
         let mut session = match request.dry_run {
             true => EditSession::for_dry_run(self, call, dimension),
@@ -38,16 +41,19 @@ impl Edits {
         session.make_way(area).await?;
         // They are read only now, since another undo may have run while this one waited.
         let (edits, records, area) = loop {
-            let (edits, records): (Vec<_>, Vec<_>) =
-                self.edits_to_undo(&call.caller, request).await?.into_iter().unzip();
+            let (edits, records): (Vec<_>, Vec<_>) = self
+                .edits_to_undo(&call.caller, &ids, request.with_later)
+                .await?
+                .into_iter()
+                .unzip();
             match BlockBox::around(records.iter().flat_map(Record::positions)) {
                 Some(area) if session.make_way(area).await? => {}
                 area => break (edits, records, area),
             }
         };
         let mut report = EditReport {
-            edit_id: Some(request.edit_id),
-            also_undone: edits.iter().map(|it| it.id).filter(|&id| id != request.edit_id).collect(),
+            edit_id: Some(first),
+            also_undone: edits.iter().map(|it| it.id).filter(|&id| id != first).collect(),
             ..EditReport::new(
                 if request.dry_run { EditState::Planned } else { EditState::Undone },
                 0,
@@ -55,21 +61,14 @@ impl Edits {
             )
         };
         let Some(area) = area else {
-            if !request.dry_run {
-                self.set_state(request.edit_id, EditState::Undone, None).await?;
+            for edit in edits.iter().filter(|_| !request.dry_run) {
+                self.set_state(edit.id, EditState::Undone, None).await?;
             }
             return Ok(report);
         };
 
-        let [width, _, depth] = area.size();
-        if edits.len() > 1
-            && (width.max(depth) > MAX_SIDE || area.grown(MARGIN).volume() > MAX_BLOCKS_READ)
-        {
-            return Err(ErrorCode::TooLarge.because(format!(
-                "Nothing was changed. These edits reach too far to be undone at once. Undo edit {} and \
-                 the others one by one, the newest first.",
-                edits[0].id
-            )));
+        if edits.len() > 1 && is_too_wide(area) {
+            return Err(too_far_apart(edits[0].id));
         }
 
         let scopes = edits.iter().map(|edit| scope(edit.state, request.force));
@@ -98,16 +97,47 @@ impl Edits {
         Ok(report)
     }
 
-    /// The edit that is asked for and the later ones that have to go first, newest first.
+    /// The edits that `request` names, oldest first and at least one, and where they are.
+    async fn asked_for(
+        &self,
+        caller: &Caller,
+        request: &UndoEdit,
+    ) -> Result<(Vec<EditId>, DimensionId, BlockBox)> {
+        let ids = match (&request.label, request.edit_id) {
+            (Some(label), edit_id) => self.labelled(caller, label, edit_id).await?,
+            (None, Some(id)) => vec![id],
+            (None, None) => return Err(Error::invalid("Give an edit_id or a label.")),
+        };
+        let EditInfo { dimension, mut area, .. } = self.find(caller, ids[0]).await?;
+        for &id in &ids[1..] {
+            let edit = self.find(caller, id).await?;
+            area = BlockBox::around([area.min, area.max, edit.area.min, edit.area.max])
+                .unwrap_or(area);
+            if edit.dimension != dimension || is_too_wide(area) {
+                return Err(too_far_apart(ids[ids.len() - 1]));
+            }
+        }
+        Ok((ids, dimension, area))
+    }
+
+    /// The edits that are asked for and the later ones that have to go first, newest first.
     async fn edits_to_undo(
         &self,
         caller: &Caller,
-        request: UndoEdit,
+        asked: &[EditId],
+        with_later: bool,
     ) -> Result<Vec<(EditInfo, Record)>> {
-        let (edit, record) =
-            (self.find(caller, request.edit_id).await?, self.record(request.edit_id).await?);
-        let later = self.later_edits(&edit, &record).await?;
-        let ids: Vec<_> = later.iter().rev().map(|(id, _)| id.to_string()).collect();
+        let mut records = BTreeMap::new();
+        for &id in asked {
+            // One that lies over an earlier one has been followed with that.
+            if !records.contains_key(&id) {
+                let (edit, record) = (self.find(caller, id).await?, self.record(id).await?);
+                records.extend(self.later_edits(&edit, &record).await?);
+                records.insert(id, record);
+            }
+        }
+        let ids: Vec<_> =
+            records.keys().rev().filter(|id| !asked.contains(id)).map(EditId::to_string).collect();
         let refusal = |advice: &str| {
             ErrorCode::Conflict.because(format!(
                 "Nothing was changed. Later edits have changed the same blocks, and have to be \
@@ -116,23 +146,22 @@ impl Edits {
             ))
         };
         let mut edits = Vec::new();
-        for (id, record) in later.into_iter().rev() {
-            let later = self.find(caller, id).await.map_err(|error| match error.code {
+        for (id, record) in records.into_iter().rev() {
+            let edit = self.find(caller, id).await.map_err(|error| match error.code {
                 ErrorCode::NotFound => {
                     refusal(&format!("Edit {id} is not yours, so ask an admin."))
                 }
                 _ => error,
             })?;
-            check_bounds(caller, &later.dimension, later.area)?;
-            edits.push((later, record));
+            check_bounds(caller, &edit.dimension, edit.area)?;
+            edits.push((edit, record));
         }
-        if !edits.is_empty() && !request.with_later {
+        if !ids.is_empty() && !with_later {
             return Err(refusal(
                 "To undo them all at once, set with_later, or tick \"Also undo later edits\" on the \
                  Agents page.",
             ));
         }
-        edits.push((edit, record));
         Ok(edits)
     }
 
@@ -185,6 +214,18 @@ impl Edits {
         }
         Ok(())
     }
+}
+
+fn is_too_wide(area: BlockBox) -> bool {
+    let [width, _, depth] = area.size();
+    width.max(depth) > MAX_SIDE || area.grown(MARGIN).volume() > MAX_BLOCKS_READ
+}
+
+fn too_far_apart(newest: EditId) -> Error {
+    ErrorCode::TooLarge.because(format!(
+        "Nothing was changed. These edits reach too far to be undone at once. Undo edit {newest} and \
+         the others one by one, the newest first."
+    ))
 }
 
 fn scope(state: EditState, is_forced: bool) -> UndoScope {

@@ -264,7 +264,7 @@ impl<'a> Trials<'a> {
     }
 
     async fn undo(&self, edit_id: EditId) -> Result<String> {
-        let request = UndoEdit { edit_id, dry_run: false, force: false, with_later: false };
+        let request = UndoEdit::of(edit_id);
         let report = self.test.edits.undo(self.call, request).await?;
         match self.first_block().await? {
             None if report.state == EditState::Undone => Ok("The spot is empty again.".to_owned()),
