@@ -16,18 +16,17 @@ mod settings;
 mod terminals;
 mod world;
 
-use self::blueprints::{BlueprintPage, BlueprintsPage};
-use model::{BlueprintDetail, BlueprintInfo};
 use std::sync::Arc;
 
 use hydration_context::SsrSharedContext;
 use leptos::prelude::*;
 use model::arena::{Group, Leaderboard, Mirror, ResumeRequest, Run};
 use model::{
-    Account, AgentActivity, AuditEntry, BackupInfo, BackupStatus, Computer, ConsoleFilter,
-    CrashList, CrashReport, Error, FoundLines, GearHistory, Gift, IpBan, Item, ItemPage, Job,
-    ListCrashReports, ListPlayers, LogMatches, Player, PlayerList, Profile, RestoreInfo, Result,
-    SearchItems, SearchLogs, TerminalInfo, TerminalName, TokenInfo, TurtleReport, WorldView,
+    Account, AgentActivity, AuditEntry, BackupInfo, BackupStatus, BlueprintDetail, BlueprintInfo,
+    Computer, ConsoleFilter, CrashList, CrashReport, Error, FoundLines, GearHistory, Gift, IpBan,
+    Item, ItemPage, Job, ListCrashReports, ListPlayers, LogMatches, Player, PlayerList, Profile,
+    RestoreInfo, Result, SearchItems, SearchLogs, TerminalInfo, TerminalName, TokenInfo,
+    TurtleReport, WorldView,
 };
 
 use self::agents::AgentsPage;
@@ -36,6 +35,7 @@ use self::arena::{ArenaPage, GroupPage, ResumeRequestPage, RunPage};
 use self::audit::AuditPage;
 pub use self::audit::AuditQuery;
 use self::backups::BackupsPage;
+use self::blueprints::{BlueprintPage, BlueprintsPage};
 use self::console::{ConsoleFrame, ConsolePage, CrashListPage, CrashReportPage, LogSearchPage};
 use self::error::ErrorPage;
 use self::items::ItemsPage;

@@ -12,13 +12,13 @@ mod world;
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
-use tokio::signal::unix::{SignalKind, signal};
 
 use anyhow::{Context, Result};
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use model::action::Action;
 use model::{InstallDatapack, Login, MakeDatapack, TerminalName};
 use panel::{Caller, Panel, Settings};
+use tokio::signal::unix::{SignalKind, signal};
 
 use self::instance::Instance;
 pub use self::options::Options;

@@ -1,6 +1,5 @@
 //! Agents: their tokens, what they ask of admins, and what they are told of the server.
 
-use crate::Facing;
 use std::fmt;
 
 use schemars::JsonSchema;
@@ -8,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::word_enum;
 use crate::{
-    AgentRole, AuditEntry, BlockBox, BlockPos, DimensionId, EditInfo, Error, GameVersion,
+    AgentRole, AuditEntry, BlockBox, BlockPos, DimensionId, EditInfo, Error, Facing, GameVersion,
     RequestId, TokenId, UnixTime,
 };
 

@@ -1,14 +1,13 @@
 //! Sends the page's forms without leaving it, and each only once at a time.
 
 use std::time::Duration;
-use wasm_bindgen::JsValue;
 
 use gloo_net::http::Request;
 use leptos::prelude::{document, set_timeout, window};
 use leptos::task::spawn_local;
 use model::action::SCRIPT_HEADER;
 use model::{ErrorBody, Result};
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{
     Element, Event, FormData, HtmlElement, HtmlFormElement, HtmlInputElement,
     ScrollIntoViewOptions, ScrollLogicalPosition, SubmitEvent, UrlSearchParams,

@@ -58,6 +58,8 @@ def distinct(entries, text_of):
 def command_problem(entry, command):
     # mecha reads function files, where a newline ends a command. Over RCON one can be in a string.
     command = command.replace("\n", "_")
+    # The game reads a player's name in quotes, in `parseNameOrUUID`. mecha ends it at a space.
+    command = re.sub(r'^(execute if entity|kick) "[^"]{1,16}"', r"\1 Name", command)
     if entry["mode"] == "Paper":
         command = re.sub(r"(^| run )minecraft:", r"\1", command)
     if entry["version"] == "26.1":

@@ -5,21 +5,18 @@ mod body;
 mod console_stream;
 pub mod openapi;
 
-use axum::Json;
-use axum::body::Bytes;
-use axum::http::Uri;
-use model::{BlueprintInfo, UploadBlueprint};
 use std::collections::BTreeMap;
 
-use axum::Router;
+use axum::body::Bytes;
 use axum::extract::{FromRequest, Path, Query, Request};
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::routing::{MethodFilter, MethodRouter, get, on, post};
-use model::FetchSetup;
+use axum::{Json, Router};
 use model::action::{
     Action, ApiRequest, ApiResponse, Fields, Method, Returns, RouteInfo, invalid_input,
 };
+use model::{BlueprintInfo, FetchSetup, UploadBlueprint};
 use panel::{
     FollowConsole, FollowEvents, OpenScreen, OpenSession, RouteEndpoint, ServeAsProbe,
     ServeAsTurtle, Spectate, StreamBlocks, StreamConsole,

@@ -100,7 +100,7 @@ async fn an_upload_brings_no_command_into_the_world_whoever_places_it() {
     );
 
     assert_contains(panel.admin().post("/api/blocks/copy", request).await.text, "is left out");
-    assert_eq!(game.block([5, 100, 5]), "minecraft:command_block");
+    assert_eq!(game.block([5, 100, 5]), "command_block");
     assert!(game.commands().iter().all(|it| !it.contains("Mallory")));
 }
 
@@ -112,7 +112,7 @@ async fn an_old_id_is_refused_by_name_until_it_is_swapped() {
     assert_contains(builder.refusal("copy_blocks", request.clone()).await, "grass_path");
     done(&builder, "copy_blocks", with(request, json!({ "swap": { "grass_path": "dirt_path" } })))
         .await;
-    assert_eq!(game.block([5, 100, 5]), "minecraft:dirt_path");
+    assert_eq!(game.block([5, 100, 5]), "dirt_path");
 }
 
 #[tokio::test]

@@ -79,10 +79,7 @@ async fn a_label_undoes_edits_that_lie_over_each_other_but_nobody_elses() {
     done(&Agent::builder(&panel).await, "fill_blocks", fill(9, "bricks")).await;
 
     builder.call("undo_edit", json!({ "label": "wall" })).await;
-    assert_eq!(
-        [game.block([5, 100, 5]), game.block([9, 100, 5])],
-        ["minecraft:air", "minecraft:bricks"]
-    );
+    assert_eq!([game.block([5, 100, 5]), game.block([9, 100, 5])], ["air", "bricks"]);
     assert_contains(
         builder.refusal("undo_edit", json!({ "label": "wall" })).await,
         "is left to undo",
@@ -189,8 +186,8 @@ async fn a_turned_and_a_mirrored_piston_door_still_close() {
             with(json!({ "pos1": [4, 100, 4], "pos2": [9, 102, 9] }), fields),
         )
         .await;
-        for (is_powered, block) in [(true, "minecraft:quartz_block"), (false, "minecraft:air")] {
-            assert_eq!(game.block(lever), "minecraft:lever");
+        for (is_powered, block) in [(true, "quartz_block"), (false, "air")] {
+            assert_eq!(game.block(lever), "lever");
             game.set(lever, &format!("lever[face=floor,powered={is_powered}]"));
             eventually(async || doorway.map(|pos| game.block(pos)), |seen| *seen == [block; 2])
                 .await;
@@ -213,7 +210,7 @@ async fn the_widest_survey_of_real_terrain_is_short_and_its_site_is_ground() {
     let site =
         survey.lines().find(|line| line.starts_with('[')).unwrap_or_else(|| panic!("{survey}"));
     let [x, y, z] = serde_json::from_str::<[i32; 3]>(site.split(' ').next().unwrap()).unwrap();
-    assert_ne!(game.block([x + 3, y - 1, z + 3]), "minecraft:air");
+    assert_ne!(game.block([x + 3, y - 1, z + 3]), "air");
 }
 
 #[tokio::test]

@@ -10,7 +10,6 @@ mod structure;
 #[cfg(test)]
 mod tests;
 
-use crate::{is_destructive, is_privileged};
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, LazyLock};
 
@@ -18,7 +17,7 @@ use model::{BlockBox, BlockPos, BlockState, Error, ErrorCode, Result};
 
 pub use self::placing::{Contents, Placed, Placing};
 use crate::sample::AIR;
-use crate::{BlockData, Sample, suggestion_for};
+use crate::{BlockData, Sample, is_destructive, is_privileged, suggestion_for};
 
 const MAX_SIDE: usize = 256;
 const MAX_VOLUME: usize = 1 << 21;

@@ -14,11 +14,10 @@ pub(crate) mod support;
 mod tests;
 mod warnings;
 
-use model::BlockProblems;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use model::{BlockPos, BlockState, Error, ErrorCode, Result};
+use model::{BlockPos, BlockProblems, BlockState, Error, ErrorCode, Result};
 
 pub use self::fill::{Fill, MAX_FILL_BLOCKS, merge_into_boxes};
 pub use self::outcome::Outcome;

@@ -1,9 +1,9 @@
 //! Reads the arguments of an action, and names the one that is wrong.
 
-use base64::prelude::{BASE64_URL_SAFE, Engine};
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
+use base64::prelude::{BASE64_URL_SAFE, Engine};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 

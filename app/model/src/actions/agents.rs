@@ -1,14 +1,13 @@
 //! Watching and stopping agents, their requests for commands, and what they may ask of the server.
 
-use crate::PlayerName;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::action::Method::{Get, Post, Put};
 use crate::action::{Action, Audit, Content, Form, Route, Tool};
 use crate::{
-    AgentActivity, CommandRequest, Notice, Outcome, Permission, PlayerLocations, Reply, RequestId,
-    ServerStatus, Show,
+    AgentActivity, CommandRequest, Notice, Outcome, Permission, PlayerLocations, PlayerName, Reply,
+    RequestId, ServerStatus, Show,
 };
 
 /// Asks what agents are doing.

@@ -1,14 +1,12 @@
 //! Edits of the world. A field's doc comment is what a model reads about that argument.
 
-use crate::Label;
-use crate::action::Content;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::action::Method::{Get, Post};
-use crate::action::{Action, Audit, Form, Route, Tool};
+use crate::action::{Action, Audit, Content, Form, Route, Tool};
 use crate::{
-    BlockPos, BlockState, DimensionId, EditId, EditInfo, EditReport, EditState, Notice,
+    BlockPos, BlockState, DimensionId, EditId, EditInfo, EditReport, EditState, Label, Notice,
     OperationId, Outcome, Permission, Placements, counted,
 };
 

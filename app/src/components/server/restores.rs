@@ -1,10 +1,9 @@
-use crate::components::Foldout;
 use leptos::prelude::*;
 use model::action::FormTarget;
 use model::{ContinueRestore, Job, RestoreInfo, RestoreState, UndoRestore, counted};
 
 use crate::components::{
-    ActionForm, Badge, BlockList, Card, ConfirmedForm, JobStatus, Tone, map_link,
+    ActionForm, Badge, BlockList, Card, ConfirmedForm, Foldout, JobStatus, Tone, map_link,
 };
 use crate::context::page_context;
 

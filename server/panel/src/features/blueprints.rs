@@ -2,7 +2,6 @@
 
 mod store;
 
-use crate::core::clock::now;
 use std::sync::Arc;
 
 use model::{
@@ -17,6 +16,7 @@ use world::{Extras, render};
 
 use self::store::NewBlueprint;
 use crate::core::call::Call;
+use crate::core::clock::now;
 use crate::core::error::OrInternal;
 use crate::core::registry::Handlers;
 use crate::features::world::{SingleRead, WorldReader};

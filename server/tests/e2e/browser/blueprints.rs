@@ -16,7 +16,7 @@ async fn upload_preview_place_and_undo(scripts: Scripts) {
     )
     .unwrap();
     let browser = Chromium::log_in(&panel, scripts).await;
-    browser.open(&panel, "/blueprints").await;
+    browser.press("Blueprints").await;
     for (file, css, words) in [(wrong, "form", "is not a .schem"), (right, "h1", "Gold <b>")] {
         browser.find("[type=file]").await.send_keys(file.to_str().unwrap()).await.unwrap();
         browser.press("Upload").await;
@@ -28,10 +28,10 @@ async fn upload_preview_place_and_undo(scripts: Scripts) {
     browser.find("[name=rotation]").await.select_by_value("90").await.unwrap();
     browser.press("See what would happen").await;
     browser.sees(".result", "2 blocks would change").await;
-    assert_eq!(game.block([5, 100, 5]), "minecraft:air");
+    assert_eq!(game.block([5, 100, 5]), "air");
     browser.press("Place it").await;
     browser.sees(".result", "Placed").await;
-    assert_eq!(game.block([5, 100, 6]), "minecraft:glass");
+    assert_eq!(game.block([5, 100, 6]), "glass");
 
     browser.press("Undo").await;
     browser.press("Yes, undo").await;

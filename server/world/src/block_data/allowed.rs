@@ -4,10 +4,9 @@
 //! RCON has full rights, and free NBT would pass them on: a sign can run a command when it is
 //! clicked, and an item can carry a command block or any entity.
 
-use fastnbt::IntArray;
 use std::collections::HashMap;
 
-use fastnbt::{Value, nbt};
+use fastnbt::{IntArray, Value, nbt};
 use model::{Error, ResourceId, Result, quoted};
 use serde::Deserialize;
 use serde_json::Map;

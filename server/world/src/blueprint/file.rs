@@ -1,6 +1,5 @@
 //! What the formats share: gzipped NBT, and the ways in which a file can be wrong.
 
-use model::UnixTime;
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
 use std::io::Read;
@@ -9,7 +8,7 @@ use std::sync::Arc;
 use fastnbt::{SerOpts, Value};
 use flate2::Compression;
 use flate2::read::{GzDecoder, GzEncoder};
-use model::{BlockPos, BlockState, BlueprintFormat, Error, ErrorCode, Result, shortened};
+use model::{BlockPos, BlockState, BlueprintFormat, Error, ErrorCode, Result, UnixTime, shortened};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 

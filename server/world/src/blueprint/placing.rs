@@ -1,10 +1,11 @@
 //! Works out the blocks that put a blueprint into a world.
 
-use model::ErrorCode;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use model::{BlockBox, BlockNames, BlockPos, BlockState, Error, ResourceId, Result, counted};
+use model::{
+    BlockBox, BlockNames, BlockPos, BlockState, Error, ErrorCode, ResourceId, Result, counted,
+};
 
 use super::{Blueprint, VOID, block_entity};
 use crate::edit::Block;

@@ -1,8 +1,7 @@
-use model::UnixTime;
 use std::io::{Read, Write};
 
 use fastnbt::{Value, nbt};
-use model::{BlueprintFormat, Rotation};
+use model::{BlueprintFormat, Rotation, UnixTime};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -1,15 +1,16 @@
 //! Warns of what the game may do with an edit, and an undo does not reverse.
 
-use model::BlockProblems;
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use model::{BlockBox, BlockPos, BlockState};
+use model::{BlockBox, BlockPos, BlockProblems, BlockState};
 
 use super::order::Ranks;
 use super::support::{self, SIDES};
 use super::{Change, Changes};
 use crate::live::TrackedSample;
+use crate::table::{self, Properties};
 
 /// The warning about item frames, which the running game can also give cause for.
 pub const HANGING_ENTITIES: &str = "Item frames or paintings beside the edit may drop as items, and an \
@@ -123,8 +124,14 @@ impl<'a> Edited<'a> {
     }
 
     fn lacks_other_half(&self, pos: BlockPos, Change { after, .. }: &Change) -> bool {
-        let other =
-            support::other_half(&after.state).and_then(|offset| self.block(pos.plus(offset)));
+        // A plain `oak_door` is its lower half.
+        let has_halves =
+            |it: &&Properties| it.default_of("half").or(it.default_of("part")).is_some();
+        let mut state = Cow::Borrowed(&*after.state);
+        if let Some(properties) = table::properties(&state.id).filter(has_halves) {
+            properties.complete(state.to_mut());
+        }
+        let other = support::other_half(&state).and_then(|offset| self.block(pos.plus(offset)));
         other.is_some_and(|it| it.id != after.state.id) && !after.state.name().contains("piston")
     }
 

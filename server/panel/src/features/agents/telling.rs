@@ -1,10 +1,11 @@
 //! An agent's messages to players.
 
-use model::{Outcome, PlayerAction, PlayerVerb, shortened};
 use std::collections::HashMap;
 
 use minecraft::{Command, reply};
-use model::{Error, ErrorCode, Result, TellPlayer, quoted};
+use model::{
+    Error, ErrorCode, Outcome, PlayerAction, PlayerVerb, Result, TellPlayer, quoted, shortened,
+};
 use parking_lot::Mutex;
 
 use super::Agents;

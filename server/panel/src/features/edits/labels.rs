@@ -1,12 +1,12 @@
 //! Finding edits again, by their labels and as text.
 
-use crate::core::clock::now;
 use model::{DescribeEdits, EditId, EditInfo, ErrorCode, Label, ListEdits, Result, quoted};
 
 use super::Edits;
 use super::later::MAX_LATER_EDITS;
 use crate::core::call::Call;
 use crate::core::caller::Caller;
+use crate::core::clock::now;
 use crate::core::error::OrInternal;
 
 const MAX_DESCRIBED: usize = 50;

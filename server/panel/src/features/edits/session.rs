@@ -7,7 +7,6 @@ mod writing;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
-use world::suggestion_for;
 
 use minecraft::{Command, reply};
 use model::{
@@ -15,6 +14,7 @@ use model::{
 };
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
+use world::suggestion_for;
 
 pub use self::chunks::{ForceLoads, HeldChunks};
 pub use self::planning::MAX_BLOCKS_READ;

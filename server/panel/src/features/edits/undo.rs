@@ -1,10 +1,11 @@
 //! Puts back what an edit replaced.
 
+use std::collections::BTreeMap;
+
 use model::{
     BlockBox, DimensionId, EditId, EditInfo, EditReport, EditState, Error, ErrorCode,
     ForceUndoEdit, Result, UndoEdit,
 };
-use std::collections::BTreeMap;
 use world::edit::{MARGIN, Record, Undo, UndoScope};
 use world::live::TrackedSample;
 
