@@ -148,3 +148,10 @@ async fn a_name_is_only_taken_over_on_request_and_by_its_owner() {
     assert_eq!(panel.admin().get("/api/blueprints").await.json()["blueprints"][0]["blocks"], 1);
     assert_eq!(builder.call("save_blueprint", replacing).await["blocks"], 2);
 }
+
+#[tokio::test]
+async fn a_box_that_cannot_be_read_as_it_is_now_is_not_saved() {
+    let (mut game, _panel, builder) = site().await;
+    game.stop().await;
+    assert_contains(builder.refusal("save_blueprint", saving("old")).await, "could be missing");
+}

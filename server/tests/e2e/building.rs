@@ -148,6 +148,70 @@ async fn a_move_onto_itself_keeps_every_item_and_leaves_nothing_behind() {
     );
 }
 
+/// Puts a chest of diamonds at `FROM`, and gives the request that moves it to `TO`.
+fn moving_diamonds(game: &Game) -> Value {
+    game.set(FROM, "chest");
+    game.set_data(FROM, "Items", diamonds(64));
+    json!({ "pos1": FROM, "pos2": FROM, "to": TO, "move": true })
+}
+
+const FROM: [i32; 3] = [5, 100, 5];
+const TO: [i32; 3] = [9, 100, 5];
+
+fn diamonds(count: i32) -> fastnbt::Value {
+    nbt!([{ "Slot": 0_i8, "id": "minecraft:diamond", "count": count }])
+}
+
+#[tokio::test]
+async fn undoing_a_move_neither_doubles_nor_loses_items() {
+    let (game, _panel, builder) = site().await;
+    let takes_all = |game: &Game| game.set_data(TO, "Items", nbt!([]));
+    let breaks_it = |game: &Game| game.set(TO, "air");
+    let builds_in_its_old_place = |game: &Game| game.set(FROM, "stone");
+    for player in [takes_all, breaks_it, builds_in_its_old_place] {
+        let moved = done(&builder, "copy_blocks", moving_diamonds(&game)).await;
+        player(&game);
+        let before = [FROM, TO].map(|pos| game.block(pos));
+        let undone = builder.call("undo_edit", json!({ "edit_id": moved["edit_id"] })).await;
+        assert_eq!(undone["left_alone"]["count"], 2, "{undone}");
+        assert_eq!([FROM, TO].map(|pos| game.block(pos)), before);
+        game.set(TO, "air");
+    }
+}
+
+#[tokio::test]
+async fn a_move_that_nobody_has_touched_is_undone_with_its_items() {
+    let (game, _panel, builder) = site().await;
+    let moved = done(&builder, "copy_blocks", moving_diamonds(&game)).await;
+    builder.call("undo_edit", json!({ "edit_id": moved["edit_id"] })).await;
+    assert_eq!((game.data(FROM, "Items"), &*game.block(TO)), (Some(diamonds(64)), "air"));
+}
+
+#[tokio::test]
+async fn a_chest_that_changes_during_its_move_stays_and_leaves_no_copy() {
+    let (game, _panel, builder) = site().await;
+    let request = moving_diamonds(&game);
+    let loaded = game.state().overworld().force_loaded.len();
+    game.state().faults.waits_on = Some("forceload add");
+    let player = async {
+        eventually(async || game.state().overworld().force_loaded.len(), |&it| it > loaded).await;
+        game.set_data(FROM, "Items", diamonds(1));
+        game.state().faults.waits_on = None;
+        game.release();
+    };
+    let (report, ()) = tokio::join!(builder.call("copy_blocks", request), player);
+    assert_eq!(report["failed"]["count"], 2, "{report}");
+    assert_eq!((game.data(FROM, "Items"), &*game.block(TO)), (Some(diamonds(1)), "air"));
+    assert_eq!(game.dropped(), vec![]);
+}
+
+#[tokio::test]
+async fn a_move_cannot_swap_a_chest_for_something_empty() {
+    let (game, _panel, builder) = site().await;
+    let request = with(moving_diamonds(&game), json!({ "swap": { "chest": "barrel" } }));
+    assert_contains(builder.refusal("copy_blocks", request).await, "contents would be lost");
+}
+
 #[tokio::test]
 async fn a_builder_cannot_move_what_is_outside_its_bounds() {
     let (game, panel, _) = site().await;

@@ -231,13 +231,13 @@ async fn what_a_builder_may_not_do_or_could_not_undo_is_refused_before_any_chang
         (json!(["air", [2, 1, 1]]), "could not be undone"),
         (json!(["stone", [100, 1, 1]]), "has never been saved"),
         (json!(["sand", [5, 200, 1]]), "would fall too far to be recorded"),
-        (json!(["stonee", [5, 1, 1]]), "Unknown block type 'minecraft:stonee'."),
+        (json!(["stonee", [5, 1, 1]]), "There is no block stonee. Did you mean stone"),
         (json!(["stone{a:b}", [5, 1, 1]]), "is not a game id"),
         (with_data("chest", json!({ "LootTable": "a" })), "not allowed"),
         (
             with_data(
                 "chest",
-                json!({ "Items": [{ "Slot": 0, "id": "stone", "components": {} }] }),
+                json!({ "Items": [{ "Slot": 0, "id": "stone", "components": { "container": [] } }] }),
             ),
             "not allowed",
         ),

@@ -171,7 +171,7 @@ async fn the_adapter_says_what_is_wrong_and_outlives_it() {
     );
     panel.stop(Signal::SIGTERM).await;
     assert_contains(agent.get_blocks(origin.clone()).await.unwrap_err(), "is not running at");
-    assert_eq!(agent.0.list_all_tools().await.unwrap().len(), 18);
+    assert_eq!(agent.0.list_all_tools().await.unwrap().len(), 25);
     panel.resume().await;
     assert_contains(&agent.get_blocks(origin).await.unwrap()[0], "minecraft:stone");
 }

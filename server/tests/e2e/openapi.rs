@@ -32,7 +32,10 @@ async fn the_document_is_whole_and_names_the_fields_that_the_routes_really_give(
             continue;
         }
         // These refuse an unknown field, as their tools do, and have tests of their own.
-        if path.starts_with("/api/crash-reports") || path == "/api/backups" {
+        if path.starts_with("/api/crash-reports")
+            || path.starts_with("/api/blueprints/")
+            || path == "/api/backups"
+        {
             continue;
         }
         let schema = schema["$ref"].as_str().map_or(schema, resolve);

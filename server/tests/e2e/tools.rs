@@ -63,7 +63,7 @@ async fn an_agent_learns_of_players_items_status_and_log_but_no_address_or_admin
     game.log("Alex[/203.0.113.7:5123] logged in with entity id 7");
     let (panel, observer) = observed(&game).await;
     panel.command("say a secret").await.json();
-    let alex = json!({ "name": "Alex", "pos": [10, 1, 3], "dimension": "minecraft:overworld" });
+    let alex = json!({ "name": "Alex", "pos": [10, 1, 3], "dimension": "minecraft:overworld", "facing": "south" });
     assert_eq!(
         observer.call("list_players", json!({})).await,
         json!({ "online": 1, "players": [alex] })

@@ -60,9 +60,9 @@ async fn an_admin_makes_a_builder_follows_it_approves_undoes_and_stops_it() {
     let browser = Chromium::log_in(&panel, Scripts::On).await;
     browser.press("Agents").await;
     browser.fill("[name=name]", "<b>Bob</b>").await;
-    browser.find("[name=role]").await.select_by_value("builder").await.unwrap();
-    browser.fill("[name=pos1]", "0 0 0").await;
-    browser.fill("[name=pos2]", "9 9 9").await;
+    browser.find("[action$=tokens] [name=role]").await.select_by_value("builder").await.unwrap();
+    browser.fill("[action$=tokens] [name=pos1]", "0 0 0").await;
+    browser.fill("[action$=tokens] [name=pos2]", "9 9 9").await;
     browser.press("Make a token").await;
     let token = browser.sees(".snippet", "bda_").await;
     browser.press("Codex").await;

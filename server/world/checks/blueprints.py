@@ -26,8 +26,15 @@ def untagged(tag):
 def read_with_nucleation(path):
     file = Schematic.open(str(path))
     blocks = {(it["x"], it["y"], it["z"]): (it["name"], dict(it["properties"])) for it in json.loads(file.get_non_air_blocks_json())}
-    entities = json.loads(file.get_all_block_entities_json())
-    return blocks, {tuple(it["position"]): {**untagged({"Compound": it["nbt"]}), "id": it["id"]} for it in entities}
+    data = {}
+    for entity in json.loads(file.get_all_block_entities_json()):
+        fields = untagged({"Compound": entity["nbt"]})
+        # One real file has a stray Id and Pos. nucleation goes by those, and Litematica by x, y and z.
+        if entity["id"] == "unknown" and "x" in fields and "Pos" in fields:
+            data[fields["x"], fields["y"], fields["z"]] = fields
+        else:
+            data[tuple(entity["position"])] = {**fields, "id": entity["id"]}
+    return blocks, data
 
 
 def read_structure(path):

@@ -11,7 +11,7 @@ use fastnbt::Value;
 use model::SlotItem;
 use serde::{Deserialize, Serialize};
 
-pub use self::allowed::{is_destructive, is_privileged};
+pub use self::allowed::{is_barred, is_privileged};
 use crate::entity::serialize_compound;
 use crate::item::{at, find_stacks, plain_text};
 use crate::{Unknown, nbt};

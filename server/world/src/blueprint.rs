@@ -10,17 +10,23 @@ mod structure;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, LazyLock};
 
 use model::{BlockBox, BlockPos, BlockState, Error, ErrorCode, Result};
 
 pub use self::placing::{Contents, Placed, Placing};
 use crate::sample::AIR;
-use crate::{BlockData, Sample, is_destructive, is_privileged, suggestion_for};
+use crate::{BlockData, Sample, is_barred, suggestion_for};
 
 const MAX_SIDE: usize = 256;
 const MAX_VOLUME: usize = 1 << 21;
+
+/// The volume, air included, that one edit can place of a blueprint or a copy.
+pub const MAX_PLACED_VOLUME: usize = 524_288;
+
+/// Finding the nearest id takes a thousand comparisons.
+const MAX_FAULTS_NAMED: usize = 20;
 
 /// More than twice the states of the game's own blocks.
 const MAX_STATES: usize = 1 << 16;
@@ -146,13 +152,29 @@ impl Blueprint {
     /// What a game of this data version would refuse of it, and what is never placed.
     pub fn warnings(&self, data_version: i32) -> Vec<String> {
         let barred = |id: &str| {
-            (is_privileged(id) || is_destructive(id))
-                .then(|| format!("It has {id}, which only an admin can place."))
+            is_barred(id).then(|| format!("It has {id}, which only an admin can place."))
         };
-        let faults = self.count_states().filter_map(|(state, _)| {
-            suggestion_for(state, data_version).or_else(|| barred(&state.id))
-        });
-        let mut warnings = Vec::from_iter(std::collections::BTreeSet::from_iter(faults));
+        let (mut warnings, mut named) = (Vec::new(), BTreeSet::new());
+        for (state, _) in self.count_states() {
+            if named.contains(&state.id) {
+                continue;
+            }
+            if let Some(fault) = suggestion_for(state, data_version).or_else(|| barred(&state.id)) {
+                if named.len() == MAX_FAULTS_NAMED {
+                    warnings.push("Further kinds of block have such faults.".to_owned());
+                    break;
+                }
+                named.insert(&state.id);
+                warnings.push(fault);
+            }
+        }
+        if self.area.volume() > MAX_PLACED_VOLUME {
+            warnings.push(
+                "It is too large to place, with more than 524,288 blocks, air included. Its \
+                 materials and its files still work."
+                    .to_owned(),
+            );
+        }
         if self.entities > 0 {
             warnings.push(format!("Its file also has entities, such as minecarts or item frames ({}). They are not placed or exported.", self.entities));
         }

@@ -28,8 +28,11 @@ const MAX_REACH: i32 = 512;
 /// The limit on the boxes of all operations and their repeats together.
 const MAX_VOLUME: usize = 1_048_576;
 
-/// Data is written a block at a time.
-const MAX_BLOCKS_WITH_DATA: usize = 4096;
+/// The limit on the data of all blocks together, as JSON.
+const MAX_DATA_BYTES: usize = 4 << 20;
+
+/// Data is written a block at a time, so a little of it counts as this much.
+const LEAST_DATA_BYTES: usize = 1024;
 
 /// Blocks by their positions relative to the origin.
 type Drawing = BTreeMap<BlockPos, Block>;
@@ -43,7 +46,7 @@ pub fn blocks(build: &Build, data_version: i32) -> Result<Vec<(BlockPos, Block)>
         palette: palette(&build.palette)?,
         drawing: Drawing::new(),
         volume_left: MAX_VOLUME,
-        data_left: MAX_BLOCKS_WITH_DATA,
+        data_left: MAX_DATA_BYTES,
         data_version,
     };
     for (index, operation) in build.operations.iter().enumerate() {
@@ -85,6 +88,12 @@ struct Builder<'a> {
     data_version: i32,
 }
 
+/// The blocks that an operation names.
+struct Mixes {
+    block: Option<Mix>,
+    gable: Option<Mix>,
+}
+
 impl Builder<'_> {
     fn apply(&mut self, operation: &BuildOperation) -> Result<()> {
         let step: [i32; 3] = match (operation.repeat, operation.step) {
@@ -104,16 +113,22 @@ impl Builder<'_> {
             .filter(|it| !it.is_empty())
             .map(|it| BlockData::allowed(it, self.data_version));
         let (data, mut offset) = (data.transpose()?.map(Box::new), [0; 3]);
+        let data_bytes =
+            data.as_ref().map_or(0, |it| it.to_json().to_string().len().max(LEAST_DATA_BYTES));
+        let mixes = Mixes {
+            block: self.mix(operation.block.as_deref())?,
+            gable: self.mix(operation.gable.as_deref())?,
+        };
         for _ in 0..operation.repeat.unwrap_or(1) {
             let (from, to) =
                 (operation.from.plus(offset), operation.to.unwrap_or(operation.from).plus(offset));
-            for (pos, state) in self.draw(operation, from, to)? {
-                let data = data.clone().filter(|_| !state.is_air());
-                let too_many = || {
-                    ErrorCode::TooLarge.because("At most 4,096 blocks of a build can have data.")
+            for (pos, state) in self.draw(operation, &mixes, from, to)? {
+                let data = match &data {
+                    Some(data) if !state.is_air() => {
+                        self.spend_data(data_bytes).map(|()| Some(data.clone()))?
+                    }
+                    _ => None,
                 };
-                self.data_left =
-                    self.data_left.checked_sub(data.is_some().into()).ok_or_else(too_many)?;
                 self.drawing.insert(pos, Block { state, data });
             }
             offset = std::array::from_fn(|axis| offset[axis] + step[axis]);
@@ -124,6 +139,7 @@ impl Builder<'_> {
     fn draw(
         &mut self,
         operation: &BuildOperation,
+        mixes: &Mixes,
         from: BlockPos,
         to: BlockPos,
     ) -> Result<Vec<(BlockPos, Arc<BlockState>)>> {
@@ -136,17 +152,17 @@ impl Builder<'_> {
         if operation.layers.is_empty() == (operation.shape == Shape::Layers) {
             return Err(Error::invalid("The shape \"layers\" and the field layers go together."));
         }
+        let block = || mixes.block.as_ref().ok_or_else(|| Error::invalid("It needs a block."));
         let [width, height, depth] = area.size();
         let cells = match operation.shape {
             Shape::Layers => {
-                self.spend(operation.layers.iter().map(String::len).sum())?;
+                self.spend(operation.layers.iter().map(|layer| layer.len() + 1).sum())?;
                 return self.layers(&operation.layers, from);
             }
             Shape::GableRoof | Shape::HipRoof => {
                 let roof = roof::Roof::new(operation, area)?;
                 self.spend(roof.volume())?;
-                let gable = operation.gable.as_ref().map(|it| self.mix(Some(it))).transpose()?;
-                return Ok(roof.blocks(&self.mix(operation.block.as_ref())?, gable.as_ref()));
+                return Ok(roof.blocks(block()?, mixes.gable.as_ref()));
             }
             Shape::Line => {
                 self.spend(width.max(height).max(depth)).map(|()| shapes::line(from, to))?
@@ -155,7 +171,7 @@ impl Builder<'_> {
                 self.spend(area.volume()).map(|()| shapes::solid(solid, area, operation.hollow))?
             }
         };
-        let mix = self.mix(operation.block.as_ref())?;
+        let mix = block()?;
         Ok(cells
             .into_iter()
             .map(|(pos, is_air)| (pos, if is_air { AIR.clone() } else { mix.at(pos).clone() }))
@@ -172,9 +188,18 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn mix(&self, block: Option<&String>) -> Result<Mix> {
-        let block = block.ok_or_else(|| Error::invalid("It needs a block."))?;
-        self.palette.get(&**block).cloned().map_or_else(|| block.parse(), Ok)
+    fn spend_data(&mut self, bytes: usize) -> Result<()> {
+        let too_much = || {
+            ErrorCode::TooLarge.because(
+                "At most 4,096 blocks of a build can have data, and 4 MiB of it in all. Build it in parts.",
+            )
+        };
+        self.data_left = self.data_left.checked_sub(bytes).ok_or_else(too_much)?;
+        Ok(())
+    }
+
+    fn mix(&self, block: Option<&str>) -> Result<Option<Mix>> {
+        block.map(|it| self.palette.get(it).cloned().map_or_else(|| it.parse(), Ok)).transpose()
     }
 
     fn layers(

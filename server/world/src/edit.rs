@@ -2,6 +2,7 @@
 
 mod fill;
 pub(crate) mod likeness;
+mod moves;
 mod order;
 mod outcome;
 mod record;
@@ -23,7 +24,7 @@ pub use self::fill::{Fill, MAX_FILL_BLOCKS, merge_into_boxes};
 pub use self::outcome::Outcome;
 pub use self::record::{Record, Undo, UndoScope};
 pub use self::snbt::summoning;
-pub use self::steps::{Script, Step};
+pub use self::steps::{Checked, Script, Step};
 pub use self::warnings::HANGING_ENTITIES;
 use crate::live::TrackedSample;
 use crate::{BlockData, ChunkPos, Unknown, table};
@@ -46,6 +47,13 @@ pub struct Block {
     pub state: Arc<BlockState>,
     /// The block entity's data, such as a chest's items.
     pub data: Option<Box<BlockData>>,
+}
+
+impl Block {
+    /// What a player would miss of its data.
+    pub(crate) fn contents(&self) -> Vec<String> {
+        self.data.as_deref().map(BlockData::contents).unwrap_or_default()
+    }
 }
 
 impl From<Arc<BlockState>> for Block {

@@ -35,7 +35,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 
-pub use block_data::{BlockData, is_destructive, is_privileged};
+pub use block_data::{BlockData, is_barred, is_privileged};
 pub use chunk::{ChunkPos, Unknown};
 pub use dimension::Dimension;
 pub use entity::Entity;

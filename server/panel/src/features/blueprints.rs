@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use model::{
     BlockBox, BlueprintDetail, BlueprintFormat, BlueprintId, BlueprintInfo, CheckMaterials,
-    DeleteBlueprint, DescribeBlueprints, DimensionId, DrawBlueprint, Error, ExportBlueprint,
-    GetBlueprint, Label, ListBlueprints, Material, Png, Result, SaveBlueprint, UploadBlueprint,
-    View,
+    DeleteBlueprint, DescribeBlueprints, DimensionId, DrawBlueprint, Error, ErrorCode,
+    ExportBlueprint, GetBlueprint, Label, ListBlueprints, Material, Png, Result, SaveBlueprint,
+    UploadBlueprint, View,
 };
 use sqlx_sqlite::SqlitePool;
 use world::blueprint::Blueprint;
@@ -73,7 +73,13 @@ impl Blueprints {
 
     async fn save(&self, call: &Call, request: SaveBlueprint) -> Result<BlueprintInfo> {
         let SaveBlueprint { name, pos1, pos2, replace, dimension } = request;
-        let (blueprint, _) = self.read(call, BlockBox::between(pos1, pos2), dimension).await?;
+        let (blueprint, doubt) = self.read(call, BlockBox::between(pos1, pos2), dimension).await?;
+        if let Some(doubt) = doubt {
+            return Err(ErrorCode::Conflict.because(format!(
+                "Nothing was saved, because the newest work could be missing. {doubt} Try again in a \
+                 minute, with the game running."
+            )));
+        }
         let new = move || {
             NewBlueprint::new(
                 &blueprint,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use model::{
     BlockBox, Build, BuildReport, CopyBlocks, Corner, Error, ErrorCode, Png, Result, counted,
 };
-use world::blueprint::{Blueprint, Contents, Placing};
+use world::blueprint::{Blueprint, Contents, MAX_PLACED_VOLUME, Placing};
 use world::edit::{Block, Changes, GivenData};
 use world::{Extras, Orientation, render};
 
@@ -18,9 +18,6 @@ use crate::features::blueprints::Blueprints;
 use crate::features::edits::{EditRequest, Edits, Layout};
 use crate::features::world::WorldReader;
 use crate::game::GameServer;
-
-/// The volume of a source, air included.
-const MAX_COPIED_BLOCKS: usize = 524_288;
 
 /// How much of the surroundings a dry run's picture shows.
 const PICTURE_MARGIN: [i32; 3] = [3, 1, 3];
@@ -118,6 +115,10 @@ impl Building {
             (Some(_), None, None) if copy.is_move => {
                 Err(Error::invalid("A blueprint cannot be moved. Leave move out."))
             }
+            _ if copy.is_move && !copy.swap.is_empty() => Err(Error::invalid(
+                "A move cannot swap blocks, since their contents would be lost. Move them first, and \
+                 then use fill_blocks with replace.",
+            )),
             (Some(name), None, None) => {
                 let (info, blueprint) = self.blueprints.open_named(name).await?;
                 check_volume(blueprint.area())?;
@@ -191,11 +192,11 @@ impl Building {
 }
 
 fn check_volume(source: BlockBox) -> Result<()> {
-    if source.volume() <= MAX_COPIED_BLOCKS {
+    if source.volume() <= MAX_PLACED_VOLUME {
         return Ok(());
     }
     Err(ErrorCode::TooLarge.because(format!(
-        "Nothing was changed. The source has {} blocks, air included, and one call places at most 524,288. Copy it in parts.",
+        "Nothing was changed. The source has {} blocks, air included, and one call places at most 524,288. Copy a box in parts, or split a blueprint in the program that made it.",
         source.volume()
     )))
 }

@@ -94,7 +94,8 @@ pub fn example(template: &str, verb: &str) -> String {
 }
 
 async fn route_admits(caller: &Client, route: RouteInfo, verb: &str) -> bool {
-    let path = example(route.path, verb);
+    let query = if route.path.ends_with("/upload") { "?name=Hut" } else { "" };
+    let path = example(route.path, verb) + query;
     let status = if matches!(route.output, Returns::Socket) {
         caller.socket(&path).await.err().unwrap_or(101)
     } else {

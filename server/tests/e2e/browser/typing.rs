@@ -17,13 +17,18 @@ async fn a_refused_form_comes_back_filled_in_with_the_error_at_its_field() {
     for scripts in [Scripts::On, Scripts::Off] {
         let browser = Chromium::log_in(&panel, scripts).await;
         browser.press("Agents").await;
-        browser.find("[name=role]").await.select_by_value("builder").await.unwrap();
+        browser
+            .find("[action$=tokens] [name=role]")
+            .await
+            .select_by_value("builder")
+            .await
+            .unwrap();
         browser.fill("[name=name]", "Claude").await;
-        browser.fill("[name=pos1]", "1 2 3").await;
-        browser.fill("[name=pos2]", &format!("4 five 6{}", Key::Enter)).await;
+        browser.fill("[action$=tokens] [name=pos1]", "1 2 3").await;
+        browser.fill("[action$=tokens] [name=pos2]", &format!("4 five 6{}", Key::Enter)).await;
         browser.find("label:has([name=pos2][aria-invalid]) + .field-error").await;
         for (name, typed) in [("name", "Claude"), ("role", "builder"), ("pos2", "4 five 6")] {
-            assert_eq!(browser.value_of(&format!("[name={name}]")).await, typed);
+            assert_eq!(browser.value_of(&format!("[action$=tokens] [name={name}]")).await, typed);
         }
     }
 }

@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use fastnbt::{IntArray, Value, nbt};
-use model::{Error, ResourceId, Result, quoted};
+use model::{Error, ResourceId, Result, quoted, shortened};
 use serde::Deserialize;
 use serde_json::Map;
 
@@ -16,6 +16,14 @@ use super::{BlockData, TEXT_AS_NBT, TWO_SIDED_SIGNS};
 
 /// The game's own limit on a line that a player sends.
 const MAX_LINE_CHARS: usize = 384;
+
+/// The game's own containers have up to 27 slots, and `Slot` can name 128.
+const MAX_STACKS: usize = 128;
+
+/// Whether only an admin may place the block or item with this id.
+pub fn is_barred(id: &str) -> bool {
+    is_privileged(id) || is_destructive(id)
+}
 
 /// Whether the block or item with this id can run commands, or bring entities into the world.
 pub fn is_privileged(id: &str) -> bool {
@@ -28,7 +36,7 @@ pub fn is_privileged(id: &str) -> bool {
 
 /// Whether the block or item with this id does what an undo cannot reverse: it burns or blows up
 /// other blocks, carries players away, or calls up a boss or loot.
-pub fn is_destructive(id: &str) -> bool {
+fn is_destructive(id: &str) -> bool {
     let name = id.split_once(':').map_or(id, |(_, name)| name);
     matches!(
         name,
@@ -93,41 +101,47 @@ impl From<Flag> for Value {
 impl BlockData {
     /// Validates the data that a caller gave, and converts it for a game of this data version.
     pub fn allowed(given: &Map<String, serde_json::Value>, data_version: i32) -> Result<Self> {
-        let Allowed { items, front_text, back_text, is_waxed, patterns, custom_name, output_signal, disabled_slots } = Allowed::deserialize(given)
-            .map_err(|cause| {
-                Error::invalid(format!(
-                    "That block data is not allowed: {}. It can hold a CustomName, a banner's patterns, a sign's \
-                     front_text and back_text with messages, and Items with Slot, id, count and components. The \
-                     components are custom_name, enchantments, stored_enchantments and banner_patterns.",
-model::shortened(&cause.to_string(), 160)
-                ))
-            })?;
+        let allowed = Allowed::deserialize(given).map_err(not_allowed)?;
         let mut fields = HashMap::new();
-        if let Some(items) = items {
+        if let Some(items) = allowed.items {
+            if items.len() > MAX_STACKS {
+                return Err(Error::invalid("A container takes at most 128 stacks."));
+            }
             let stacks = items.into_iter().map(|stack| stack.to_nbt(data_version));
             fields.insert("Items".to_owned(), Value::List(stacks.collect::<Result<_>>()?));
         }
-        for (key, side) in [("front_text", front_text), ("back_text", back_text)] {
+        for (key, side) in [("front_text", allowed.front_text), ("back_text", allowed.back_text)] {
             if let Some(side) = side {
                 fields.insert(key.to_owned(), side.into_nbt(data_version)?);
             }
         }
-        fields.extend(is_waxed.map(|flag| ("is_waxed".to_owned(), flag.into())));
-        if let Some(layers) = patterns {
+        fields.extend(allowed.is_waxed.map(|flag| ("is_waxed".to_owned(), flag.into())));
+        if let Some(layers) = allowed.patterns {
             fields.insert("patterns".to_owned(), BannerLayer::list(&layers, data_version)?);
         }
-        if let Some(name) = custom_name {
+        if let Some(name) = allowed.custom_name {
             fields.insert("CustomName".to_owned(), text(&name, data_version)?);
         }
         fields.extend(
-            output_signal.map(|it| ("OutputSignal".to_owned(), Value::Int(it.min(15).into()))),
+            allowed
+                .output_signal
+                .map(|it| ("OutputSignal".to_owned(), Value::Int(it.min(15).into()))),
         );
         let slots = |slots: Vec<u8>| {
             Value::IntArray(IntArray::new(slots.into_iter().take(9).map(i32::from).collect()))
         };
-        fields.extend(disabled_slots.map(|it| ("disabled_slots".to_owned(), slots(it))));
+        fields.extend(allowed.disabled_slots.map(|it| ("disabled_slots".to_owned(), slots(it))));
         Ok(Self { fields, data_version })
     }
+}
+
+fn not_allowed(cause: serde_json::Error) -> Error {
+    Error::invalid(format!(
+        "That block data is not allowed: {}. It can hold a CustomName, a banner's patterns, a sign's \
+         front_text and back_text with messages, and Items with Slot, id, count and components. The \
+         components are custom_name, enchantments, stored_enchantments and banner_patterns.",
+        shortened(&cause.to_string(), 160)
+    ))
 }
 
 impl Side {

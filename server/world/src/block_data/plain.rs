@@ -10,23 +10,62 @@ use crate::item::{at, plain_text, read_stack};
 /// What is passed on as it is, if the allow-list takes it.
 const SIMPLE_KEYS: [&str; 4] = ["is_waxed", "patterns", "OutputSignal", "disabled_slots"];
 
+/// What is not passed on, and would be missed.
+const MISSED_KEYS: [&str; 10] = [
+    "Command",
+    "LootTable",
+    "SpawnData",
+    "profile",
+    "SkullOwner",
+    "sherds",
+    "bees",
+    "Bees",
+    "primary_effect",
+    "Primary",
+];
+
+/// The components and the older tags of a stack that are passed on, or that `SlotItem` compares.
+const KNOWN_DETAILS: [&str; 10] = [
+    "minecraft:custom_name",
+    "minecraft:enchantments",
+    "minecraft:stored_enchantments",
+    "minecraft:banner_patterns",
+    "minecraft:repair_cost",
+    "display",
+    "Enchantments",
+    "StoredEnchantments",
+    "RepairCost",
+    "Damage",
+];
+
+/// The game sends a player no more than this of one block. As JSON, it can take 32 times as much.
+const MAX_BYTES: usize = 2 << 20;
+
 impl BlockData {
     /// The part of it that is on the allow-list, and whether that lacks anything a player would miss.
     pub(crate) fn plain(&self, data_version: i32) -> (Self, bool) {
         let mut plain = Self { fields: Default::default(), data_version };
+        if !fastnbt::to_bytes(&self.fields).is_ok_and(|it| it.len() <= MAX_BYTES) {
+            return (plain, true);
+        }
         for (key, value) in self.candidates(data_version) {
             let allowed = Self::allowed(&Map::from_iter([(key.to_owned(), value)]), data_version);
             plain.fields.extend(allowed.into_iter().flat_map(|it| it.fields));
         }
-        let has_patterns = |data: &Self| {
-            ["patterns", "Patterns"].iter().any(|key| matches!(data.fields.get(*key), Some(Value::List(layers)) if !layers.is_empty()))
+        let has = |data: &Self, key: &str| match data.fields.get(key) {
+            Some(Value::List(entries)) => !entries.is_empty(),
+            other => other.is_some(),
         };
+        let has_patterns = |data| has(data, "patterns") || has(data, "Patterns");
+        let has_other_details = matches!(
+            self.fields.get("Items"),
+            Some(Value::List(stacks)) if stacks.iter().any(has_unknown_details)
+        );
         let is_whole = plain.stacks() == self.stacks()
             && plain.sign_lines() == self.sign_lines()
             && has_patterns(&plain) == has_patterns(self)
-            && !["Command", "LootTable", "SpawnData", "profile", "SkullOwner"]
-                .iter()
-                .any(|key| self.fields.contains_key(*key));
+            && !has_other_details
+            && !MISSED_KEYS.iter().any(|key| has(self, key));
         (plain, !is_whole)
     }
 
@@ -61,6 +100,13 @@ impl BlockData {
         }
         candidates
     }
+}
+
+fn has_unknown_details(stack: &Value) -> bool {
+    let is_unknown = |key: &String| !KNOWN_DETAILS.contains(&&**key);
+    let details = at(stack, &["components"]).or_else(|| at(stack, &["tag"]));
+    matches!(details, Some(Value::Compound(details)) if details.keys().any(is_unknown))
+        || at(stack, &["tag", "display", "color"]).is_some()
 }
 
 /// Quoted, so that words which look like JSON stay words.
@@ -121,5 +167,18 @@ mod tests {
         let stack = nbt!({ "Slot": 0_i8, "id": "minecraft:command_block", "Count": 1_i8 });
         assert_eq!(plain(nbt!({ "Items": [stack] })), (json!({ "Items": [] }), true));
         assert_eq!(plain(nbt!({ "Command": "op Bo", "auto": 1_i8 })), (json!({}), true));
+    }
+
+    #[test]
+    fn a_lost_trim_or_pattern_of_a_pot_is_reported() {
+        let stack = nbt!({ "Slot": 0_i8, "id": "minecraft:iron_boots", "Count": 1_i8, "tag": { "Trim": {} } });
+        assert!(plain(nbt!({ "Items": [stack] })).1);
+        assert!(plain(nbt!({ "sherds": ["minecraft:heart_pottery_sherd"] })).1);
+    }
+
+    #[test]
+    fn data_past_the_limit_is_left_out_and_reported() {
+        let filler = fastnbt::ByteArray::new(vec![0; MAX_BYTES]);
+        assert_eq!(plain(nbt!({ "is_waxed": 1_i8, "Filler": filler })), (json!({}), true));
     }
 }

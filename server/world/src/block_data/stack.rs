@@ -7,7 +7,7 @@ use model::{Error, ResourceId, Result};
 use serde::Deserialize;
 
 use super::allowed::text;
-use super::{ITEM_COMPONENTS, TEXT_AS_NBT, is_destructive, is_privileged};
+use super::{ITEM_COMPONENTS, TEXT_AS_NBT, is_barred};
 
 /// The game's own go up to 5, and those of mods to about this.
 const MAX_LEVEL: u8 = 10;
@@ -60,7 +60,7 @@ pub(super) struct BannerLayer {
 impl Stack {
     pub fn to_nbt(&self, data_version: i32) -> Result<Value> {
         let (id, count) = (self.id.as_str(), self.count.unwrap_or(1));
-        if is_privileged(id) || is_destructive(id) {
+        if is_barred(id) {
             return Err(Error::invalid(format!("An edit cannot put {id} into a container.")));
         }
         let (Ok(slot), 1..=64) = (i8::try_from(self.slot), count) else {

@@ -59,6 +59,13 @@ impl Blueprint {
 
     /// Writes it as a file. Some formats hold its name, and when it was made.
     pub fn to_file(&self, format: BlueprintFormat, name: &str, at: UnixTime) -> Result<Vec<u8>> {
+        // A file names one version for all its data.
+        if self.data.values().any(|it| !it.is_compatible_with(self.data_version)) {
+            return Err(ErrorCode::Conflict.because(
+                "Nothing was saved, because some chests or signs in the box were last saved by an \
+                 older version of the game. Let a player go near them, and try again.",
+            ));
+        }
         match format {
             BlueprintFormat::Schem => pack("", &sponge::write_v3(self)),
             BlueprintFormat::SchemV2 => pack("Schematic", &sponge::write_v2(self)),
@@ -126,6 +133,10 @@ pub(super) fn unreadable(why: impl Display) -> Error {
         "The file is damaged, or is not a .schem, .litematic or structure .nbt file ({}). Save it again from the program that made it.",
         shortened(&why.to_string(), 120)
     ))
+}
+
+pub(super) fn misfit() -> Error {
+    unreadable("its blocks do not fit its size and palette")
 }
 
 pub(super) fn not_a_block(text: &str) -> Error {

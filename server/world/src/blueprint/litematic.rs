@@ -7,7 +7,7 @@ use model::{BlockBox, BlockPos, Result, UnixTime};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::file::{Compound, PaletteEntry, check_named, unreadable};
+use super::file::{Compound, PaletteEntry, check_named, misfit, unreadable};
 use super::{Blueprint, MAX_VOLUME, VOID, block_entity};
 
 /// The last version that every Litematica for 1.18 and later opens.
@@ -81,10 +81,7 @@ pub(super) fn read(file: Litematic) -> Result<Blueprint> {
         );
         for (place, pos) in area.positions().enumerate() {
             let index = unpack(&region.block_states, bits, place).and_then(|it| palette.get(it));
-            blueprint.set(
-                local(pos),
-                *index.ok_or_else(|| unreadable("its blocks do not fit its size and palette"))?,
-            );
+            blueprint.set(local(pos), *index.ok_or_else(misfit)?);
         }
         for fields in region.tile_entities {
             let offset =

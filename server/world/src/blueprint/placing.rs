@@ -77,7 +77,7 @@ impl Blueprint {
         for (pos, local) in source.positions().zip(self.area.positions()) {
             let (now, then) = (world.block_with_data(pos)?, self.state(local));
             let is_same = (now.state.id == then.id || now.state.is_air() && then.is_air())
-                && now.data.map(|it| it.contents()).unwrap_or_default()
+                && now.contents()
                     == self.data.get(&local).map(BlockData::contents).unwrap_or_default();
             if !is_same {
                 return Err(ErrorCode::Conflict.because(format!(
@@ -101,21 +101,30 @@ impl Blueprint {
         };
         let palette: Vec<_> = self.palette.iter().map(convert).collect();
 
-        let (place, mut blocks, mut reduced) =
-            (placing.orientation.placing(self.area, placing.to), Vec::new(), Vec::new());
+        let place = placing.orientation.placing(self.area, placing.to);
+        let (mut blocks, mut reduced, mut emptied) = (Vec::new(), Vec::new(), Vec::new());
         for (pos, &cell) in self.area.positions().zip(&self.cells) {
             let Some(state) = palette[usize::from(cell)].clone() else { continue };
+            let named = || format!("{} at {}", state.name(), place(pos));
             let data = self.data.get(&pos).and_then(|data| {
-                let fits = block_entity::id_for(self.state(pos)) == block_entity::id_for(&state);
-                let (data, has_lost) = carried(data, placing.contents, data_version);
-                let has_lost = has_lost || !fits && !data.contents().is_empty();
-                reduced.extend(has_lost.then(|| format!("{} at {}", state.name(), place(pos))));
-                fits.then(|| Box::new(data))
+                if block_entity::id_for(self.state(pos)) != block_entity::id_for(&state) {
+                    emptied.extend((!data.contents().is_empty()).then(named));
+                    return None;
+                }
+                let (data, has_lost) = carried(data, &state, placing.contents, data_version);
+                reduced.extend(has_lost.then(named));
+                Some(Box::new(data))
             });
             blocks.push((place(pos), Block { state, data }));
         }
 
         let mut warnings = Vec::new();
+        if !emptied.is_empty() {
+            warnings.push(format!(
+                "A block that is swapped for another kind gets no contents: {}.",
+                some_of(emptied)
+            ));
+        }
         if !reduced.is_empty() {
             warnings.push(format!(
                 "Some data of {} is left out, because only plain items, names, enchantments, sign text and banner patterns come along: {}.",
@@ -150,12 +159,20 @@ fn swapped(old: &BlockState, new: &BlockState, data_version: i32) -> BlockState 
 }
 
 /// The data that is written, and whether it lacks anything that a player would miss.
-fn carried(data: &BlockData, contents: Contents, data_version: i32) -> (BlockData, bool) {
+fn carried(
+    data: &BlockData,
+    state: &BlockState,
+    contents: Contents,
+    data_version: i32,
+) -> (BlockData, bool) {
     if contents == Contents::Exact && data.is_compatible_with(data_version) {
-        (data.clone(), false)
-    } else {
-        data.plain(data_version)
+        return (data.clone(), false);
     }
+    let (plain, has_lost) = data.plain(data_version);
+    // Any field of a mod's block may matter.
+    let lacks_mods_data =
+        !state.id.starts_with("minecraft:") && plain.fields.len() < data.fields.len();
+    (plain, has_lost || lacks_mods_data)
 }
 
 fn some_of(names: impl IntoIterator<Item = String>) -> String {

@@ -8,7 +8,7 @@ use model::{BlockPos, Result};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::file::{Compound, not_a_block, too_old, unreadable};
+use super::file::{Compound, misfit, not_a_block, too_old, unreadable};
 use super::{Blueprint, block_entity};
 use crate::sample::AIR;
 
@@ -82,9 +82,7 @@ fn read(file: Schematic) -> Result<Blueprint> {
     }
     let mut bytes = blocks.data.iter().map(|&byte| byte as u8);
     for cell in &mut blueprint.cells {
-        *cell = *varint(&mut bytes)
-            .and_then(|it| palette.get(&it))
-            .ok_or_else(|| unreadable("its blocks do not fit its size and palette"))?;
+        *cell = *varint(&mut bytes).and_then(|it| palette.get(&it)).ok_or_else(misfit)?;
     }
 
     for mut entry in blocks.block_entities {

@@ -4,7 +4,7 @@ use model::{BlockPos, Error, Result};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::file::{Compound, PaletteEntry, check_named, unreadable};
+use super::file::{Compound, PaletteEntry, check_named, misfit, unreadable};
 use super::{Blueprint, VOID, block_entity};
 
 /// The format spends six tags on each block, so this is about what can be read back.
@@ -47,10 +47,7 @@ pub(super) fn read(file: Structure) -> Result<Blueprint> {
     for entry in file.blocks {
         let pos = BlockPos::ZERO.plus(triple(entry.pos)?);
         let index = palette.get(entry.state as usize).filter(|_| blueprint.area.holds(pos));
-        blueprint.set(
-            pos,
-            *index.ok_or_else(|| unreadable("its blocks do not fit its size and palette"))?,
-        );
+        blueprint.set(pos, *index.ok_or_else(misfit)?);
         if let Some(fields) = entry.nbt {
             blueprint.add_data(pos, fields);
         }

@@ -149,6 +149,23 @@ fn a_file_that_cannot_be_used_is_refused_with_the_cause() {
     );
 }
 
+#[test]
+fn only_the_first_unknown_ids_are_named() {
+    let ids: Vec<_> = (0..200).map(|n| format!("x{}[n={n}]", n / 2)).collect();
+    let warnings = row(&Vec::from_iter(ids.iter().map(String::as_str))).warnings(GAME);
+    assert_eq!(
+        warnings[19..],
+        ["There is no block x19.", "Further kinds of block have such faults."]
+    );
+}
+
+#[test]
+fn contents_in_an_older_layout_are_not_written_as_todays() {
+    let older = Blueprint { data_version: 4325, ..chest_of("stone", 5) };
+    let refusal = older.to_file(BlueprintFormat::Schem, "", UnixTime(0)).unwrap_err();
+    assert!(refusal.message.contains("older version of the game"), "{refusal}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 48, ..Default::default() })]
 

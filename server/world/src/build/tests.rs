@@ -135,6 +135,14 @@ fn a_bad_operation_is_named_with_its_fault() {
             json!({ "from": [0, 0, 0], "block": "chest", "data": { "LootTable": "a" } }),
             "not allowed",
         ),
+        (
+            json!({ "from": [0, 0, 0], "shape": "layers", "layers": vec![""; 600], "repeat": 2000, "step": [0, 0, 0] }),
+            "in parts",
+        ),
+        (
+            json!({ "from": [0, 0, 0], "to": [15, 15, 15], "block": "chest", "data": { "Items": vec![json!({ "Slot": 0, "id": "a" }); 128] } }),
+            "4 MiB",
+        ),
     ] {
         let refusal = try_build(json!({ "operations": [operation] })).unwrap_err().message;
         assert!(refusal.starts_with("Operation 0: ") && refusal.contains(fault), "{refusal}");

@@ -1,11 +1,12 @@
 //! Turns changes into few commands.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use model::{BlockPos, BlockState, ErrorCode, Result};
 
+use super::moves::{self, Move};
 use super::order::{ACTUATOR_RANK, Ranks, Stage, must_clear};
 use super::{Change, Changes, Fill, STRICT_PLACING, merge_into_boxes, not_undoable, snbt};
 use crate::BlockData;
@@ -23,10 +24,28 @@ pub enum Step {
     Fill(Fill),
     /// Writes part of the data of the block at a position, with this `data` command.
     Data(BlockPos, String),
-    /// Checks that a block has the contents of this data. If not, the text says what that means.
-    Check(BlockPos, Box<BlockData>, &'static str),
+    /// Checks that a block has the contents of this data.
+    Check(BlockPos, Box<BlockData>, Checked),
     /// Lets so many game ticks pass.
     Wait(u32),
+    /// If contents that were to be moved have changed and stay, this removes their copy.
+    TakeBack {
+        /// Where the contents were.
+        from: BlockPos,
+        /// Where the copy is.
+        to: BlockPos,
+        /// What removes it.
+        steps: Vec<Step>,
+    },
+}
+
+/// Which contents a step checks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Checked {
+    /// Those of a block that is about to be replaced.
+    Old,
+    /// Those that have just been written.
+    New,
 }
 
 /// The steps for some changes.
@@ -88,6 +107,7 @@ impl Script {
                 fills.map(|fill| Step::Fill(Fill { is_needed_for_data, ..fill })).chain(writes),
             );
         }
+        steps.extend(take_backs(changes, data_version)?);
         let script = Self { steps };
         match script.commands() {
             ..=MAX_COMMANDS => Ok(script),
@@ -103,7 +123,7 @@ impl Script {
         let commands = |step: &Step| match step {
             Step::Fill(fill) => fill.replaces.iter().filter(|(_, count)| *count > 0).count(),
             Step::Data(..) => 1,
-            Step::Check(..) | Step::Wait(_) => 0,
+            Step::Check(..) | Step::Wait(_) | Step::TakeBack { .. } => 0,
         };
         self.steps.iter().map(commands).sum()
     }
@@ -121,13 +141,11 @@ impl DataSteps {
             let commands = snbt::commands(pos, data, stale, data_version)?;
             snbt::Result::Ok(commands.into_iter().map(move |command| Step::Data(pos, command)))
         };
-        let check = |data: &BlockData, meaning| {
-            data.can_hold_contents().then(|| Step::Check(pos, Box::new(data.clone()), meaning))
+        let check = |data: &BlockData, which| {
+            data.can_hold_contents().then(|| Step::Check(pos, Box::new(data.clone()), which))
         };
         if let Some(old) = old {
-            steps
-                .before
-                .extend(check(old, "its contents have changed meanwhile, so it stays as it is"));
+            steps.before.extend(check(old, Checked::Old));
             if let Some(harmless) =
                 old.without_spills().filter(|_| is_removed && data_version < STRICT_PLACING)
             {
@@ -136,10 +154,23 @@ impl DataSteps {
         }
         if let Some(new) = new {
             steps.after.extend(write(new, old.filter(|_| !is_removed))?);
-            steps.after.extend(check(new, "it does not have all the contents that were written"));
+            steps.after.extend(check(new, Checked::New));
         }
         Ok(steps)
     }
+}
+
+fn take_backs(changes: &Changes, data_version: i32) -> Result<Vec<Step>> {
+    let moves = moves::find(changes.iter().map(|(&pos, it)| (pos, &it.before, &it.after)));
+    let sources: BTreeSet<_> = moves.iter().map(|it| it.from).collect();
+    let take_back = |Move { from, to }| {
+        let Change { before, after } = changes[&to].clone();
+        // What was there may have moved on, and must not be doubled either.
+        let old = if sources.contains(&to) { AIR.clone().into() } else { before };
+        let back = Changes::from([(to, Change { before: after, after: old })]);
+        Ok(Step::TakeBack { from, to, steps: Script::new(&back, data_version)?.steps })
+    };
+    moves.into_iter().map(take_back).collect()
 }
 
 fn group<'a>(changes: &'a Changes, with_data: &BTreeMap<BlockPos, DataSteps>) -> Groups<'a> {

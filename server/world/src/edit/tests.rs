@@ -29,6 +29,7 @@ fn lines(script: &Script) -> String {
     let line = |step: &Step| match step {
         Step::Fill(fill) => format!("{} {}\n", fill.area, fill.state.name()),
         Step::Check(pos, ..) => format!("check {pos}\n"),
+        Step::TakeBack { from, to, .. } => format!("take back {to} if {from} stays\n"),
         Step::Wait(ticks) => format!("wait {ticks}\n"),
         Step::Data(_, command) => format!("{command}\n"),
     };

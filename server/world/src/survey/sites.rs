@@ -14,7 +14,7 @@ const BLOCKS_PER_UNEVENNESS: f64 = 40.0;
 const TREE_COST: i32 = 2;
 
 struct Site {
-    /// One block high, at the usual height of its ground.
+    /// One block high, where its floor goes.
     floor: BlockBox,
     lowest: i32,
     highest: i32,
@@ -59,7 +59,7 @@ pub(super) fn describe(ground: &Ground<'_>, question: &Question, size: [u8; 2]) 
         )
     };
     format!(
-        "Sites of {width}x{length}, best first. Their y is that of the ground, where a floor goes:{}",
+        "Sites of {width}x{length}, best first. Their y is where the floor goes:{}",
         best.iter().map(line).collect::<String>()
     )
 }
@@ -76,9 +76,11 @@ fn site(
     let mut columns: Vec<_> = places.map(free).collect::<Option<_>>()?;
     let middle = columns.len() / 2;
     let y = columns.select_nth_unstable_by_key(middle, |it| it.y).1.y;
+    // On a plot that starts just above the ground, the floor goes on top of that.
+    let floor_y = y + i32::from(question.bounds.is_some_and(|it| it.min.y == y + 1));
     let floor = BlockBox::between(
-        BlockPos { x, y, z },
-        BlockPos { x: x + width - 1, y, z: z + length - 1 },
+        BlockPos { x, y: floor_y, z },
+        BlockPos { x: x + width - 1, y: floor_y, z: z + length - 1 },
     );
 
     let centre = BlockBox::between(question.centre, question.centre);

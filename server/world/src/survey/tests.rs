@@ -93,3 +93,13 @@ fn the_floor_of_a_cave_is_the_ground_only_under_a_roof() {
     assert!(roofed(false).contains("There is no dry, free site"));
     assert_eq!(best_site(&roofed(true)), "[-2,63,-2] to [2,63,2], flat");
 }
+
+#[test]
+fn a_plot_that_starts_above_the_ground_has_its_floor_there() {
+    let bounds =
+        Some(BlockBox::between(BlockPos::ZERO.plus([6, 64, 6]), BlockPos::ZERO.plus([10, 99, 10])));
+    assert_eq!(
+        best_site(&survey(Question { bounds, ..question(None) }, |_| None)),
+        "[6,64,6] to [10,64,10], flat"
+    );
+}

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use model::{
-    BlockBox, BlockState, Bounds, DimensionId, EditReport, EditState, Error, ErrorCode, FillBlocks,
-    Label, OperationId, Placements, ResourceId, Result, counted,
+    BlockBox, Bounds, DimensionId, EditReport, EditState, Error, ErrorCode, FillBlocks, Label,
+    OperationId, Placements, ResourceId, Result, counted,
 };
 use sha2::{Digest, Sha256};
 use world::edit::{Changes, HANGING_ENTITIES, MARGIN, Plan};
 use world::live::TrackedSample;
-use world::{ChunkPos, is_destructive, is_privileged};
+use world::{ChunkPos, is_barred, is_privileged};
 
 use super::new_blocks::{Layout, NewBlocks};
 use super::session::{EditSession, MAX_BLOCKS_READ};
@@ -179,12 +179,11 @@ impl EditRequest {
             ));
         }
         check_bounds(caller, &self.dimension, self.area)?;
-        let is_barred = |state: &&BlockState| is_privileged(&state.id) || is_destructive(&state.id);
         match self
             .new_blocks
             .states()
             .into_iter()
-            .find(is_barred)
+            .find(|state| is_barred(&state.id))
             .filter(|_| caller.limits().is_some())
         {
             Some(state) => Err(refusal(format!(

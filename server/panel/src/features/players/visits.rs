@@ -47,12 +47,18 @@ impl Players {
         rows.fetch_all(&self.db).await.or_internal("read the players' last visits")
     }
 
-    /// Who is known to have been online at some time between two others.
+    /// Who may have been online at some time between two others. A visit goes on for a little after
+    /// the last poll that has seen it.
     pub async fn online_between(&self, from: UnixTime, to: UnixTime) -> Result<Vec<String>> {
         let names = sqlx::query_scalar(
             "SELECT DISTINCT player FROM visits WHERE last_seen >= ? AND joined_at <= ? AND world_id IN current_server_worlds",
         );
-        names.bind(from.0).bind(to.0).fetch_all(&self.db).await.or_internal("read the visits")
+        names
+            .bind(from.0 - SAME_VISIT_SECONDS)
+            .bind(to.0)
+            .fetch_all(&self.db)
+            .await
+            .or_internal("read the visits")
     }
 
     pub(super) async fn visits_of(&self, player: &str) -> Result<Vec<PlayerVisit>> {

@@ -6,9 +6,8 @@ use std::sync::Arc;
 use model::{BlockPos, BlockProblems, BlockState, Result};
 
 use super::{Entry, Record, Role};
-use crate::BlockData;
 use crate::edit::likeness::{is_same_block, is_vacant};
-use crate::edit::{Block, Change, Changes, Script, side_effects, warnings};
+use crate::edit::{Block, Change, Changes, Script, moves, side_effects, warnings};
 use crate::live::TrackedSample;
 
 /// Which of the recorded blocks an undo restores.
@@ -76,13 +75,28 @@ impl Record {
         scope: UndoScope,
         data_version: i32,
     ) -> Result<Undo> {
+        let block_now = |pos| match restored.get(&pos) {
+            Some(block) => Ok(block.clone()),
+            None => world.block_with_data(pos),
+        };
+        let stuck = match scope {
+            UndoScope::Untouched => self.stuck_moves(block_now, data_version),
+            UndoScope::PartlyWritten | UndoScope::All => BTreeSet::new(),
+        };
         let (mut changes, mut left_alone) = (Changes::new(), BlockProblems::default());
         for (pos, entry) in std::mem::take(&mut self.entries) {
-            let now = match restored.get(&pos) {
-                Some(block) => block.clone(),
-                None => world.block_with_data(pos)?,
-            };
+            let now = block_now(pos)?;
             match entry.undo_decision(&now, &self.extra_states, scope, data_version) {
+                _ if stuck.contains(&pos) => {
+                    let (old, new) = (entry.before.state.name(), entry.after.state.name());
+                    let what = match entry.after.contents().is_empty() {
+                        true => {
+                            format!("had a {old} that was moved, and cannot come back as it was")
+                        }
+                        false => format!("got a {new} by a move, which cannot go back as it was"),
+                    };
+                    left_alone.add(pos, 1, what);
+                }
                 UndoDecision::AsBefore => continue,
                 UndoDecision::Changed if scope != UndoScope::All => {
                     let what = if is_same_block(&now.state, &entry.after.state, data_version) {
@@ -116,6 +130,23 @@ impl Record {
             record: self,
         })
     }
+
+    /// Both ends of each move of which one end is no longer exactly as the edit left it.
+    fn stuck_moves(
+        &self,
+        block_now: impl Fn(BlockPos) -> Result<Block>,
+        data_version: i32,
+    ) -> BTreeSet<BlockPos> {
+        let entries = self.entries.iter().map(|(&pos, it)| (pos, &it.before, &it.after));
+        let is_as_left = |now: Block, entry: &Entry| {
+            let decision =
+                entry.undo_decision(&now, &self.extra_states, UndoScope::Untouched, data_version);
+            matches!(decision, UndoDecision::Restore) && now.contents() == entry.after.contents()
+        };
+        moves::stuck(&moves::find(entries), |pos| {
+            !block_now(pos).is_ok_and(|now| is_as_left(now, &self.entries[&pos]))
+        })
+    }
 }
 
 enum UndoDecision {
@@ -135,7 +166,7 @@ impl Entry {
         data_version: i32,
     ) -> UndoDecision {
         let Self { before, after, landing, role } = self;
-        let [had, was_given, has] = [before, after, now].map(contents);
+        let [had, was_given, has] = [before, after, now].map(Block::contents);
         let has_part_of = |whole: &[String]| has.iter().all(|it| whole.contains(it));
         let [is_as_before, is_as_after] =
             [before, after].map(|then| is_same_block(&now.state, &then.state, data_version));
@@ -164,8 +195,4 @@ impl Entry {
             UndoDecision::Changed
         }
     }
-}
-
-fn contents(block: &Block) -> Vec<String> {
-    block.data.as_deref().map(BlockData::contents).unwrap_or_default()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use minecraft::Command;
 use minecraft::reply::{self, Written};
 use model::{BlockBox, BlockPos, EditReport, ErrorCode, Reply, Result};
-use world::edit::{Fill, Script, Step};
+use world::edit::{Checked, Fill, Script, Step};
 
 use super::EditSession;
 
@@ -25,6 +25,7 @@ impl EditSession<'_> {
         report: &mut EditReport,
     ) -> Result<BTreeSet<BlockPos>> {
         let (mut fill_limit, mut failed) = (usize::MAX, BTreeSet::new());
+        let (mut stayed, mut taken_back) = (BTreeSet::new(), Vec::new());
         let mut pending: Vec<_> = script.steps.iter().rev().cloned().collect();
         while let Some(step) = pending.pop() {
             let area = match &step {
@@ -37,6 +38,18 @@ impl EditSession<'_> {
                 &Step::Data(pos, _) | &Step::Check(pos, ..) => BlockBox::between(pos, pos),
                 &Step::Wait(ticks) => {
                     report.warnings.extend(self.let_signals_settle(ticks).await?);
+                    continue;
+                }
+                Step::TakeBack { from, to, steps } => {
+                    if stayed.contains(from) && !failed.contains(to) {
+                        report.failed.add(
+                            *to,
+                            1,
+                            format!("the block at {from} was not moved here"),
+                        );
+                        taken_back.push(*to);
+                        pending.extend(steps.iter().rev().cloned());
+                    }
                     continue;
                 }
             };
@@ -52,9 +65,13 @@ impl EditSession<'_> {
                 Sent::Failed(why) => {
                     let new = area.positions().filter(|&pos| failed.insert(pos)).count();
                     report.failed.add(area.min, new, Reply::or_silence(&why));
+                    if let Step::Check(pos, _, Checked::Old) = step {
+                        stayed.insert(pos);
+                    }
                 }
             }
         }
+        failed.extend(taken_back);
         Ok(failed)
     }
 
@@ -77,17 +94,21 @@ impl EditSession<'_> {
                     Sent::Done
                 }
             }
-            Step::Check(pos, data, meaning) => {
+            Step::Check(pos, data, which) => {
+                let meaning = match which {
+                    Checked::Old => "its contents have changed meanwhile, so it stays as it is",
+                    Checked::New => "it does not have all the contents that were written",
+                };
                 let answer = self.send(Command::query_block_data(&self.dimension, *pos), 0).await?;
                 // Where the reply is cut short, as on Paper, nothing can be told.
                 match reply::block_data(&answer, *pos)
                     .and_then(|printed| data.has_contents_of(printed))
                 {
-                    Some(false) => Sent::Failed((*meaning).to_owned()),
+                    Some(false) => Sent::Failed(meaning.to_owned()),
                     _ => Sent::Done,
                 }
             }
-            Step::Wait(_) => Sent::Done,
+            Step::Wait(_) | Step::TakeBack { .. } => Sent::Done,
         })
     }
 
