@@ -104,7 +104,7 @@ pub struct BuildOperation {
     pub ridge: Option<Axis>,
     /// The block for a gable roof's two ends.
     pub gable: Option<String>,
-    /// How far a roof passes the walls; 1 by default.
+    /// How far a roof passes the walls, sloping on down; 1 by default.
     pub overhang: Option<u8>,
     /// Contents, as for set_blocks.
     pub data: Option<Map<String, Value>>,

@@ -17,7 +17,7 @@ use crate::Sample;
 const MAX_CELLS: usize = 15;
 
 const SURFACE_LETTERS: &str = "abcdefgh";
-const MAX_BUILT_AREAS: usize = 6;
+const MAX_BUILT_AREAS: usize = 8;
 
 /// What to look for.
 #[derive(Debug, Clone)]
@@ -112,11 +112,19 @@ fn built_areas(ground: &Ground<'_>) -> String {
             found.extend(near.filter(|pos| left.remove(pos)));
             next += 1;
         }
-        areas.extend(BlockBox::around(found).map(|area| (Reverse(next), area)));
+        // A road's box can hold a whole village, so its block has to say what it is.
+        let mut names: Vec<_> =
+            found.iter().filter_map(|it| Some(ground.at(it.x, it.z)?.state.name())).collect();
+        names.sort_unstable();
+        let usual = names.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map(|run| run[0]);
+        areas.extend(BlockBox::around(found).zip(usual).map(|it| (Reverse(next), it)));
     }
     areas.sort_by_key(|&(size, _)| size);
-    let describe = |(_, BlockBox { min, max }): &(_, BlockBox)| {
-        format!("x {} to {}, z {} to {}, up to y {}", min.x, max.x, min.z, max.z, max.y)
+    let describe = |(_, (BlockBox { min, max }, usual)): &(_, (BlockBox, &str))| {
+        format!(
+            "mostly {usual} at x {} to {}, z {} to {}, up to y {}",
+            min.x, max.x, min.z, max.z, max.y
+        )
     };
     let largest = areas.iter().take(MAX_BUILT_AREAS).map(describe).collect::<Vec<_>>().join("; ");
     match areas.len() {

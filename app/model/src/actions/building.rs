@@ -68,7 +68,7 @@ pub struct Build {
     /// Change nothing; give what would fail or be replaced, and a picture.
     #[serde(default)]
     pub dry_run: bool,
-    /// The corner that the picture looks from.
+    /// The corner that a dry run's picture looks from.
     #[serde(default)]
     pub view: Corner,
     /// Groups edits, for list_edits and undo_edit.

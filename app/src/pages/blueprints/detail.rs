@@ -4,18 +4,16 @@ use leptos::prelude::*;
 use model::action::{FormTarget, route_path};
 use model::{
     BlueprintDetail, BlueprintFormat, BlueprintInfo, CheckMaterials, CopyBlocks, Corner,
-    DeleteBlueprint, DrawBlueprint, ExportBlueprint, Material, Notice, Permission, counted,
+    DeleteBlueprint, DrawBlueprint, ExportBlueprint, Material, Notice, Permission,
 };
 
 use super::report::BuildReportCard;
 use super::{origin_of, size_of};
 use crate::components::{
     ActionForm, Badge, BoxFields, Card, Checkbox, ConfirmedForm, DimensionSelect, Field, Hidden,
-    Layout, Message, Select, Table, Tone, swatch,
+    Layout, Message, Select, Tone, swatch,
 };
 use crate::context::page_context;
-
-const MAX_WARNINGS_SHOWN: usize = 20;
 
 #[component]
 pub fn BlueprintPage(detail: BlueprintDetail) -> AnyView {
@@ -25,11 +23,7 @@ pub fn BlueprintPage(detail: BlueprintDetail) -> AnyView {
         Some(Notice::Materials(checked)) => (None, *checked),
         _ => (None, detail),
     };
-    let BlueprintDetail { info, materials, mut warnings, note } = detail;
-    if warnings.len() > MAX_WARNINGS_SHOWN {
-        let rest = warnings.split_off(MAX_WARNINGS_SHOWN);
-        warnings.push(format!("There are {} more.", counted(rest.len(), "warning")));
-    }
+    let BlueprintDetail { info, materials, warnings, note } = detail;
     let placing =
         context.allows(Permission::EditWorld).then(|| view! { <PlaceCard info=info.clone() /> });
     view! {
@@ -123,29 +117,29 @@ fn PlaceCard(info: BlueprintInfo) -> AnyView {
 
 #[component]
 fn MaterialsCard(info: BlueprintInfo, materials: Vec<Material>, note: Option<String>) -> AnyView {
-    let headings: &[_] =
-        if note.is_some() { &["Item", "Needed", "In the chests"] } else { &["Item", "Needed"] };
-    let rows = materials.into_iter().map(material_row).collect();
+    let none = materials.is_empty().then(|| view! { <p class="muted">"It takes no items."</p> });
     view! {
         <Card title="Materials">
-            <ActionForm target={FormTarget::with::<CheckMaterials>(info.id)} class="filters">
-                <BoxFields pos1=remembered("pos1") pos2=remembered("pos2") dimension=remembered("dimension") />
+            <ActionForm target={FormTarget::with::<CheckMaterials>(info.id)} class="long-form">
+                <div class="filters"><BoxFields pos1=remembered("pos1") pos2=remembered("pos2") dimension=remembered("dimension") /></div>
                 <button type="submit">"Check the chests in this box"</button>
             </ActionForm>
             {note.map(|note| view! { <p class="muted">{note}</p> })}
-            <Table headings rows empty="It takes no items." />
+            <ul class="materials">{materials.into_iter().map(material).collect_view()}</ul>
+            {none}
         </Card>
     }
     .into_any()
 }
 
-fn material_row(Material { item, needed, missing }: Material) -> Vec<AnyView> {
+fn material(Material { item, needed, missing }: Material) -> AnyView {
     let stock = missing.map(|missing| match missing {
         0 => view! { <Badge tone=Tone::Good text="enough" /> }.into_any(),
         missing => {
             view! { <Badge tone=Tone::Warning text=format!("{missing} missing") /> }.into_any()
         }
     });
-    let name = view! { <span class="row">{swatch(&item, false)} {item.trim_start_matches("minecraft:").replace('_', " ")}</span> };
-    [name.into_any(), needed.into_any()].into_iter().chain(stock).collect()
+    let name = item.trim_start_matches("minecraft:").replace('_', " ");
+    view! { <li>{swatch(&item, false)} <span><b>{needed}</b> " " {name} " " {stock}</span></li> }
+        .into_any()
 }

@@ -22,7 +22,7 @@ async fn upload_preview_place_and_undo(scripts: Scripts) {
         browser.press("Upload").await;
         browser.sees(&format!("main {css}"), words).await;
     }
-    browser.sees("tbody", "gold block").await;
+    browser.sees(".materials", "1 gold block").await;
 
     browser.fill("[name=to]", "5 100 5").await;
     browser.find("[name=rotation]").await.select_by_value("90").await.unwrap();

@@ -103,6 +103,8 @@ async fn on_a_phone_no_page_is_wider_than_the_screen_and_no_control_is_too_small
     let long = "W".repeat(64);
     panel.admin().post("/api/tokens", json!({ "name": long, "role": "builder" })).await.json();
     panel.admin().post("/api/accounts", json!({ "name": long, "role": "guest" })).await.json();
+    let blueprint = json!({ "name": long, "pos1": [0, 0, 0], "pos2": [2, 2, 2] });
+    panel.admin().post("/api/blueprints", blueprint).await.json();
     let browser = Chromium::log_in(&panel, Scripts::On).await;
     browser.become_phone().await;
     let faults =
@@ -110,7 +112,7 @@ async fn on_a_phone_no_page_is_wider_than_the_screen_and_no_control_is_too_small
             .filter(it => it.checkVisibility() && it.offsetHeight < 44).map(it => it.outerHTML);
         const rows = new Set([...document.querySelectorAll('nav a')].map(it => it.offsetTop));
         return [document.documentElement.scrollWidth, rows.size, small]";
-    for path in "/ /console /players /players/Alex /items /terminals /terminals/dev1 /world /blueprints /agents /arena /audit /settings".split(' ') {
+    for path in "/ /console /players /players/Alex /items /terminals /terminals/dev1 /world /blueprints /blueprints/1 /agents /arena /audit /settings".split(' ') {
         browser.open(&panel, path).await;
         assert_eq!(browser.run(faults).await, json!([390, 1, []]), "{path}");
     }

@@ -49,7 +49,8 @@ fn the_map_shows_water_trees_buildings_and_what_is_unknown() {
     );
     assert!(
         text.contains("a grass_block")
-            && text.contains("Looks built: x 4 to 4, z -14 to -9, up to y 66."),
+            && text
+                .contains("Looks built: mostly oak_planks at x 4 to 4, z -14 to -9, up to y 66."),
         "{text}"
     );
 }
