@@ -10,20 +10,22 @@ use model::{
 use super::report::BuildReportCard;
 use super::{origin_of, size_of};
 use crate::components::{
-    ActionForm, Badge, BoxFields, Card, Checkbox, ConfirmedForm, DimensionSelect, Field, Hidden,
-    Layout, Message, Select, Tone, swatch,
+    ActionForm, BoxFields, Card, Checkbox, ConfirmedForm, DimensionSelect, Field, Hidden, Layout,
+    Message, NoticeCard, Select, Tone, swatch,
 };
 use crate::context::page_context;
 
 #[component]
 pub fn BlueprintPage(detail: BlueprintDetail) -> AnyView {
     let context = page_context();
-    let (report, detail) = match context.notice.clone() {
-        Some(Notice::Built(report)) => (Some(view! { <BuildReportCard report=*report /> }), detail),
-        Some(Notice::Materials(checked)) => (None, *checked),
-        _ => (None, detail),
+    let report = match context.notice.clone() {
+        Some(Notice::Built(report)) => {
+            Some(view! { <BuildReportCard report=*report /> }.into_any())
+        }
+        Some(Notice::Materials(checked)) => Some(missing_materials(*checked)),
+        _ => None,
     };
-    let BlueprintDetail { info, materials, warnings, note } = detail;
+    let BlueprintDetail { info, materials, warnings, .. } = detail;
     let placing =
         context.allows(Permission::EditWorld).then(|| view! { <PlaceCard info=info.clone() /> });
     view! {
@@ -31,7 +33,7 @@ pub fn BlueprintPage(detail: BlueprintDetail) -> AnyView {
             {report}
             {warnings.into_iter().map(|text| view! { <Message tone=Tone::Warning text /> }).collect_view()}
             <div class="columns top"><PreviewCard info=info.clone() /> {placing}</div>
-            <MaterialsCard info materials note />
+            <MaterialsCard info materials />
         </Layout>
     }
     .into_any()
@@ -116,7 +118,7 @@ fn PlaceCard(info: BlueprintInfo) -> AnyView {
 }
 
 #[component]
-fn MaterialsCard(info: BlueprintInfo, materials: Vec<Material>, note: Option<String>) -> AnyView {
+fn MaterialsCard(info: BlueprintInfo, materials: Vec<Material>) -> AnyView {
     let none = materials.is_empty().then(|| view! { <p class="muted">"It takes no items."</p> });
     view! {
         <Card title="Materials">
@@ -124,22 +126,31 @@ fn MaterialsCard(info: BlueprintInfo, materials: Vec<Material>, note: Option<Str
                 <div class="filters"><BoxFields pos1=remembered("pos1") pos2=remembered("pos2") dimension=remembered("dimension") /></div>
                 <button type="submit">"Check the chests in this box"</button>
             </ActionForm>
-            {note.map(|note| view! { <p class="muted">{note}</p> })}
-            <ul class="materials">{materials.into_iter().map(material).collect_view()}</ul>
+            <ul class="materials">{materials.iter().map(|it| material(&it.item, it.needed)).collect_view()}</ul>
             {none}
         </Card>
     }
     .into_any()
 }
 
-fn material(Material { item, needed, missing }: Material) -> AnyView {
-    let stock = missing.map(|missing| match missing {
-        0 => view! { <Badge tone=Tone::Good text="enough" /> }.into_any(),
-        missing => {
-            view! { <Badge tone=Tone::Warning text=format!("{missing} missing") /> }.into_any()
-        }
-    });
+fn missing_materials(BlueprintDetail { materials, note, .. }: BlueprintDetail) -> AnyView {
+    let lacking = |it: &Material| it.missing.filter(|&n| n > 0).map(|n| material(&it.item, n));
+    let missing: Vec<_> = materials.iter().filter_map(lacking).collect();
+    let (tone, text) = match missing.is_empty() {
+        true => (Tone::Good, "The containers in the box hold everything that it takes."),
+        false => (Tone::Warning, "The containers in the box lack these items."),
+    };
+    view! {
+        <NoticeCard title="What is missing">
+            <Message tone text />
+            <ul class="materials">{missing}</ul>
+            {note.map(|note| view! { <p class="muted">{note}</p> })}
+        </NoticeCard>
+    }
+    .into_any()
+}
+
+fn material(item: &str, count: usize) -> AnyView {
     let name = item.trim_start_matches("minecraft:").replace('_', " ");
-    view! { <li>{swatch(&item, false)} <span><b>{needed}</b> " " {name} " " {stock}</span></li> }
-        .into_any()
+    view! { <li>{swatch(item, false)} <span><b>{count}</b> " " {name}</span></li> }.into_any()
 }

@@ -24,6 +24,11 @@ async fn upload_preview_place_and_undo(scripts: Scripts) {
     }
     browser.sees(".materials", "1 gold block").await;
 
+    browser.fill("[name=pos1]", "0 99 0").await;
+    browser.fill("[name=pos2]", "9 101 9").await;
+    browser.press("Check the chests in this box").await;
+    browser.sees(".result .materials", "1 gold block").await;
+
     browser.fill("[name=to]", "5 100 5").await;
     browser.find("[name=rotation]").await.select_by_value("90").await.unwrap();
     browser.press("See what would happen").await;
