@@ -58,10 +58,10 @@ def distinct(entries, text_of):
 def command_problem(entry, command):
     # mecha reads function files, where a newline ends a command. Over RCON one can be in a string.
     command = command.replace("\n", "_")
-    # The game reads a player's name in quotes, in `parseNameOrUUID`. mecha ends it at a space.
-    command = re.sub(r'^(execute if entity|kick) "[^"]{1,16}"', r"\1 Name", command)
     if entry["mode"] == "Paper":
         command = re.sub(r"(^| run )minecraft:", r"\1", command)
+    # The game reads a player's name in quotes, in `parseNameOrUUID`. mecha ends it at a space.
+    command = re.sub(r'^(execute if entity|kick) "[^"]{1,16}"', r"\1 Name", command)
     if entry["version"] == "26.1":
         # mecha rejects escapes that this version has.
         command = re.sub(r"\\(x[0-9a-fA-F]{2}|.)", lambda it: it[0] if len(it[1]) == 1 else "_", command)

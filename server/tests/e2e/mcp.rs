@@ -90,7 +90,9 @@ async fn the_known_blocks_and_entities_of_a_real_world_come_over_both_transports
 #[tokio::test]
 async fn every_kind_of_client_is_told_the_same_flat_schema() {
     let panel = Panel::alone().await;
-    for agent in Agent::of_every_kind(&panel).await {
+    let every_right = json!({ "name": "all", "role": "builder", "may_tell": true });
+    let token = panel.admin().post("/api/tokens", every_right).await.json();
+    for agent in Agent::of_every_kind_with(&panel, token["token"].as_str().unwrap()).await {
         let tools = agent.0.list_all_tools().await.unwrap();
         assert!(tools.iter().all(|tool| tool.description.as_ref().unwrap().len() < 2000));
         let listed = serde_json::to_string_pretty(&tools).unwrap();

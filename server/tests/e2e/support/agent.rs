@@ -46,14 +46,17 @@ impl Agent {
 
     /// Both transports, each with the handshake of older revisions and with the newest's lack of one.
     pub async fn of_every_kind(panel: &Panel) -> Vec<Self> {
-        let token = panel.token("observer").await;
+        Self::of_every_kind_with(panel, &panel.token("observer").await).await
+    }
+
+    pub async fn of_every_kind_with(panel: &Panel, token: &str) -> Vec<Self> {
         let newest = ClientLifecycleMode::Discover {
             preferred_versions: vec![ProtocolVersion::V_2026_07_28],
         };
         let mut agents = Vec::new();
         for lifecycle in [ClientLifecycleMode::Initialize, newest] {
-            agents.push(Self::over_http(panel, &token, lifecycle.clone()).await);
-            agents.push(Self::over_stdio(panel, &token, lifecycle).await);
+            agents.push(Self::over_http(panel, token, lifecycle.clone()).await);
+            agents.push(Self::over_stdio(panel, token, lifecycle).await);
         }
         agents
     }
