@@ -126,10 +126,21 @@ impl BlockBox {
 
     /// The smallest box that holds all these positions, if there are any.
     pub fn around(positions: impl IntoIterator<Item = BlockPos>) -> Option<Self> {
-        positions.into_iter().map(|pos| Self { min: pos, max: pos }).reduce(|a, b| Self {
-            min: Self::between(a.min, b.min).min,
-            max: Self::between(a.max, b.max).max,
-        })
+        positions.into_iter().map(|pos| Self { min: pos, max: pos }).reduce(Self::union)
+    }
+
+    /// The smallest box that holds both.
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: Self::between(self.min, other.min).min,
+            max: Self::between(self.max, other.max).max,
+        }
+    }
+
+    /// Whether the two overlap as seen from above.
+    pub fn shares_column_with(self, other: Self) -> bool {
+        let (a, b) = (self, other);
+        a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.z <= b.max.z && b.min.z <= a.max.z
     }
 
     /// This box with a margin on both sides of each axis.

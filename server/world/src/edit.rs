@@ -161,8 +161,7 @@ impl Plan {
         let script = Script::new(&changes, data_version)?;
         let record = Record::new(&changes, side_effects::predict(world, &changes)?);
         record.check_undoable(data_version)?;
-        let (warnings, unsupported) =
-            (warnings::of_edit(world, &changes), warnings::unsupported(world, &changes));
+        let (warnings, unsupported) = warnings::of_edit(world, &changes);
         Ok(Self { changes, script, record, warnings, unsupported })
     }
 }

@@ -13,12 +13,12 @@ const MAX_SUGGESTED: usize = 3;
 pub fn suggestion_for(state: &BlockState, data_version: i32) -> Option<String> {
     let name = state.id.strip_prefix("minecraft:")?;
     let Some(properties) = table::properties_in(&state.id, data_version) else {
-        return Some(match (table::properties(&state.id), nearest_ids(name, data_version)) {
-            (Some(_), _) => format!("{name} is a block of another version of the game."),
-            (None, nearest) if nearest.is_empty() => format!("There is no block {name}."),
-            (None, nearest) => {
-                format!("There is no block {name}. Did you mean {}?", nearest.join(", or "))
-            }
+        if table::properties(&state.id).is_some() {
+            return Some(format!("{name} is a block of another version of the game."));
+        }
+        return Some(match &nearest_ids(name, data_version)[..] {
+            [] => format!("There is no block {name}."),
+            nearest => format!("There is no block {name}. Did you mean {}?", nearest.join(", or ")),
         });
     };
     state.properties.iter().find_map(|(given, value)| {

@@ -56,3 +56,10 @@ impl<A: Action + DeserializeOwned + JsonSchema> Tool<A> {
         self
     }
 }
+
+impl<A: Action<Output = String> + DeserializeOwned + JsonSchema> Tool<A> {
+    /// A tool that gives its text as it is.
+    pub const fn text(description: &'static str) -> Self {
+        Self::with_writer(description, |text| Ok(vec![Content::Text(text)]))
+    }
+}

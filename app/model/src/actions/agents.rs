@@ -249,9 +249,8 @@ impl Action for TellPlayer {
     const NAME: &str = "tell_player";
     const PERMISSION: Permission = Permission::TellPlayer;
     const TOOL: Option<Tool<Self>> = Some(
-        Tool::with_writer(
+        Tool::text(
             "Shows one online player a plain chat message, marked as yours. Five can go at once, then one every 10 s.",
-            |text| Ok(vec![Content::Text(text)]),
         )
         .destructive(),
     );

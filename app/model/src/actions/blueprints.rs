@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::action::Method::{Delete, Get, Post};
-use crate::action::{Action, ApiResponse, Audit, Content, Fields, Form, Returns, Route, Tool};
+use crate::action::{Action, ApiResponse, Audit, Fields, Form, Returns, Route, Tool};
 use crate::{
     BlockPos, BlueprintDetail, BlueprintFormat, BlueprintId, BlueprintInfo, Corner, DimensionId,
     Label, Notice, Permission, Png, Result,
@@ -123,9 +123,7 @@ impl Action for DescribeBlueprints {
     const NAME: &str = "list_blueprints";
     const PERMISSION: Permission = Permission::ReadWorld;
     const TOOL: Option<Tool<Self>> =
-        Some(Tool::with_writer("Lists the blueprints, or the materials of one.", |text| {
-            Ok(vec![Content::Text(text)])
-        }));
+        Some(Tool::text("Lists the blueprints, or the materials of one."));
 
     fn audit(&self) -> Audit {
         Audit::Read(self.name.as_ref().map(Label::to_string).unwrap_or_default())

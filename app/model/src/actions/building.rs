@@ -39,8 +39,7 @@ impl Action for Survey {
                 Ok(ApiResponse::new(text.into_bytes()))
             }),
     );
-    const TOOL: Option<Tool<Self>> =
-        Some(Tool::with_writer(SURVEY, |text| Ok(vec![Content::Text(text)])));
+    const TOOL: Option<Tool<Self>> = Some(Tool::text(SURVEY));
 
     fn audit(&self) -> Audit {
         let place = self.pos.map(|pos| pos.to_string());

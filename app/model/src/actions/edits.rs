@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::action::Method::{Get, Post};
-use crate::action::{Action, Audit, Content, Form, Route, Tool};
+use crate::action::{Action, Audit, Form, Route, Tool};
 use crate::{
     BlockPos, BlockState, DimensionId, EditId, EditInfo, EditReport, EditState, Label, Notice,
     OperationId, Outcome, Permission, Placements, counted,
@@ -252,9 +252,8 @@ impl Action for DescribeEdits {
     type Output = String;
     const NAME: &str = "list_edits";
     const PERMISSION: Permission = Permission::EditWorld;
-    const TOOL: Option<Tool<Self>> = Some(Tool::with_writer(
+    const TOOL: Option<Tool<Self>> = Some(Tool::text(
         "Lists your latest 50 edits, also from earlier sessions, with their labels and places.",
-        |text| Ok(vec![Content::Text(text)]),
     ));
 
     fn audit(&self) -> Audit {

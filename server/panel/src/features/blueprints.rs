@@ -22,10 +22,8 @@ use crate::core::registry::Handlers;
 use crate::features::world::{SingleRead, WorldReader};
 use crate::game::GameServer;
 
-/// Of the materials and of the warnings, in the text of a tool.
+/// Of the materials, in the text of a tool.
 const MAX_DESCRIBED: usize = 100;
-
-const WITH_DATA: Extras = Extras { entities: false, block_data: true };
 
 pub struct Blueprints {
     pub db: SqlitePool,
@@ -53,7 +51,7 @@ impl Blueprints {
         area: BlockBox,
         dimension: DimensionId,
     ) -> Result<(Blueprint, Option<String>)> {
-        let read = self.world.read_once(call, area, dimension, WITH_DATA).await?;
+        let read = self.world.read_once(call, area, dimension, Extras::BLOCK_DATA).await?;
         let data_version = self.game.data_version().await;
         self.world
             .compute(move || {
@@ -115,7 +113,7 @@ impl Blueprints {
         let area = BlockBox::between(request.pos1, request.pos2);
         self.detail(
             request.id,
-            Some(self.world.read_once(call, area, request.dimension, WITH_DATA).await?),
+            Some(self.world.read_once(call, area, request.dimension, Extras::BLOCK_DATA).await?),
         )
         .await
     }
@@ -151,14 +149,10 @@ impl Blueprints {
             _ => return Err(Error::invalid("Give both pos1 and pos2, or neither.")),
         };
         let mut lines = vec![heading(&detail.info)];
-        for all in [detail.materials.iter().map(material_line).collect(), detail.warnings] {
-            let more = all.len().saturating_sub(MAX_DESCRIBED);
-            lines.extend(
-                all.into_iter()
-                    .take(MAX_DESCRIBED)
-                    .chain((more > 0).then(|| format!("And {more} more."))),
-            );
-        }
+        lines.extend(detail.materials.iter().take(MAX_DESCRIBED).map(material_line));
+        let more = detail.materials.len().saturating_sub(MAX_DESCRIBED);
+        lines.extend((more > 0).then(|| format!("And {more} more.")));
+        lines.extend(detail.warnings);
         lines.extend(detail.note);
         Ok(lines.join("\n"))
     }

@@ -63,7 +63,10 @@ impl Region {
 pub(super) fn read(file: Litematic) -> Result<Blueprint> {
     check_named(file.minecraft_data_version)?;
     let areas: Vec<_> = file.regions.values().map(Region::area).collect::<Result<_>>()?;
-    let whole = BlockBox::around(areas.iter().flat_map(|area| [area.min, area.max]))
+    let whole = areas
+        .iter()
+        .copied()
+        .reduce(BlockBox::union)
         .ok_or_else(|| unreadable("it has no regions"))?;
     let mut blueprint = Blueprint::filled(
         whole.size().map(|side| side as i64),

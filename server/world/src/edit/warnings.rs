@@ -28,13 +28,25 @@ struct Edited<'a> {
 }
 
 /// Each kind of warning comes once, with how many blocks it is about and the first of them.
-pub(super) fn of_edit(world: &TrackedSample<'_>, changes: &Changes) -> Vec<String> {
+/// The blocks that would not stay also come one by one.
+pub(super) fn of_edit(
+    world: &TrackedSample<'_>,
+    changes: &Changes,
+) -> (Vec<String>, BlockProblems) {
     let edited = Edited { world, changes };
+    let floating = edited.changes_where(Edited::floats);
+    let halves = edited.changes_where(Edited::lacks_other_half);
+    let mut unsupported = BlockProblems::default();
+    for pos in floating.union(&halves) {
+        let fault =
+            if floating.contains(pos) { "has no block to hold it" } else { "lacks its other half" };
+        unsupported.add(*pos, 1, format!("{} {fault}", changes[pos].after.state.name()));
+    }
     let kinds = [
-        (FLOATING, edited.changes_where(Edited::floats)),
+        (FLOATING, floating),
         (
             "A door, bed or tall plant lacks its other half, and vanishes when a neighbour changes.",
-            edited.changes_where(Edited::lacks_other_half),
+            halves,
         ),
         (OBSERVERS, edited.disturbed_observers()),
         (
@@ -54,20 +66,7 @@ pub(super) fn of_edit(world: &TrackedSample<'_>, changes: &Changes) -> Vec<Strin
         (HANGING_ENTITIES, edited.disturbed_hanging_entities()),
     ];
     let located = kinds.into_iter().filter_map(|(text, positions)| counted(text, positions));
-    edited.spreading().chain(located).chain(edited.pushing()).collect()
-}
-
-pub(super) fn unsupported(world: &TrackedSample<'_>, changes: &Changes) -> BlockProblems {
-    let (edited, mut problems) = (Edited { world, changes }, BlockProblems::default());
-    for (&pos, change) in changes {
-        let name = change.after.state.name();
-        if edited.floats(pos, change) {
-            problems.add(pos, 1, format!("{name} has no block to hold it"));
-        } else if edited.lacks_other_half(pos, change) {
-            problems.add(pos, 1, format!("{name} lacks its other half"));
-        }
-    }
-    problems
+    (edited.spreading().chain(located).chain(edited.pushing()).collect(), unsupported)
 }
 
 /// An undo puts back what was there, so it only warns of what the surroundings have since become.

@@ -20,6 +20,11 @@ pub struct Extras {
     pub block_data: bool,
 }
 
+impl Extras {
+    /// Block data, and no entities.
+    pub const BLOCK_DATA: Self = Self { entities: false, block_data: true };
+}
+
 impl Sample {
     /// Reads `area` from disk. The caller bounds its volume: a block takes up to four bytes.
     pub fn read(dimension: &Dimension, area: BlockBox, extras: Extras) -> Self {

@@ -30,7 +30,8 @@ pub(super) fn describe(ground: &Ground<'_>, question: &Question, size: [u8; 2]) 
     sites.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     let mut best: Vec<Site> = Vec::new();
     for site in sites {
-        if best.len() < MAX_SITES && !best.iter().any(|it| overlap(it.floor, site.floor)) {
+        if best.len() < MAX_SITES && !best.iter().any(|it| it.floor.shares_column_with(site.floor))
+        {
             best.push(site);
         }
     }
@@ -84,7 +85,7 @@ fn site(
     );
 
     let centre = BlockBox::between(question.centre, question.centre);
-    let buries_player = question.facing.is_some() && overlap(floor, centre.grown([1; 3]));
+    let buries_player = question.facing.is_some() && floor.shares_column_with(centre.grown([1; 3]));
     if buries_player
         || question.bounds.is_some_and(|it| !it.holds(floor.min) || !it.holds(floor.max))
     {
@@ -103,9 +104,4 @@ fn site(
         under_trees,
         cost: distance + BLOCKS_PER_UNEVENNESS * f64::from(work) / columns.len() as f64,
     })
-}
-
-/// Seen from above.
-fn overlap(a: BlockBox, b: BlockBox) -> bool {
-    a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.z <= b.max.z && b.min.z <= a.max.z
 }

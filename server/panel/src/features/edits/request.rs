@@ -163,8 +163,7 @@ impl EditRequest {
 
     /// The box around all that the edit is about.
     fn surroundings(&self) -> BlockBox {
-        let corners = [self.area].into_iter().chain(self.also_load).flat_map(|it| [it.min, it.max]);
-        BlockBox::around(corners).unwrap_or(self.area)
+        self.also_load.map_or(self.area, |it| it.union(self.area))
     }
 
     /// The checks that need neither the game nor the world.

@@ -100,6 +100,5 @@ impl Turns {
 
 /// Whether two boxes share a column once each has grown by `reach`.
 pub(super) fn are_near(a: BlockBox, b: BlockBox, reach: i32) -> bool {
-    let [a, b] = [a, b].map(|area| area.grown([reach; 3]));
-    a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.z <= b.max.z && b.min.z <= a.max.z
+    a.grown([reach; 3]).shares_column_with(b.grown([reach; 3]))
 }

@@ -112,8 +112,7 @@ impl Edits {
         let EditInfo { dimension, mut area, .. } = self.find(caller, ids[0]).await?;
         for &id in &ids[1..] {
             let edit = self.find(caller, id).await?;
-            area = BlockBox::around([area.min, area.max, edit.area.min, edit.area.max])
-                .unwrap_or(area);
+            area = area.union(edit.area);
             if edit.dimension != dimension || is_too_wide(area) {
                 return Err(too_far_apart(ids[ids.len() - 1]));
             }

@@ -99,7 +99,7 @@ impl Watches {
         }
         let (sample, note, doubt, watch) = match watch {
             None => {
-                let extras = Extras { block_data: true, entities: false };
+                let extras = Extras::BLOCK_DATA;
                 let read = self.world.read_once(call, area, dimension.clone(), extras).await?;
                 (read.sample, read.note, read.doubt, None)
             }

@@ -84,7 +84,7 @@ impl WorldReader {
 
     async fn get_block_data(&self, call: &Call, request: GetBlockData) -> Result<BlockDetail> {
         let area = BlockBox::between(request.pos, request.pos);
-        let (extras, backup) = (Extras { block_data: true, entities: false }, request.backup);
+        let (extras, backup) = (Extras::BLOCK_DATA, request.backup);
         let read = self
             .read_single(
                 call,
