@@ -2,8 +2,10 @@
 std = "lua52"
 max_line_length = 100
 read_globals = {
-    "colours", "commands", "disk", "fs", "http", "keys", "parallel", "peripheral", "printError", "read",
-    "settings", "shell", "sleep", "term", "textutils", "turtle", "write",
+    "colours", "commands", "disk", "gps", "http", "keys", "parallel", "peripheral", "printError", "read",
+    "redstone", "settings", "shell", "term", "textutils", "turtle", "write",
+    -- `process` guards its functions while a program runs.
+    fs = { read_only = false, other_fields = true },
     os = {
         fields = {
             "cancelTimer", "epoch", "getComputerID", "getComputerLabel", "pullEvent", "pullEventRaw",

@@ -3,6 +3,7 @@
 mod arena;
 mod background;
 mod backups;
+mod computer;
 mod doctor;
 mod instance;
 mod options;
@@ -59,6 +60,9 @@ enum Command {
         #[arg(long)]
         arena: bool,
     },
+    /// Copy files to and from in-game computers, and run programs there. It uses BLOCKDECK_URL and BLOCKDECK_TOKEN
+    #[command(subcommand)]
+    Computer(computer::ComputerCommand),
     /// Play or show a maze offline, and export or replay a stored run
     #[command(subcommand)]
     Arena(arena::ArenaCommand),
@@ -96,8 +100,10 @@ enum Command {
 impl Cli {
     /// Reads the arguments, the environment and `.env.local`.
     pub fn read() -> Result<Self> {
-        // An agent starts the adapter in its own project, whose `.env.local` is not about us.
-        if !Self::parse_now().is_adapter() || environment::variable("BLOCKDECK_TOKEN")?.is_none() {
+        // An agent runs these in its own project, whose `.env.local` is not about us.
+        let is_client =
+            matches!(Self::parse_now().command, Some(Command::Mcp { .. } | Command::Computer(_)));
+        if !is_client || environment::variable("BLOCKDECK_TOKEN")?.is_none() {
             environment::load_env_file()?;
         }
         Ok(Self::parse_now())
@@ -139,6 +145,7 @@ impl Cli {
             }
             Command::Mcp { arena: false } => crate::mcp::adapter::run().await,
             Command::Mcp { arena: true } => crate::mcp::arena::run_adapter().await,
+            Command::Computer(command) => command.run().await,
             Command::Arena(command) => command.run(&options).await,
             Command::Doctor(doctor) => doctor.run(&options).await,
             Command::Password => password(&options).await,

@@ -2,7 +2,7 @@
 
 pub mod adapter;
 pub mod arena;
-mod link;
+pub mod link;
 mod schema;
 mod server;
 mod tools;

@@ -33,6 +33,10 @@ pub enum Permission {
     Pair,
     /// Take remote-control orders, as a turtle.
     ServeAsTurtle,
+    /// Change files and run programs on the computers that allow it.
+    ProgramComputers,
+    /// Take orders for files and programs, as a computer.
+    ServePrograms,
     /// Everything else, from raw commands to tokens.
     Administer,
 }
@@ -56,7 +60,9 @@ impl Role {
     pub fn allows(self, permission: Permission) -> bool {
         use Permission::*;
         match self {
-            Self::Admin => !matches!(permission, Pair | ServeAsProbe | ServeAsTurtle),
+            Self::Admin => {
+                !matches!(permission, Pair | ServeAsProbe | ServeAsTurtle | ServePrograms)
+            }
             Self::Moderator => {
                 matches!(
                     permission,

@@ -48,6 +48,8 @@ pub struct TokenLimits {
     pub may_step: bool,
     /// Whether it may send players messages.
     pub may_tell: bool,
+    /// Whether it may change files and run programs on the computers that allow it.
+    pub may_program: bool,
 }
 
 impl fmt::Display for TokenLimits {
@@ -56,7 +58,8 @@ impl fmt::Display for TokenLimits {
             write!(f, ", within {bounds}")?;
         }
         f.write_str(if self.may_step { ", may step" } else { "" })?;
-        f.write_str(if self.may_tell { ", may tell players" } else { "" })
+        f.write_str(if self.may_tell { ", may tell players" } else { "" })?;
+        f.write_str(if self.may_program { ", may run programs" } else { "" })
     }
 }
 

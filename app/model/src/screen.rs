@@ -154,6 +154,9 @@ pub struct TextFrame {
     pub cursor: Option<(u16, u16)>,
     /// Each changed row, after its number.
     pub lines: Vec<(u16, Vec<Run>)>,
+    /// The terminal's bell has rung.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bell: bool,
 }
 
 /// Neighbouring cells that look alike.

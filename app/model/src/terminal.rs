@@ -3,8 +3,8 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::text::word_enum;
-use crate::{ComputerId, UnixTime};
+use crate::text::{checked_string, word_enum};
+use crate::{ComputerId, Error, Result, UnixTime, quoted};
 
 word_enum!(
     /// One of the ten terminals.
@@ -61,6 +61,9 @@ pub struct Grants {
     /// Whether the panel trusts it, a command computer, to say what blocks there are.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub probe: bool,
+    /// Whether the panel may change its files and run programs on it, once a player agrees there.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub programs: bool,
 }
 
 impl Grants {
@@ -106,6 +109,37 @@ pub struct TerminalInfo {
     pub running: bool,
 }
 
+/// What a caller may open.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct TerminalList {
+    /// The terminals.
+    pub sessions: Vec<TerminalInfo>,
+    /// Whether the caller is a computer that has been granted programs.
+    pub programs: bool,
+}
+
+checked_string!(
+    /// The name of a file, with no folder.
+    FileName,
+    check_file_name
+);
+
+/// File systems take 255 bytes, and a number may have to be added.
+const MAX_FILE_NAME_BYTES: usize = 240;
+
+fn check_file_name(text: &str) -> Result<String> {
+    let name = text.trim();
+    let is_odd = |character: char| character == '/' || character.is_control();
+    if ["", ".", ".."].contains(&name) || name.len() > MAX_FILE_NAME_BYTES || name.contains(is_odd)
+    {
+        return Err(Error::invalid(format!(
+            "{} is not a file's name. Rename the file.",
+            quoted(text)
+        )));
+    }
+    Ok(name.to_owned())
+}
+
 /// A code that one computer can trade for a token.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct PairingCode {
@@ -132,4 +166,6 @@ pub struct Computer {
     pub turtle: bool,
     /// Whether it is a probe that takes orders right now.
     pub probe: bool,
+    /// Whether it takes files and programs right now.
+    pub programs: bool,
 }

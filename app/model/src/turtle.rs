@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::BlockPos;
 use crate::text::word_enum;
 
 word_enum!(
@@ -22,7 +23,21 @@ word_enum!(
         Inspect = "inspect",
         InspectUp = "inspectUp",
         InspectDown = "inspectDown",
+        Drop = "drop",
+        DropUp = "dropUp",
+        DropDown = "dropDown",
+        Suck = "suck",
+        SuckUp = "suckUp",
+        SuckDown = "suckDown",
+        Attack = "attack",
+        AttackUp = "attackUp",
+        AttackDown = "attackDown",
+        EquipLeft = "equipLeft",
+        EquipRight = "equipRight",
+        /// Burns the whole stack in the selected slot.
         Refuel = "refuel",
+        /// Burns one item of it.
+        RefuelOne = "refuelOne",
         Select = "select",
         /// Does nothing, and so only reports fuel and inventory.
         Status = "status",
@@ -58,6 +73,8 @@ pub struct TurtleReport {
     pub selected: u8,
     /// The slots that are not empty.
     pub inventory: Vec<TurtleSlot>,
+    /// Where it is, if GPS answers there.
+    pub position: Option<BlockPos>,
 }
 
 impl TurtleReport {

@@ -24,6 +24,8 @@ const GAME_SIZE: Size = Size { columns: 51, rows: 18 };
 /// The length of the hidden text from which the size of a cell is measured.
 const RULER_CELLS: usize = 40;
 
+const BELL_MARK: &str = "🔔 ";
+
 const SELECTION_CHECK: std::time::Duration = std::time::Duration::from_millis(100);
 
 #[derive(Clone, Copy)]
@@ -57,6 +59,7 @@ pub fn LiveTerminal(name: TerminalName, encoding: Encoding) -> impl IntoView {
     Effect::new(move || {
         terminal.connect();
         window_event_listener(ev::resize, move |_| terminal.send_view());
+        window_event_listener(ev::focus, |_| mark_tab(false));
         window_event_listener(ev::mouseup, move |_| terminal.rows.set_dragging(false));
         // A long press selects text with no mouse event.
         set_interval(
@@ -134,6 +137,16 @@ pub fn LiveTerminal(name: TerminalName, encoding: Encoding) -> impl IntoView {
     }
 }
 
+/// Shows in the tab's title that the bell has rung, until the user is back.
+fn mark_tab(has_rung: bool) {
+    let title = document().title();
+    match title.strip_prefix(BELL_MARK) {
+        Some(plain) if !has_rung => document().set_title(plain),
+        None if has_rung => document().set_title(&format!("{BELL_MARK}{title}")),
+        _ => {}
+    }
+}
+
 impl Terminal {
     fn connect(self) {
         let path = move || fill_path(SCREEN_SOCKET, &[&self.name]);
@@ -142,6 +155,9 @@ impl Terminal {
             SocketEvent::<TextFrame>::Message(frame) => {
                 self.send(&FromViewer::Ack { frame: frame.frame });
                 self.problem.set(None);
+                if frame.bell {
+                    mark_tab(true);
+                }
                 self.rows.apply(frame);
             }
             SocketEvent::Closed { code: CLOSE_ENDED, .. } => {
@@ -163,6 +179,7 @@ impl Terminal {
     }
 
     fn send_input(self, message: FromViewer) {
+        mark_tab(false);
         let message = match message {
             FromViewer::Mouse(_) => return self.send(&message),
             FromViewer::Text { text, paste: false } if self.holds_ctrl.get_untracked() => {

@@ -23,19 +23,22 @@ local function add_startup()
         fs.move("/startup", "/startup.lua")
     end
     fs.makeDir("/startup")
-    return state.replace_file(STARTUP, ("shell.run(%q)\n"):format(PROGRAM))
+    -- The datapack runs the program before this file, and a player who has quit it means that.
+    local startup = "if not _G.blockdeck_has_run then shell.run(%q) end\n"
+    return state.replace_file(STARTUP, startup:format(PROGRAM))
 end
 
 --- Trades a pairing code for this computer's token, and makes the program run at boot.
--- @tparam string code The code from the Terminals page.
+-- @tparam string code The code from the Terminals page, or that page's whole `wget` line.
 -- @treturn boolean Whether that worked.
 -- @treturn string|nil The reason, if it failed.
 function install.pair(code)
     -- The panel refuses control characters, which the game's font has pictures for.
     local label = (os.getComputerLabel() or ""):gsub("[^\32-\126\161-\255]", "?"):match("%S.*")
     local claim = { computer_id = os.getComputerID(), label = label }
-    local paired, problem = panel.json("/api/pair", claim, code)
+    local paired, problem = panel.json("/api/pair", claim, code:match("code=(%w*)") or code)
     if not paired then return false, problem end
+    state.set("programs", nil)
     if state.set("token", paired.token) and add_startup() then return true end
     return false, "This computer's disk is full. Free some space, and pair with a new code."
 end

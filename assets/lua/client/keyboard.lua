@@ -16,6 +16,12 @@ local NAMES = {
 }
 for number = 1, 11 do NAMES[keys["f" .. number]] = "F" .. number end
 
+-- What Shift makes of each key of a US keyboard that is not a letter.
+local SHIFTED = {}
+for plain, shifted in ("`~1!2@3#4$5%6^7&8*9(0)-_=+[{]}\\|;:'\",<.>/?"):gmatch("(.)(.)") do
+    SHIFTED[plain] = shifted
+end
+
 local BUTTONS = { "left", "right", "middle" }
 local MOUSE_ACTIONS = { mouse_click = "press", mouse_drag = "drag", mouse_up = "release" }
 
@@ -33,8 +39,11 @@ local function key_message(self, code)
     local name = NAMES[code]
     -- The codes of printable keys are the capitals of a US keyboard.
     self.in_chord = (ctrl or alt) and code >= keys.space and code <= keys.grave
-    if self.in_chord then name = string.char(code):lower() end
     local shift = held[keys.leftShift] or held[keys.rightShift]
+    if self.in_chord then
+        name = string.char(code):lower()
+        name = shift and not ctrl and SHIFTED[name] or name
+    end
     return name and { type = "key", key = name, ctrl = ctrl or nil, alt = alt, shift = shift }
 end
 
@@ -59,6 +68,13 @@ function keyboard:translate(event, value, x, y)
         local action = MOUSE_ACTIONS[event]
         return { type = "mouse", action = action, button = BUTTONS[value], x = x - 1, y = y - 1 }
     end
+end
+
+--- Whether a message is the key that leads to the picker.
+-- @tparam table|nil message What `translate` gave.
+-- @treturn boolean Whether it is Shift+F12.
+function keyboard.asks_for_menu(message)
+    return message ~= nil and message.key == "Escape" and message.shift == true
 end
 
 return keyboard

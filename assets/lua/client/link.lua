@@ -1,5 +1,6 @@
 --- A WebSocket to the panel.
 
+local clock = require("clock")
 local panel = require("panel")
 
 local link = {}
@@ -8,6 +9,9 @@ link.__index = link
 -- The panel sends something every five seconds. Old versions of the mod never report a dead
 -- socket, and any event can be dropped, so silence is the only sure sign.
 local SILENCE_SECONDS = 15
+
+-- The mod can drop a message that is sent just after the socket has opened, without an error.
+local RESEND_SECONDS = 0.4
 
 -- How many messages, such as keys, are kept while the socket is still opening.
 local MAX_QUEUED = 128
@@ -27,28 +31,50 @@ function link.new(path)
     return setmetatable({ url = panel.url:gsub("^http", "ws") .. path .. query, queue = {} }, link)
 end
 
+-- The message is sent as a binary frame, because the mod re-encodes text frames.
+local function transmit(self, text)
+    pcall(self.socket.send, text, true)
+end
+
 local function next_event(self)
-    local deadline, timer = os.clock() + SILENCE_SECONDS, os.startTimer(SILENCE_SECONDS)
+    local silence = clock.alarm(SILENCE_SECONDS)
+    local resend = self.socket and self.first and clock.alarm(RESEND_SECONDS)
     while true do
         local event, subject, value, code = os.pullEvent()
         if subject == self.url then
-            os.cancelTimer(timer)
+            silence:cancel()
             return event, value, code
-        elseif event == "timer" and subject == timer or os.clock() > deadline then
+        elseif silence:rings(event, subject) then
             return "silence", "The panel has stopped answering."
+        elseif resend and resend:rings(event, subject) then
+            transmit(self, self.first)
+            resend = clock.alarm(RESEND_SECONDS)
         end
     end
 end
 
---- Sends a message, or keeps it until the socket is open. Never throws.
+local function flush(self)
+    if not self.socket or self.first then return end
+    for _, text in ipairs(self.queue) do transmit(self, text) end
+    self.queue = {}
+end
+
+--- Sends a message, or keeps it until the socket is ready. Never throws.
 -- @tparam table message What to send, as JSON.
-function link:send(message)
-    if self.socket then
-        -- The message is sent as a binary frame, because the mod re-encodes text frames.
-        pcall(self.socket.send, textutils.serialiseJSON(message), true)
-    elseif #self.queue < MAX_QUEUED then
-        table.insert(self.queue, message)
-    end
+-- @tparam[opt] string bytes What to send after that, on a new line.
+function link:send(message, bytes)
+    if #self.queue == MAX_QUEUED then return end
+    table.insert(self.queue, textutils.serialiseJSON(message) .. (bytes and "\n" .. bytes or ""))
+    flush(self)
+end
+
+--- Sends the message that the panel needs before any other, and repeats it until the panel answers.
+-- @tparam table message What to send, as JSON.
+function link:send_first(message)
+    if self.was_answered then return self:send(message) end
+    self.first = textutils.serialiseJSON(message)
+    -- The panel's answer may be to an earlier one, so this one follows that answer in any case.
+    if self.socket then self:send(message) end
 end
 
 --- Connects, and passes each message to `on_message` until the socket closes.
@@ -64,10 +90,13 @@ function link:serve(on_message)
         local event, value, code = next_event(self)
         self.is_opening = self.is_opening and event == "silence"
         if event == "websocket_message" then
+            self.was_answered, self.first = true, nil
+            flush(self)
             on_message(value)
         elseif event == "websocket_success" then
             self.socket = value
-            for _, message in ipairs(self.queue) do self:send(message) end
+            if self.first then transmit(self, self.first) end
+            flush(self)
         else
             self:close()
             return value ~= "" and value or "The connection was lost.", code

@@ -1,56 +1,22 @@
 --- The main program: pairs if necessary, and then keeps the chosen terminal connected.
 
+local clock = require("clock")
 local install = require("install")
 local link = require("link")
 local menu = require("menu")
 local panel = require("panel")
+local picker = require("picker")
 local probe = require("probe")
+local programs = require("programs")
 local remote = require("remote")
 local screen = require("screen")
 local session = require("session")
 local state = require("state")
-local wall = require("wall")
 
 local main = {}
 
 local UNAUTHORIZED = 401
 local LONGEST_RETRY_SECONDS = 8
-local GRANT_POLL_SECONDS = 5
-
-local WALL_LABELS = { mirror = "mirror", main = "main screen", off = "off" }
-local NEXT_WALL = { mirror = "main", main = "off", off = "mirror" }
-
--- Shows the picker once, and acts on the choice. Returns true if the player wants to leave.
-local function pick(roster)
-    local choices = {}
-    local function add(key, label, act)
-        table.insert(choices, { key = key, label = label, act = act })
-    end
-    for index, terminal in ipairs(roster) do
-        local note = terminal.access == "watch" and "watch only" or terminal.running and "running"
-        add(tostring(index % 10), ("%-9s %s"):format(terminal.name, note or ""), function()
-            state.set("terminal", terminal.name)
-        end)
-    end
-    if wall.find() then
-        local mode = state.get("wall") or "mirror"
-        add("m", "Monitor: " .. WALL_LABELS[mode], function()
-            state.set("wall", NEXT_WALL[mode])
-        end)
-    end
-    if turtle then add("t", "Drive this turtle", remote.drive) end
-    add("q", "Quit to CraftOS")
-
-    local choice
-    if #roster == 0 then
-        local note = probe.is_connected() and "Serving as a probe." or "No terminal granted yet."
-        choice = menu.choose(choices, note, GRANT_POLL_SECONDS)
-    else
-        choice = menu.choose(choices, "Pick a terminal.")
-    end
-    if choice and choice.act then choice.act() end
-    return choice ~= nil and not choice.act
-end
 
 local function chosen(roster)
     for _, terminal in ipairs(roster) do
@@ -67,14 +33,15 @@ local function stay_connected()
 
         local answer, problem, status = panel.json("/api/sessions")
         local terminal = answer and chosen(answer.sessions)
+        if answer then programs.set_granted(answer.programs) end
         if status == UNAUTHORIZED then
             error("This computer is no longer paired. To pair it again, run: blockdeck pair", 0)
         elseif terminal then
-            local opened = os.clock()
+            local opened = clock.now()
             problem = session.run(terminal)
-            if os.clock() - opened > LONGEST_RETRY_SECONDS then retry = 0 end
+            if clock.now() - opened > LONGEST_RETRY_SECONDS then retry = 0 end
             if not problem then state.set("terminal", nil) end
-        elseif answer and pick(answer.sessions) then
+        elseif answer and picker.run(answer) then
             return nil
         end
 
@@ -100,9 +67,11 @@ end
 -- @tparam string url The panel's address.
 -- @tparam string|nil code A pairing code, if this copy was downloaded with one.
 -- @tparam[opt] string command "pair" or "uninstall", as typed in the shell.
--- @tparam[opt] string argument The code, after "pair".
-function main.run(url, code, command, argument)
+-- @tparam string ... The code, after "pair".
+function main.run(url, code, command, ...)
+    local argument = ... and table.concat({ ... }, " ")
     panel.url = url
+    rawset(_G, "blockdeck_has_run", true)
     if command == "uninstall" then
         install.remove()
         return print("Blockdeck is removed. The admin can now revoke this computer.")
@@ -113,7 +82,7 @@ function main.run(url, code, command, argument)
     end
 
     local update
-    local tasks = { function() update = stay_connected() end, link.reap }
+    local tasks = { function() update = stay_connected() end, link.reap, programs.serve }
     if turtle then table.insert(tasks, remote.serve) end
     if commands then table.insert(tasks, probe.serve) end
     local ok, problem = pcall(function()
@@ -122,6 +91,7 @@ function main.run(url, code, command, argument)
     end)
     remote.close()
     probe.close()
+    programs.close()
     if update then return update("updated") end
 
     screen.clear(term)

@@ -30,7 +30,7 @@ end
 
 --- Makes a request.
 -- @tparam string path The route.
--- @tparam[opt] table body What to post, as JSON.
+-- @tparam[opt] table|string body What to post: a table as JSON, or bytes.
 -- @tparam[opt] string secret A pairing code to use in place of the computer's token.
 -- @treturn[1] string The response's body.
 -- @treturn[2] nil
@@ -46,8 +46,9 @@ function panel.request(path, body, secret)
         timeout = 15,
     }
     if body then
-        request.body = textutils.serialiseJSON(body)
-        request.headers["Content-Type"] = "application/json"
+        local is_json = type(body) == "table"
+        request.body = is_json and textutils.serialiseJSON(body) or body
+        request.headers["Content-Type"] = "application/" .. (is_json and "json" or "octet-stream")
     end
     local response, problem, refusal = (body and http.post or http.get)(request)
     local handle = response or refusal

@@ -1,5 +1,6 @@
 --- Samples blocks for the panel, on a command computer that is paired as a probe.
 
+local clock = require("clock")
 local link = require("link")
 
 local probe = {}
@@ -90,6 +91,8 @@ local function piece_reporter(report)
 end
 
 local function sample(order, report)
+    -- With command blocks off, every chunk would seem not to be loaded.
+    game_tick()
     require_loaded(order)
     local report_piece, taken, due = piece_reporter(report), 0, 0
     while taken < order.count do
@@ -111,7 +114,12 @@ local function obey(order)
     end
     local ok, problem = pcall(sample, order, report)
     if problem == "Terminated" then error(problem, 0) end
-    if not ok then report({ type = "problem", message = tostring(problem) }) end
+    if ok then return end
+    problem = tostring(problem)
+    if problem:find("Co-ordinates out of range", 1, true) then
+        problem = "the box reaches above or below the height that can be built in"
+    end
+    report({ type = "problem", message = problem })
 end
 
 --- Whether the panel has accepted this computer as a probe.
@@ -149,7 +157,7 @@ function probe.serve()
     while true do
         socket, latest = link.new("/api/probe"), nil
         parallel.waitForAny(listen, work)
-        sleep(RETRY_SECONDS)
+        clock.sleep(RETRY_SECONDS)
     end
 end
 

@@ -1,44 +1,60 @@
---- Drives a turtle, from its own keyboard and from the dashboard.
+--- Carries out a turtle's orders, and takes them from the dashboard.
 
+local clock = require("clock")
 local link = require("link")
-local screen = require("screen")
 
-local remote = {}
+local remote = {
+    --- How many slots a turtle has.
+    SLOTS = 16,
+    --- The event that follows each order from the dashboard.
+    ACTED = "blockdeck_turtle_acted",
+}
 
 local RETRY_SECONDS = 5
-local SLOTS = 16
 
-local KEYS = {
-    [keys.w] = "forward", [keys.s] = "back", [keys.a] = "turnLeft", [keys.d] = "turnRight",
-    [keys.r] = "up", [keys.f] = "down",
-    [keys.t] = "digUp", [keys.g] = "dig", [keys.b] = "digDown",
-    [keys.y] = "placeUp", [keys.h] = "place", [keys.n] = "placeDown",
-    [keys.u] = "inspectUp", [keys.j] = "inspect", [keys.m] = "inspectDown",
-    [keys.e] = "refuel",
+-- Hosts answer within a tick or two. Without any, each order would wait this long for nothing.
+local GPS_SECONDS, GPS_RETRY_SECONDS = 0.3, 20
+
+local ACTIONS = {
+    select = function() return true end,
+    status = function() return true end,
+    refuelOne = function() return turtle.refuel(1) end,
 }
+local function allow(name)
+    ACTIONS[name] = function() return turtle[name]() end
+end
+for name in ("forward back up down turnLeft turnRight refuel equipLeft equipRight"):gmatch("%S+") do
+    allow(name)
+end
+for name in ("dig place inspect drop suck attack"):gmatch("%S+") do
+    for _, side in ipairs({ "", "Up", "Down" }) do allow(name .. side) end
+end
 
-local HELP = {
-    " W S move  A D turn  R F up, down",
-    "          up ahead down",
-    " dig      T  G     B     E refuel",
-    " place    Y  H     N     \27\26 slot",
-    " inspect  U  J     M     Enter menu",
-}
+local next_gps_try = 0
 
-local ALLOWED = {}
-for _, action in pairs(KEYS) do ALLOWED[action] = true end
-
--- Carries out an order, and reports as the panel expects.
-local function obey(order)
-    local ok, detail = true, nil
-    if order.slot then turtle.select(order.slot) end
-    if ALLOWED[order.action] then
-        ok, detail = turtle[order.action]()
-    elseif order.action ~= "select" and order.action ~= "status" then
-        ok, detail = false, "This turtle's program does not know that action"
+local function position()
+    local asked = clock.now()
+    if asked < next_gps_try then return nil end
+    local x, y, z = gps.locate(GPS_SECONDS)
+    -- With no modem the answer comes at once, and one may be equipped next.
+    if not x and clock.now() - asked > GPS_SECONDS / 10 then
+        next_gps_try = asked + GPS_RETRY_SECONDS
     end
+    -- Hosts that stand badly, or lie, can make these anything, such as NaN.
+    local function is_sane(number) return math.abs(number) < 2 ^ 25 end
+    if not (x and is_sane(x) and is_sane(y) and is_sane(z)) then return nil end
+    return { math.floor(x + 0.5), math.floor(y + 0.5), math.floor(z + 0.5) }
+end
+
+--- Carries out an order.
+-- @tparam { action = string, slot? = number } order What to do, and the slot to select first.
+-- @treturn table The report, as the panel expects it.
+function remote.obey(order)
+    local ok, detail = false, "This turtle's program does not know that action"
+    if order.slot then turtle.select(order.slot) end
+    if ACTIONS[order.action] then ok, detail = ACTIONS[order.action]() end
     local inventory = {}
-    for slot = 1, SLOTS do
+    for slot = 1, remote.SLOTS do
         local item = turtle.getItemDetail(slot)
         if item then
             table.insert(inventory, { slot = slot, name = item.name, count = item.count })
@@ -51,51 +67,8 @@ local function obey(order)
         fuel = tonumber(turtle.getFuelLevel()),
         selected = turtle.getSelectedSlot(),
         inventory = #inventory > 0 and inventory or textutils.empty_json_array,
+        position = position(),
     }
-end
-
-local function draw(report)
-    screen.clear(term)
-    screen.row(1, (" Turtle    Fuel: %s"):format(report.fuel or "unlimited"), "f", "0")
-    for index, line in ipairs(HELP) do screen.row(1 + index, line, "8") end
-    local counts, holding = {}, "empty"
-    for _, stack in ipairs(report.inventory) do
-        counts[stack.slot] = stack.count
-        if stack.slot == report.selected then holding = stack.name:gsub("^minecraft:", "") end
-    end
-    for row = 0, 1 do
-        local cells = {}
-        for slot = row * SLOTS / 2 + 1, (row + 1) * SLOTS / 2 do
-            local cell = slot == report.selected and "[%2s]" or " %2s "
-            table.insert(cells, cell:format(counts[slot] or "."))
-        end
-        screen.row(8 + row, " " .. table.concat(cells))
-    end
-    screen.row(10, (" Slot %d: %s"):format(report.selected, holding))
-    screen.row(12, " " .. (report.reason or report.block or ""), report.ok and "0" or "4")
-end
-
---- Lets the player drive until they press Enter.
-function remote.drive()
-    local order = { action = "status" }
-    while true do
-        local report = obey(order)
-        draw(report)
-        repeat
-            local event, key = os.pullEvent()
-            order = nil
-            if event == "key" and key == keys.enter then
-                return
-            elseif event == "key" and (key == keys.left or key == keys.right) then
-                local slot = (report.selected - 1 + (key == keys.left and -1 or 1)) % SLOTS + 1
-                order = { action = "select", slot = slot }
-            elseif event == "key" and KEYS[key] then
-                order = { action = KEYS[key] }
-            elseif event == "turtle_inventory" or event == "blockdeck_turtle_acted" then
-                order = { action = "status" }
-            end
-        until order
-    end
 end
 
 local socket
@@ -108,11 +81,11 @@ function remote.serve()
         socket:serve(function(message)
             local order = textutils.unserialiseJSON(message)
             if type(order) == "table" and order.action then
-                socket:send(obey(order))
-                os.queueEvent("blockdeck_turtle_acted")
+                socket:send(remote.obey(order))
+                os.queueEvent(remote.ACTED)
             end
         end)
-        sleep(RETRY_SECONDS)
+        clock.sleep(RETRY_SECONDS)
     end
 end
 

@@ -17,15 +17,18 @@ settings.set(OFFERED, true)
 settings.save()
 
 print("Connect to Blockdeck? It takes a code from the admin.")
-print("Y connects. Any other key skips.")
+print("Paste the code, or press Y. Other keys skip.")
 local timer = os.startTimer(SECONDS)
 local event, value
 repeat
     event, value = os.pullEvent()
     local is_other_key = event == "key" and value > keys.grave and value < keys.leftShift
-until event == "char" or is_other_key or event == "timer" and value == timer
+    local is_over = event == "timer" and value == timer
+until event == "char" or event == "paste" or is_other_key or is_over
 
-if value == "y" or value == "Y" then
+if event == "paste" and value ~= "" then
+    shell.execute("/rom/programs/blockdeck.lua", "pair", value)
+elseif value == "y" or value == "Y" then
     shell.run("/rom/programs/blockdeck.lua")
 else
     print("To connect later, run: blockdeck")

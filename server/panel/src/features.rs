@@ -140,6 +140,7 @@ impl Features {
             db.clone(),
             game.clone(),
             world.probes.clone(),
+            tokens.clone(),
             rights_changed.clone(),
             settings.game_url.clone(),
         ));

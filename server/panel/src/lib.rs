@@ -33,7 +33,9 @@ pub use crate::core::throttle::LogThrottle;
 pub use crate::features::accounts::FirstAdmin;
 pub use crate::features::arena::{ReadRecord, Spectate, Spectator};
 pub use crate::features::backups::{BackUpNow, verify_backups};
-pub use crate::features::computers::{PendingOrder, ServeAsTurtle, TurtleLink};
+pub use crate::features::computers::{
+    PendingOrder, ProgramLink, ServeAsTurtle, ServePrograms, TurtleLink,
+};
 pub use crate::features::console::{FollowConsole, StreamConsole};
 pub use crate::features::map::render_map;
 pub use crate::features::self_test::{SelfTestReport, TrySpot};

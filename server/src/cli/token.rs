@@ -27,6 +27,9 @@ pub enum TokenCommand {
         /// Let it send players chat messages
         #[arg(long)]
         may_tell: bool,
+        /// Let it change files and run programs on the in-game computers that allow it
+        #[arg(long)]
+        may_program: bool,
     },
     /// List the tokens
     List,
@@ -41,7 +44,7 @@ impl TokenCommand {
     pub async fn run(self, options: &Options) -> Result<()> {
         let settings = options.data_only()?;
         match self {
-            Self::Create { name, role, bounds, dimension, may_step, may_tell } => {
+            Self::Create { name, role, bounds, dimension, may_step, may_tell, may_program } => {
                 let bounds =
                     bounds.first_chunk().map(|&[pos1, pos2]| Bounds { pos1, pos2, dimension });
                 if role == AgentRole::Builder && bounds.is_none() {
@@ -54,9 +57,11 @@ impl TokenCommand {
                         "The bounds hold in the world that the panel serves, or served last."
                     );
                 }
-                let issued =
-                    run_alone(settings, CreateToken { name, role, bounds, may_step, may_tell })
-                        .await?;
+                let issued = run_alone(
+                    settings,
+                    CreateToken { name, role, bounds, may_step, may_tell, may_program },
+                )
+                .await?;
                 // Only the token goes to standard output, for `$(blockdeck token create …)`.
                 eprintln!("Made token {} ({role}). It is shown only this once:", issued.id.0);
                 println!("{}", issued.token);

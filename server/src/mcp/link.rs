@@ -1,14 +1,17 @@
-//! How a stdio adapter reaches the panel.
+//! How a stdio adapter, or a command in a shell, reaches the panel.
 
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use model::ErrorBody;
+use model::action::{Action, route_path};
 use reqwest::{Method, RequestBuilder};
 use rmcp::model::{CallToolRequestParams, CallToolResponse};
 use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::streamable_http_client::StreamableHttpClientTransportConfig;
 use rmcp::{ErrorData, ServiceError, ServiceExt};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 use url::Url;
 
@@ -16,6 +19,7 @@ use crate::environment::variable;
 
 const DEFAULT_URL: &str = "http://127.0.0.1:3000";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const ACTION_TIMEOUT: Duration = Duration::from_secs(90);
 
 /// The panel's address and a token. It holds no connection, so a restart of the panel costs nothing.
 #[derive(Clone)]
@@ -42,6 +46,23 @@ impl PanelLink {
     /// A request to one of the panel's routes, with the token.
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
         self.http.request(method, format!("{}{path}", self.origin)).bearer_auth(&self.token)
+    }
+
+    /// Runs an action through its route.
+    pub async fn run<A>(&self, action: &A) -> Result<A::Output>
+    where
+        A: Action<Output: DeserializeOwned> + Serialize,
+    {
+        let request = self.request(Method::POST, &route_path::<A, 0>([])).json(action);
+        let Ok(response) = request.timeout(ACTION_TIMEOUT).send().await else {
+            bail!(self.diagnose().await)
+        };
+        let not_ours =
+            || format!("What answers at {} is not Blockdeck, or not this version", self.origin);
+        if !response.status().is_success() {
+            bail!(response.json::<ErrorBody>().await.with_context(not_ours)?.error);
+        }
+        response.json().await.with_context(not_ours)
     }
 
     /// Calls a tool at `path`. The outer error says in plain words why the panel gave no answer.

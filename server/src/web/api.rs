@@ -14,12 +14,12 @@ use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::routing::{MethodFilter, MethodRouter, get, on, post};
 use axum::{Json, Router};
 use model::action::{
-    Action, ApiRequest, ApiResponse, Fields, Method, Returns, RouteInfo, invalid_input,
+    Action, ApiRequest, ApiResponse, Fields, Method, ReadFields, Returns, RouteInfo, invalid_input,
 };
-use model::{BlueprintInfo, FetchSetup, UploadBlueprint};
+use model::{BlueprintInfo, FetchSetup, SaveInHome, SavedFile, UploadBlueprint};
 use panel::{
     FollowConsole, FollowEvents, OpenScreen, OpenSession, RouteEndpoint, ServeAsProbe,
-    ServeAsTurtle, Spectate, StreamBlocks, StreamConsole,
+    ServeAsTurtle, ServePrograms, Spectate, StreamBlocks, StreamConsole,
 };
 
 use self::body::JsonBody;
@@ -51,6 +51,7 @@ fn custom_handler(action: &str) -> MethodRouter<App> {
     match action {
         FetchSetup::NAME => get(setup),
         UploadBlueprint::NAME => post(upload_blueprint),
+        SaveInHome::NAME => post(save_in_home),
         StreamBlocks::NAME => post(blocks::stream),
         StreamConsole::NAME => get(console_stream::stream),
         FollowConsole::NAME => get(sockets::console::open),
@@ -59,6 +60,7 @@ fn custom_handler(action: &str) -> MethodRouter<App> {
         OpenSession::NAME => get(sockets::ttyd::open),
         ServeAsProbe::NAME => get(sockets::probe::open),
         ServeAsTurtle::NAME => get(sockets::turtle::open),
+        ServePrograms::NAME => get(sockets::programs::open),
         Spectate::NAME => get(sockets::arena::open),
         _ => panic!("{action} declares a custom route, and needs a handler here"),
     }
@@ -116,6 +118,19 @@ async fn upload_blueprint(
 ) -> ApiResult<Json<BlueprintInfo>> {
     let Query(upload) = Query::try_from_uri(&uri).map_err(|cause| invalid_input(&cause))?;
     Ok(Json(session.run(UploadBlueprint { file: file.into(), ..upload }).await?))
+}
+
+async fn save_in_home(
+    session: Session,
+    Path(path): PathParameters,
+    uri: Uri,
+    contents: Bytes,
+) -> ApiResult<Json<SavedFile>> {
+    let Query(query) = Query::try_from_uri(&uri).map_err(|cause| invalid_input(&cause))?;
+    let mut fields = Fields(query);
+    fields.0.extend(path);
+    let upload = fields.read().map(|named| SaveInHome { contents: contents.into(), ..named });
+    Ok(Json(session.app.panel.run_parsed(&session.caller, upload).await?))
 }
 
 async fn setup(session: Session, headers: HeaderMap) -> ApiResult<String> {

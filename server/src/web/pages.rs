@@ -162,7 +162,7 @@ async fn terminals(request: PageRequest) -> Response {
     let page = async {
         Ok(Page::Terminals {
             computers: request.run(ListComputers {}).await?,
-            terminals: request.run(ListTerminals {}).await,
+            terminals: request.run(ListTerminals {}).await.map(|list| list.sessions),
             address: request.session.app.addresses.game(),
         })
     };

@@ -4,6 +4,7 @@ pub mod arena;
 pub mod console;
 pub mod events;
 pub mod probe;
+pub mod programs;
 pub mod screen;
 pub mod ttyd;
 pub mod turtle;
@@ -22,7 +23,8 @@ use panel::OrInternal;
 use parking_lot::Mutex;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio::time::timeout;
+use tokio::sync::mpsc;
+use tokio::time::{interval, timeout};
 
 use super::auth::Session;
 
@@ -101,6 +103,31 @@ impl SocketSlot {
             let close = Message::Close(Some(CloseFrame { code, reason: reason.into() }));
             _ = timeout(Duration::from_secs(1), socket.send(close)).await;
         })
+    }
+}
+
+/// Sends a computer its orders, and passes on whatever it sends.
+async fn relay_orders<Order>(
+    socket: &mut WebSocket,
+    mut orders: mpsc::Receiver<Order>,
+    encode: fn(Order) -> Result<Vec<u8>>,
+    pass_on: impl Fn(&[u8]) -> Result<()>,
+) -> Result<u16> {
+    let mut heartbeats = interval(LUA_HEARTBEAT_INTERVAL);
+    loop {
+        let outgoing = tokio::select! {
+            order = orders.recv() => match order {
+                Some(order) => encode(order)?,
+                None => return Ok(close_code::NORMAL),
+            },
+            _ = heartbeats.tick() => b"{}".to_vec(),
+            message = receive(socket) => {
+                let Some(message) = message else { return Ok(close_code::NORMAL) };
+                pass_on(&message)?;
+                continue;
+            }
+        };
+        _ = socket.send(Message::binary(outgoing)).await;
     }
 }
 

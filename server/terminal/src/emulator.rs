@@ -54,27 +54,27 @@ pub(crate) struct Picture {
 }
 
 pub(crate) struct Emulator {
-    term: Term<Answers>,
+    term: Term<Events>,
     parser: Processor,
-    answers: Answers,
+    events: Events,
 }
 
 impl Emulator {
     pub fn new(size: Size) -> Self {
-        let answers = Answers::default();
+        let events = Events::default();
         // tmux keeps the scrollback, so the emulator needs none.
         let config = Config { scrolling_history: 0, ..Config::default() };
         Self {
-            term: Term::new(config, &Grid(size), answers.clone()),
+            term: Term::new(config, &Grid(size), events.clone()),
             parser: Processor::new(),
-            answers,
+            events,
         }
     }
 
     /// Applies program output, and returns the bytes that the program expects in reply.
     pub fn feed(&mut self, output: &[u8]) -> Vec<u8> {
         self.parser.advance(&mut self.term, output);
-        std::mem::take(&mut self.answers.0.lock())
+        std::mem::take(&mut self.events.0.lock().answers)
     }
 
     pub fn resize(&mut self, size: Size) {
@@ -90,17 +90,38 @@ impl Emulator {
         Point { x: cursor.column.0 as u16, y: cursor.line.0 as u16 }
     }
 
-    /// Where a window of `size` that was at `origin` must be to keep the cursor in sight.
-    pub fn follow_cursor(&self, origin: Point, size: Size) -> Point {
-        let (cursor, whole) = (self.cursor(), self.size());
-        let follow = |start: u16, cursor: u16, room: u16, whole: u16| {
-            start.clamp(cursor.saturating_sub(room - 1), cursor).min(whole.saturating_sub(room))
-        };
-        // Lines start at the left, so the window returns there as soon as it can.
-        Point {
-            x: follow(0, cursor.x, size.columns, whole.columns),
-            y: follow(origin.y, cursor.y, size.rows, whole.rows),
+    /// How often the bell has rung.
+    pub fn bells(&self) -> u64 {
+        self.events.0.lock().bells
+    }
+
+    /// Where typed text appears: the cursor, or the lone inverse cell that some programs draw instead.
+    pub fn caret(&self) -> Option<Point> {
+        if self.term.mode().contains(TermMode::SHOW_CURSOR) {
+            return Some(self.cursor());
         }
+        let is_inverse = |cell: &cell::Cell| cell.flags.contains(Flags::INVERSE);
+        (0..self.size().rows).rev().find_map(|y| {
+            let mut inverse = (0..).zip(self.row(y)).filter(|(_, cell)| is_inverse(cell));
+            let (x, _) = inverse.next()?;
+            inverse.next().is_none().then_some(Point { x, y })
+        })
+    }
+
+    /// The last row that has any text.
+    pub fn last_used_row(&self) -> u16 {
+        let is_used = |&y: &u16| self.row(y).iter().any(|cell| cell.c != ' ');
+        (0..self.size().rows).rev().find(is_used).unwrap_or(0)
+    }
+
+    /// Whether the bottom row is mostly a coloured bar, as htop's row of keys is.
+    pub fn has_bottom_bar(&self) -> bool {
+        let row = self.row(self.size().rows - 1);
+        row.iter().filter(|cell| resolve(cell).bg != BACKGROUND).count() > row.len() / 2
+    }
+
+    fn row(&self, y: u16) -> &[cell::Cell] {
+        &self.term.grid()[Line(y.into())][..]
     }
 
     /// The window of `size` at `origin`. Whatever lies beyond the screen is blank.
@@ -181,11 +202,18 @@ fn colour_at(index: usize) -> Colour {
     }
 }
 
-/// Collects the emulator's answers to queries.
+/// Collects what the emulator does besides drawing.
 #[derive(Clone, Default)]
-struct Answers(Arc<Mutex<Vec<u8>>>);
+struct Events(Arc<Mutex<Collected>>);
 
-impl EventListener for Answers {
+#[derive(Default)]
+struct Collected {
+    /// Its answers to queries.
+    answers: Vec<u8>,
+    bells: u64,
+}
+
+impl EventListener for Events {
     fn send_event(&self, event: Event) {
         let answer = match event {
             Event::PtyWrite(answer) => answer,
@@ -193,9 +221,10 @@ impl EventListener for Answers {
                 let Colour([r, g, b]) = colour_at(index);
                 format(Rgb { r, g, b })
             }
+            Event::Bell => return self.0.lock().bells += 1,
             _ => return,
         };
-        self.0.lock().extend(answer.bytes());
+        self.0.lock().answers.extend(answer.bytes());
     }
 }
 
@@ -243,15 +272,6 @@ mod tests {
         let row = &emulator.picture(Point::default(), SIZE).rows[0];
         assert!(row[2].fg < row[0].fg && row[0].fg < row[1].fg);
         assert_eq!((row[3].fg, row[3].bg), (BACKGROUND, Colour::indexed(1)));
-    }
-
-    #[test]
-    fn a_small_window_follows_the_cursor_and_moves_no_further_than_it_must() {
-        let small = Size { columns: 4, rows: 2 };
-        let at = |output, y| showing(output).follow_cursor(Point { x: 5, y }, small);
-        assert_eq!(at("\x1b[4;8H", 0), Point { x: 4, y: 2 });
-        assert_eq!(at("\x1b[3;2H", 2), Point { x: 0, y: 2 });
-        assert_eq!(at("\x1b[1;1H", 2), Point { x: 0, y: 0 });
     }
 
     #[test]

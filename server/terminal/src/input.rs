@@ -25,6 +25,8 @@ pub(crate) fn key(press: &KeyPress) -> Option<String> {
         "ArrowLeft" => lettered('[', 'D'),
         "Home" => lettered('[', 'H'),
         "End" => lettered('[', 'F'),
+        // This key means "paste", which only the viewer can do.
+        "Insert" if shift => return None,
         "Insert" => numbered(2),
         "Delete" => numbered(3),
         "PageUp" => numbered(5),
@@ -99,6 +101,7 @@ mod tests {
             ("ca", "h", Some("\x1b\x08")),
             ("c", "é", None),
             ("", "F13", None),
+            ("s", "Insert", None),
         ] {
             let [ctrl, alt, shift] = ['c', 'a', 's'].map(|modifier| held.contains(modifier));
             let press = KeyPress { key: name.to_owned(), ctrl, alt, shift };

@@ -2,6 +2,7 @@
 
 mod encoder;
 mod viewer;
+mod window;
 
 use std::sync::Arc;
 

@@ -60,6 +60,7 @@ impl TextPicture {
             size: self.size,
             cursor: self.cursor.map(|Point { x, y }| (x, y)),
             lines: lines.map(|(y, row)| (y, row.clone())).collect(),
+            bell: false,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod client;
 mod folder;
+mod home;
 mod program;
 mod user;
 
@@ -237,8 +238,16 @@ impl Tmux {
         input: &[u8],
     ) -> Result<Result<String, String>> {
         let mut command = Command::new(executable().await?);
-        command.args(self.global_arguments()).args(args).env_clear().envs(self.environment());
-        command.current_dir("/").kill_on_drop(true);
+        command.args(self.global_arguments()).args(args).current_dir("/");
+        self.run_as_session_user(command, input).await
+    }
+
+    async fn run_as_session_user(
+        &self,
+        mut command: Command,
+        input: &[u8],
+    ) -> Result<Result<String, String>> {
+        command.env_clear().envs(self.environment()).kill_on_drop(true);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if self.user.is_other() {
             command.uid(self.user.uid.as_raw()).gid(self.user.gid.as_raw());
@@ -246,7 +255,7 @@ impl Tmux {
         let run_to_exit = async {
             let mut process = command.spawn()?;
             if let Some(mut stdin) = process.stdin.take() {
-                // If tmux refuses the input, its error message says why.
+                // If the program refuses the input, its error message says why.
                 _ = stdin.write_all(input).await;
             }
             process.wait_with_output().await

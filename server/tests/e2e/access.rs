@@ -47,7 +47,10 @@ async fn every_kind_of_caller(panel: &Panel) -> [(&'static str, Client); 9] {
         ("observer", panel.anonymous().basic("any", &panel.token("observer").await)),
         ("builder", panel.anonymous().bearer(&panel.token("builder").await)),
         ("contestant", panel.anonymous().bearer(&panel.token("contestant").await)),
-        ("computer", panel.pair(json!({ "watch": ["dev1"], "probe": true })).await.1),
+        (
+            "computer",
+            panel.pair(json!({ "watch": ["dev1"], "probe": true, "programs": true })).await.1,
+        ),
         ("code", panel.anonymous().basic("admin", &panel.pairing_code(json!({})).await)),
     ]
 }

@@ -171,7 +171,7 @@ async fn an_admin_drives_a_turtle_and_makes_a_token() {
     browser.press("Drive").await;
     browser.press("Forward").await;
     browser.sees(".message", "Movement obstructed").await;
-    browser.press("Burn the selected slot").await;
+    browser.press("Burn the stack").await;
     browser.sees("main", "Fuel: 160").await;
 
     browser.press("Agents").await;

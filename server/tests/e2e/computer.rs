@@ -1,12 +1,10 @@
 //! The Lua that `/api/setup` serves, on a computer, against real tmux.
 
-use std::io::{Cursor, read_to_string};
-
 use nix::sys::signal::Signal;
 use serde_json::json;
 
 use crate::support::craftos::{Computer, Kind};
-use crate::support::panel::{Launch, Panel, after};
+use crate::support::panel::Panel;
 use crate::support::{assert_contains, eventually};
 
 /// Runs `cat -v` on raw input, which spells out each byte that a key sends.
@@ -43,22 +41,6 @@ async fn a_computer_pairs_picks_dev1_and_finds_the_same_shell_after_any_restart(
 
     computer.boot();
     computer.shows("\n43\n").await;
-}
-
-#[tokio::test]
-async fn a_players_own_startup_is_kept_and_still_runs() {
-    let panel = Panel::alone().await;
-    for path in ["/startup.lua", "/startup", "/startup/mine.lua"] {
-        let computer = Computer::place(Kind::Normal, &panel.url);
-        computer.boot();
-        computer.write_file(path, "fs.open('/ran', 'w').write('yes')");
-        computer.set_up(&panel, json!({ "sessions": ["dev1"] })).await;
-        assert_eq!(computer.file("/ran"), None);
-
-        computer.boot();
-        computer.shows("Pick a terminal").await;
-        assert_eq!(computer.file("/ran").as_deref(), Some("yes"), "{path}");
-    }
 }
 
 #[tokio::test]
@@ -104,6 +86,7 @@ async fn every_kind_of_key_reaches_the_program() {
         ("leftAlt f", "^[f"),
         ("up", "^[[A"),
         ("rightCtrl left", "^[[1;5D"),
+        ("leftAlt leftShift period", "^[>"),
         ("f5", "^[[15~"),
         ("leftShift tab", "^[[Z"),
         ("leftShift enter", "^[[13;2u"),
@@ -167,41 +150,6 @@ async fn the_wheel_scrolls_back_until_the_next_key() {
 }
 
 #[tokio::test]
-async fn a_monitor_mirrors_or_leads_and_can_come_and_go() {
-    let panel = Panel::alone().await;
-    let computer = Computer::in_shell(Kind::Advanced, &panel).await;
-    computer.enter("echo $((6 * 7))").await;
-    computer.call::<()>("attach_monitor", ("top", 8, 6, true));
-    computer.shows_that("top", |text| text.contains(" 42\n")).await;
-    assert_eq!((computer.call("size", "top"), panel.size_of("dev1")), ((55, 27), "51x18".into()));
-
-    computer.call::<()>("detach_monitor", "top");
-    computer.call::<()>("attach_monitor", ("left", 5, 3, true));
-    computer.shows_that("left", |text| text.contains(" 42\n")).await;
-
-    // What the monitor was like is not forgotten in a reboot.
-    computer.boot();
-    computer.shows("\n42\n").await;
-    computer.press("leftShift f12");
-    computer.shows("Monitor: mirror").await;
-    assert_eq!(
-        (computer.call("size", "left"), computer.call("has_default_palette", "left")),
-        ((50, 19), true)
-    );
-    computer.press("m");
-    computer.shows("Monitor: main screen").await;
-    computer.press("enter");
-    eventually(async || panel.size_of("dev1"), |size| size == "100x38").await;
-
-    // The wall has all of it, and the computer the part with the cursor.
-    computer.enter("clear; stty raw -echo; printf '\\033[?1000h\\033[?1006h%s\\033[36;70H%s' TOP END; cat -v").await;
-    computer.shows_that("left", |text| text.starts_with("TOP") && text.contains("END")).await;
-    computer.shows_that("term", |text| text.contains("END") && !text.contains("TOP")).await;
-    computer.event(("monitor_touch", "left", 90, 30));
-    computer.shows_that("left", |text| text.contains("^[[<0;90;30M^[[<0;90;30m")).await;
-}
-
-#[tokio::test]
 async fn neither_a_pocket_computer_nor_a_watcher_shrinks_the_typists_screen() {
     let panel = Panel::alone().await;
     let typist = Computer::in_shell(Kind::Advanced, &panel).await;
@@ -262,86 +210,6 @@ async fn a_flood_of_output_fills_no_queue_and_ctrl_c_ends_it_while_others_are_st
 }
 
 #[tokio::test]
-async fn a_computer_updates_itself_and_keeps_its_program_if_that_fails() {
-    let panel = Panel::alone().await;
-    let computer = Computer::paired(Kind::Advanced, &panel, json!({ "sessions": ["dev1"] })).await;
-    let current = computer.file("/blockdeck.lua").unwrap();
-    let old = current.replace("Pick a terminal.", "An old version.");
-    computer.write_file("/blockdeck.lua", &old);
-
-    // This much of it would compile.
-    computer.natives.state().cut_downloads_at = current.find("\nloaders.");
-    computer.boot();
-    computer.shows("An old version.").await;
-
-    computer.natives.state().cut_downloads_at = None;
-    computer.call::<()>("set_disk_capacity", current.len() + 5000);
-    computer.boot();
-    computer.shows("An old version.").await;
-    assert!(computer.file("/blockdeck.lua") == Some(old));
-
-    computer.call::<()>("set_disk_capacity", 1_000_000);
-    computer.boot();
-    computer.shows("Pick a terminal.").await;
-    assert!(computer.file("/blockdeck.lua") == Some(current));
-}
-
-#[tokio::test]
-async fn with_the_datapack_a_new_computer_offers_once_and_a_used_one_never() {
-    let server = tempfile::tempdir().unwrap();
-    std::fs::create_dir(server.path().join("world")).unwrap();
-    let launch = Launch::new().flag("--server-dir", server.path());
-    let panel = launch.env("BLOCKDECK_BRIDGE_BIND", "127.0.0.1:0").start().await;
-    let bridge = after(&panel.banner, "Bridge ").unwrap();
-    // The command is not told the panel's address again.
-    let mut install = panel.launch.command();
-    install.args(["datapack", "--install"]).env_remove("BLOCKDECK_BRIDGE_BIND");
-    assert!(install.output().await.unwrap().status.success());
-    let zip = std::fs::read(server.path().join("world/datapacks/blockdeck.zip")).unwrap();
-    let download =
-        panel.admin().request(reqwest::Method::GET, "/api/datapack").send().await.unwrap();
-    assert!(download.bytes().await.unwrap() == zip);
-
-    let mut pack = zip::ZipArchive::new(Cursor::new(zip)).unwrap();
-    let meta: serde_json::Value =
-        serde_json::from_reader(pack.by_name("pack.mcmeta").unwrap()).unwrap();
-    assert_eq!(meta["pack"]["pack_format"], 48);
-    let mut place = || {
-        let computer = Computer::place(Kind::Advanced, bridge);
-        for path in ["rom/autorun/blockdeck.lua", "rom/programs/blockdeck.lua"] {
-            let file = pack.by_name(&format!("data/computercraft/lua/{path}")).unwrap();
-            computer.write_file(path, &read_to_string(file).unwrap());
-        }
-        computer
-    };
-
-    let used = place();
-    used.write_file("/startup.lua", "print('mine')");
-    used.boot();
-    assert!(used.text("term").starts_with("CraftOS 1.9\nmine\n>"));
-
-    let declined = place();
-    declined.boot();
-    declined.press("n");
-    declined.shows("To connect later").await;
-    declined.boot();
-    assert!(declined.text("term").starts_with("CraftOS 1.9\n>"));
-    declined.enter("blockdeck").await;
-    declined.enter("abcdefgh").await;
-    declined.shows("That code is wrong").await;
-
-    let new = place();
-    new.boot();
-    new.press("y");
-    new.enter(&panel.pairing_code(json!({ "sessions": ["dev1"] })).await).await;
-    new.shows("1 dev1").await;
-    new.press("enter");
-    new.shows("F12 Esc").await;
-    new.enter("echo $((6 * 7))th").await;
-    new.shows("42th").await;
-}
-
-#[tokio::test]
 async fn leaving_a_terminal_before_it_has_opened_leaks_no_socket() {
     let panel = Panel::alone().await;
     let computer = Computer::paired(Kind::Advanced, &panel, json!({ "sessions": ["dev1"] })).await;
@@ -367,4 +235,144 @@ async fn ctrl_s_does_not_freeze_a_shell() {
     computer.shows("42\n").await;
     computer.press("leftCtrl s");
     computer.shows("^S").await;
+}
+
+#[tokio::test]
+async fn a_lost_first_message_is_sent_again_on_the_same_socket() {
+    let panel = Panel::alone().await;
+    let computer = Computer::paired(Kind::Advanced, &panel, json!({ "sessions": ["dev1"] })).await;
+    computer.natives.state().sends_to_lose = 1;
+    computer.press("enter");
+    computer.shows("F12 Esc").await;
+    computer.enter("echo $((6 * 7))th").await;
+    computer.shows("42th").await;
+    let state = computer.natives.state();
+    assert_eq!((state.sends_to_lose, state.sockets_opened), (0, 1));
+}
+
+#[tokio::test]
+async fn a_fast_tick_rate_is_not_taken_for_silence() {
+    let panel = Panel::alone().await;
+    let computer = Computer::in_shell(Kind::Advanced, &panel).await;
+    computer.natives.state().tick_rate = Some(100.0);
+    computer.enter("").await;
+    computer.natives.state().message_lengths.clear();
+    let lengths = async || computer.natives.state().message_lengths.clone();
+    eventually(lengths, |lengths| lengths.ends_with(&[9, 9])).await;
+    assert_eq!(computer.natives.state().sockets_opened, 1);
+}
+
+#[tokio::test]
+async fn shift_enter_is_enter_to_a_program_that_reads_lines() {
+    let panel = Panel::alone().await;
+    let computer = Computer::in_shell(Kind::Advanced, &panel).await;
+    computer.enter("read -rp $((6 * 7))? a; read -r b; echo \"<$a|$b>\"").await;
+    computer.shows("42?").await;
+    for (word, chord) in [("one", "leftShift enter"), ("two", "leftCtrl enter")] {
+        computer.type_text(word).await;
+        computer.press(chord);
+    }
+    computer.shows("<one|two>").await;
+}
+
+#[tokio::test]
+async fn shift_page_up_scrolls_back_on_a_turtle() {
+    let panel = Panel::alone().await;
+    let turtle = Computer::in_shell(Kind::Turtle, &panel).await;
+    turtle.enter("seq -f 'line %g' 40").await;
+    turtle.shows("line 40\n$").await;
+    for (chord, shown) in
+        [("pageUp", "line 22\n"), ("pageUp", "line 12\n"), ("pageDown", "line 22\n")]
+    {
+        turtle.press(&format!("leftShift {chord}"));
+        turtle.shows(shown).await;
+    }
+    turtle.enter("echo $((6 * 7))").await;
+    turtle.shows("$ echo $((6 * 7))\n42\n$").await;
+}
+
+#[tokio::test]
+async fn shift_insert_names_the_games_paste_key_and_types_nothing() {
+    let panel = Panel::alone().await;
+    let computer = Computer::in_shell(Kind::Advanced, &panel).await;
+    computer.press("leftShift insert");
+    computer.shows("Paste with Ctrl+V").await;
+    computer.enter("echo $((6 * 7))").await;
+    computer.shows("$ echo $((6 * 7))\n42\n$").await;
+}
+
+#[tokio::test]
+async fn tmux_has_the_focus_events_that_claude_code_asks_for() {
+    let panel = Panel::alone().await;
+    let _computer = Computer::in_shell(Kind::Advanced, &panel).await;
+    assert_eq!(panel.tmux(&["show", "-gv", "focus-events"]), "on");
+}
+
+#[tokio::test]
+async fn an_open_picker_shows_a_new_grant_and_keeps_its_selection() {
+    let panel = Panel::alone().await;
+    let computer =
+        Computer::paired(Kind::Advanced, &panel, json!({ "sessions": ["dev2", "dev3"] })).await;
+    computer.press("down");
+    let grants = json!({ "sessions": ["dev1", "dev2", "dev3"] });
+    assert_eq!(panel.admin().put("/api/computers/1/grants", grants).await.status, 204);
+    computer.shows(" 1 dev1\n 2 dev2\n 3 dev3").await;
+    computer.press("enter");
+    assert!(computer.shows("F12 Esc").await.ends_with("dev3"));
+}
+
+#[tokio::test]
+async fn f12_during_an_outage_does_not_forget_the_terminal() {
+    let mut panel = Panel::alone().await;
+    let computer = Computer::in_shell(Kind::Advanced, &panel).await;
+    panel.stop(Signal::SIGKILL).await;
+    computer.shows("Trying again").await;
+    computer.press("f12");
+    panel.resume().await;
+    computer.shows("F12 Esc").await;
+}
+
+#[tokio::test]
+async fn a_pocket_computer_says_that_it_only_watches() {
+    let panel = Panel::alone().await;
+    let pocket = Computer::paired(Kind::Pocket, &panel, json!({ "watch": ["dev1"] })).await;
+    pocket.press("enter");
+    pocket.shows("(watching) Shift+F12 Menu").await;
+}
+
+#[tokio::test]
+async fn the_bell_plays_on_a_speaker_that_touches_the_computer() {
+    let panel = Panel::alone().await;
+    let computer = Computer::in_shell(Kind::Advanced, &panel).await;
+    computer.call::<()>("attach_speaker", "left");
+    computer.enter("printf '\\a\\a\\a'; echo $((6 * 7))th").await;
+    computer.shows("42th").await;
+    let notes = async || computer.call::<Vec<String>>("notes", ());
+    assert_eq!(eventually(notes, |notes| !notes.is_empty()).await, ["bell"]);
+}
+
+#[tokio::test]
+async fn a_dropped_file_lands_in_the_shells_home_beside_any_of_that_name() {
+    let panel = Panel::alone().await;
+    let computer = Computer::in_shell(Kind::Advanced, &panel).await;
+    let largest = mlua::BString::from(vec![0xFF; 512 * 1024]);
+    for (contents, saved) in [(largest, "~/my ore.lua"), ("new".into(), "~/my ore-2.lua")] {
+        computer.event(("file_transfer", "my ore.lua", contents));
+        computer.shows(saved).await;
+    }
+    computer.enter("stat -c '%s %U' my\\ ore.lua my*2.lua | sed s/$USER/mine/").await;
+    computer.shows("\n524288 mine\n3 mine\n").await;
+}
+
+#[tokio::test]
+async fn only_those_who_may_type_in_a_shell_can_drop_files() {
+    let panel = Panel::alone().await;
+    let (_, computer) =
+        panel.pair(json!({ "sessions": ["dev2", "browser1"], "watch": ["dev1"] })).await;
+    for (terminal, file, status) in
+        [("dev1", "a", 403), ("dev3", "a", 403), ("browser1", "a", 403), ("dev2", "../a", 400)]
+    {
+        let path = format!("/api/sessions/{terminal}/files?file={file}");
+        assert_eq!(computer.post(&path, json!("text")).await.status, status, "{path}");
+    }
 }

@@ -90,7 +90,8 @@ async fn the_known_blocks_and_entities_of_a_real_world_come_over_both_transports
 #[tokio::test]
 async fn every_kind_of_client_is_told_the_same_flat_schema() {
     let panel = Panel::alone().await;
-    let every_right = json!({ "name": "all", "role": "builder", "may_tell": true });
+    let every_right =
+        json!({ "name": "all", "role": "builder", "may_tell": true, "may_program": true });
     let token = panel.admin().post("/api/tokens", every_right).await.json();
     for agent in Agent::of_every_kind_with(&panel, token["token"].as_str().unwrap()).await {
         let tools = agent.0.list_all_tools().await.unwrap();
@@ -173,7 +174,7 @@ async fn the_adapter_says_what_is_wrong_and_outlives_it() {
     );
     panel.stop(Signal::SIGTERM).await;
     assert_contains(agent.get_blocks(origin.clone()).await.unwrap_err(), "is not running at");
-    assert_eq!(agent.0.list_all_tools().await.unwrap().len(), 25);
+    assert_eq!(agent.0.list_all_tools().await.unwrap().len(), 30);
     panel.resume().await;
     assert_contains(&agent.get_blocks(origin).await.unwrap()[0], "minecraft:stone");
 }

@@ -238,3 +238,21 @@ async fn a_frozen_paused_or_unloaded_world_is_not_passed_off_as_a_circuit_at_res
         assert_contains(&observer.get_blocks(series).await.unwrap()[1], why);
     }
 }
+
+#[tokio::test]
+async fn a_probe_that_cannot_read_names_the_real_cause() {
+    let game = Game::on_flat_world().await;
+    game.keep_loaded([(0, 0)]);
+    let panel = Panel::beside(&game).await;
+    let probe = Computer::probe(&panel, &game).await;
+    let read_at = async |y: i32| {
+        let read = json!({ "pos1": [0, y, 0], "pos2": [0, y, 0], "source": "probe" });
+        panel.admin().post("/api/blocks", read).await.error(422, "unknown_chunks")
+    };
+    assert_eq!(
+        read_at(320).await,
+        "The probe says: the box reaches above or below the height that can be built in."
+    );
+    probe.call::<()>("switch_command_blocks_off", ());
+    assert_contains(read_at(0).await, "set enable-command-block=true");
+}

@@ -68,7 +68,7 @@ async fn changed_and_revoked_grants_take_effect_on_a_running_computer() {
     };
 
     set_grants(json!({ "watch": ["dev1"] })).await;
-    computer.shows("dev1 (watching)").await;
+    computer.shows("(watching)").await;
     set_grants(json!({})).await;
     computer.shows("No terminal granted").await;
     set_grants(json!({ "sessions": ["dev1"] })).await;

@@ -116,19 +116,16 @@ async fn no_key_is_tmuxs_own_and_a_server_with_other_options_is_put_right() {
     panel.admin().ttyd("dev2", 80, 24).await;
 
     let keys = panel.tmux(&["list-keys"]);
-    let bound: Vec<_> = keys
+    let mut bound: Vec<_> = keys
         .lines()
         .map(|line| line.split_whitespace().skip(2).take(2).collect::<Vec<_>>().join(" "))
         .collect();
+    bound.sort();
     assert_eq!(
-        bound,
-        [
-            "copy-mode Any",
-            "copy-mode WheelUpPane",
-            "copy-mode WheelDownPane",
-            "root WheelUpPane",
-            "root WheelDownPane"
-        ]
+        bound.join(", "),
+        "copy-mode Any, copy-mode S-NPage, copy-mode S-PPage, copy-mode WheelDownPane, \
+         copy-mode WheelUpPane, root C-Enter, root S-Enter, root S-NPage, root S-PPage, \
+         root WheelDownPane, root WheelUpPane"
     );
     for (option, value) in [("prefix", "None"), ("escape-time", "10"), ("extended-keys", "always")]
     {

@@ -29,11 +29,13 @@ async fn the_api_drives_a_turtle_and_passes_on_its_reasons() {
         ("inspect", "block", json!("minecraft:stone")),
         ("dig", "ok", json!(true)),
         ("forward", "fuel", json!(159)),
-        ("place", "reason", json!("No items to place")),
+        ("placeUp", "reason", json!("Cannot place block here")),
     ] {
         assert_eq!(order(json!({ "action": action })).await.json()[field], expected, "{action}");
     }
-    assert_eq!(order(json!({ "action": "place", "slot": 2 })).await.json()["ok"], true);
+    for (slot, is_placed) in [(2, false), (1, true)] {
+        assert_eq!(order(json!({ "action": "place", "slot": slot })).await.json()["ok"], is_placed);
+    }
     order(json!({ "action": "select", "slot": 17 })).await.error(400, "invalid");
     assert!(panel.audit().await.contains(&"admin api turtle.up computer 1: refused".to_owned()));
 
@@ -52,11 +54,11 @@ async fn its_own_keyboard_drives_it_too() {
     turtle.shows("Slot 1: coal").await;
     for (key, shown) in [
         ("w", "Movement obstructed"),
-        ("e", "Fuel: 160"),
+        ("c", "Fuel: 80"),
         ("j", "minecraft:stone"),
-        ("g", "[ .]  1"),
+        ("g", "[ 1]  1"),
         ("right", "Slot 2: cobblestone"),
-        ("w", "Fuel: 159"),
+        ("w", "Fuel: 79"),
     ] {
         turtle.press(key);
         turtle.shows(shown).await;
@@ -64,4 +66,52 @@ async fn its_own_keyboard_drives_it_too() {
     turtle.take_picture("term", "turtle");
     turtle.press("enter");
     turtle.shows("Drive this turtle").await;
+}
+
+#[tokio::test]
+async fn the_key_that_closes_screens_burns_nothing_and_c_burns_one_item() {
+    let panel = Panel::alone().await;
+    let turtle = connected_turtle(&panel).await;
+    turtle.call::<()>("fill_slot", (1, "minecraft:coal", 64));
+    turtle.press("t");
+    turtle.shows("[64]").await;
+    ["e", "c", "j"].into_iter().for_each(|key| turtle.press(key));
+    assert_contains(turtle.shows("minecraft:stone").await, "[63]");
+}
+
+#[tokio::test]
+async fn keys_that_are_pressed_during_a_move_follow_it_and_a_held_key_does_not() {
+    let panel = Panel::alone().await;
+    let turtle = connected_turtle(&panel).await;
+    turtle.call::<()>("build_gps", ());
+    turtle.press("t");
+    turtle.shows("At 10 64 10").await;
+    ["c", "r", "r", "s"].into_iter().for_each(|key| turtle.press(key));
+    (0..5).for_each(|_| turtle.event(("key", b'S', true)));
+    turtle.press("j");
+    assert_contains(turtle.shows("minecraft:stone").await, "At 9 66 10");
+}
+
+#[tokio::test]
+async fn a_turtle_drops_sucks_attacks_equips_and_reports_its_place() {
+    let panel = Panel::alone().await;
+    let turtle = connected_turtle(&panel).await;
+    let order = async |action: &str| {
+        panel.admin().post("/api/computers/1/turtle", json!({ "action": action })).await.json()
+    };
+    let holding = |name: &str, count: u32| json!([{ "slot": 1, "name": name, "count": count }]);
+    for (action, field, expected) in [
+        ("status", "position", Value::Null),
+        ("dropDown", "inventory", json!([])),
+        ("suck", "reason", json!("No items to take")),
+        ("equipLeft", "inventory", holding("minecraft:diamond_pickaxe", 1)),
+        ("equipRight", "inventory", json!([])),
+        ("suckDown", "inventory", holding("minecraft:coal", 2)),
+        ("refuelOne", "inventory", holding("minecraft:coal", 1)),
+        ("attackUp", "reason", json!("Nothing to attack here")),
+    ] {
+        assert_eq!(order(action).await[field], expected, "{action}");
+    }
+    turtle.call::<()>("build_gps", ());
+    assert_eq!(order("up").await["position"], json!([10, 65, 10]));
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, SchemaGenerator};
 use serde::{Deserialize, Serialize};
 
 use crate::action::Method::{Delete, Get, Post, Put};
@@ -10,8 +10,8 @@ use crate::action::{
     Action, ApiResponse, Audit, Fields, Form, ReadFields, Returns, Route, from_json, path_word,
 };
 use crate::{
-    Access, Computer, ComputerId, Grants, Label, Notice, Outcome, PairingCode, Permission, Result,
-    TerminalInfo, TerminalName, TurtleReport, TurtleVerb,
+    Access, Computer, ComputerId, FileName, Grants, Label, Notice, Outcome, PairingCode,
+    Permission, Result, TerminalList, TerminalName, TurtleReport, TurtleVerb,
 };
 
 /// Makes a code that pairs one computer, with these grants.
@@ -251,12 +251,12 @@ impl Action for InstallDatapack {
 pub struct ListTerminals {}
 
 impl Action for ListTerminals {
-    type Output = Vec<TerminalInfo>;
+    type Output = TerminalList;
     const NAME: &str = "terminal.list";
     const PERMISSION: Permission = Permission::UseTerminals;
     const ROUTE: Option<Route<Self>> = Some(
         Route::new(Get, "/api/sessions", "The terminals that the caller may open")
-            .list("sessions")
+            .json()
             .for_computers(),
     );
 }
@@ -287,16 +287,59 @@ impl Action for RestartTerminal {
     }
 }
 
+/// Saves a file in the home folder of a shell. This is how a file dropped on the game's screen arrives.
+#[derive(Deserialize, JsonSchema)]
+pub struct SaveInHome {
+    /// A shell that the caller may type in.
+    pub name: TerminalName,
+    /// What to call the file. If the name is taken, it gets a number.
+    pub file: FileName,
+    /// The request's body.
+    #[serde(skip)]
+    pub contents: Vec<u8>,
+}
+
+/// A file in the shells' home folder.
+#[derive(Serialize, JsonSchema)]
+pub struct SavedFile {
+    /// Its name there.
+    pub file: String,
+}
+
+impl Action for SaveInHome {
+    type Output = SavedFile;
+    const NAME: &str = "terminal.upload";
+    const PERMISSION: Permission = Permission::UseTerminals;
+    const ROUTE: Option<Route<Self>> = Some(
+        Route::custom(
+            Post,
+            "/api/sessions/{name}/files",
+            "Save the body as `?file=NAME` in a shell's home folder",
+            Returns::Json(SchemaGenerator::subschema_for::<SavedFile>),
+        )
+        .for_computers(),
+    );
+
+    fn audit(&self) -> Audit {
+        Audit::Change(format!("{} for {}, {} bytes", self.file, self.name, self.contents.len()))
+    }
+}
+
 impl Grants {
     fn from_form(mut fields: Fields) -> Result<Self> {
-        let probe = fields.take_flag("probe");
-        Ok(Self { probe, ..fields.read::<BTreeMap<TerminalName, Access>>()?.into_iter().collect() })
+        let (probe, programs) = (fields.take_flag("probe"), fields.take_flag("programs"));
+        Ok(Self {
+            probe,
+            programs,
+            ..fields.read::<BTreeMap<TerminalName, Access>>()?.into_iter().collect()
+        })
     }
 
     fn for_audit(&self) -> String {
         let mut granted: Vec<_> =
             self.iter().map(|(name, access)| format!("{name} ({access})")).collect();
         granted.extend(self.probe.then(|| "probe".to_owned()));
+        granted.extend(self.programs.then(|| "programs".to_owned()));
         if granted.is_empty() { "no terminals".to_owned() } else { granted.join(", ") }
     }
 }

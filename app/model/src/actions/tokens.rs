@@ -38,6 +38,9 @@ pub struct CreateToken {
     /// Whether it may send players messages.
     #[serde(default)]
     pub may_tell: bool,
+    /// Whether it may change files and run programs on the computers that allow it.
+    #[serde(default)]
+    pub may_program: bool,
 }
 
 /// An agent's token at the one moment when its secret is known.
@@ -72,6 +75,7 @@ impl CreateToken {
             bounds: self.bounds.clone(),
             may_step: self.may_step,
             may_tell: self.may_tell,
+            may_program: self.may_program,
         }
     }
 
@@ -89,6 +93,7 @@ impl CreateToken {
             bounds,
             may_step: fields.take_flag("may_step"),
             may_tell: fields.take_flag("may_tell"),
+            may_program: fields.take_flag("may_program"),
         })
     }
 }
@@ -109,6 +114,9 @@ pub struct SetTokenLimits {
     /// Whether it may send players messages.
     #[serde(default)]
     pub may_tell: bool,
+    /// Whether it may change files and run programs on the computers that allow it.
+    #[serde(default)]
+    pub may_program: bool,
 }
 
 impl Action for SetTokenLimits {
@@ -138,6 +146,7 @@ impl SetTokenLimits {
             bounds: self.bounds.clone(),
             may_step: self.may_step,
             may_tell: self.may_tell,
+            may_program: self.may_program,
         }
     }
 
@@ -150,6 +159,7 @@ impl SetTokenLimits {
             bounds,
             may_step: fields.take_flag("may_step"),
             may_tell: fields.take_flag("may_tell"),
+            may_program: fields.take_flag("may_program"),
         })
     }
 }

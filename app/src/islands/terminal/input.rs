@@ -49,6 +49,7 @@ pub fn key(event: &ev::KeyboardEvent) -> Option<FromViewer> {
         _ if event.meta_key() || event.is_composing() => return None,
         "c" if ctrl && has_selection() => return None,
         "v" if ctrl => return None,
+        "insert" if event.shift_key() => return None,
         // Tab belongs to the terminal, so the keyboard needs another way out.
         "escape" if event.shift_key() => {
             _ = document().active_element()?.dyn_into::<HtmlElement>().ok()?.blur();

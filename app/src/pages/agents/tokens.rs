@@ -36,6 +36,7 @@ fn token_row(
     };
     let stepping = limits.may_step.then_some(" May step.");
     let telling = limits.may_tell.then_some(" May message players.");
+    let programming = limits.may_program.then_some(" May run programs on computers.");
     let roles = role_options(&[AgentRole::Observer, AgentRole::Builder]);
     let change = (role != AgentRole::Contestant).then(|| {
         view! {
@@ -55,7 +56,7 @@ fn token_row(
         view! { <b>{name}</b> " " <span class="muted">{made}</span> }.into_any(),
         view! { <Badge tone=Tone::Plain text=role.as_str() /> }.into_any(),
         last_used_at.map_or("never".to_owned(), |at| at.ago(page_context().now)).into_any(),
-        (editing, stepping, telling, change).into_any(),
+        (editing, stepping, telling, programming, change).into_any(),
         view! { <ConfirmedForm target label="Revoke" warning /> }.into_any(),
     ]
 }
@@ -98,7 +99,8 @@ fn LimitFields(limits: TokenLimits) -> AnyView {
     view! {
         <div class="filters bounds"><BoxFields pos1 pos2 dimension /></div>
         <Checkbox name="may_tell" checked=limits.may_tell label="May send a player short chat messages, marked as an agent's" />
-        <Checkbox name="may_step" checked=limits.may_step label="May freeze the game for everyone, up to 70 s at a time, to sample exact ticks" />
+        <Checkbox name="may_step" checked=limits.may_step label="May freeze the game for everyone, up to 70 s at a time, to sample exact ticks. After 5 s of that, CC:Tweaked's computers switch off and later boot again" />
+        <Checkbox name="may_program" checked=limits.may_program label="May change files and run programs on the computers that allow it" />
     }
     .into_any()
 }

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use model::action::FormTarget;
 use model::{
     BlockBox, BlockPos, Bounds, DiffBlocks, MapColumn, Permission, SetTokenLimits, TeleportSafely,
-    TokenInfo, title_case,
+    TokenInfo, TokenLimits, title_case,
 };
 
 use super::MapView;
@@ -118,14 +118,16 @@ fn give_to(builder: &TokenInfo, bounds: &Bounds) -> AnyView {
         .unwrap_or_default();
     let warning =
         format!("{} may then edit {bounds}{before}. Whatever it has under way ends.", builder.name);
-    let [may_step, may_tell] =
-        [builder.limits.may_step, builder.limits.may_tell].map(|may| if may { "true" } else { "" });
+    let TokenLimits { may_step, may_tell, may_program, .. } = builder.limits;
+    let [may_step, may_tell, may_program] =
+        [may_step, may_tell, may_program].map(|may| if may { "true" } else { "" });
     let bounds = bounds.clone();
     view! {
         <div class="row apart top">
             <b>{builder.name.to_string()}</b> " "
             <ConfirmedForm target={FormTarget::with::<SetTokenLimits>(builder.id)} variant=bounds.to_string() label="Set its bounds" warning>
                 <BoundsFields bounds /> <Hidden name="may_step" value=may_step /> <Hidden name="may_tell" value=may_tell />
+                <Hidden name="may_program" value=may_program />
             </ConfirmedForm>
         </div>
     }

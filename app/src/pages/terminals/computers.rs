@@ -48,7 +48,9 @@ fn computer_row(computer: Computer) -> Vec<AnyView> {
     ]
 }
 
-fn grant_badges(Computer { grants, probe: is_probe_connected, .. }: &Computer) -> AnyView {
+fn grant_badges(
+    Computer { grants, probe: is_probe_connected, programs: takes_programs, .. }: &Computer,
+) -> AnyView {
     let terminals = grants.iter().map(|(name, access)| {
         let tone = if access == Access::Type { Tone::Good } else { Tone::Plain };
         (tone, format!("{name}: {access}"))
@@ -57,8 +59,15 @@ fn grant_badges(Computer { grants, probe: is_probe_connected, .. }: &Computer) -
         true => (Tone::Good, "probe".to_owned()),
         false => (Tone::Warning, "probe, not connected".to_owned()),
     });
-    let badges: Vec<_> =
-        terminals.chain(probe).map(|(tone, text)| view! { <Badge tone text /> " " }).collect();
+    let programs = grants.programs.then(|| match takes_programs {
+        true => (Tone::Good, "programs".to_owned()),
+        false => (Tone::Warning, "programs, off or not allowed there".to_owned()),
+    });
+    let badges: Vec<_> = terminals
+        .chain(programs)
+        .chain(probe)
+        .map(|(tone, text)| view! { <Badge tone text /> " " })
+        .collect();
     if badges.is_empty() {
         return view! { <Badge tone=Tone::Plain text="nothing" /> }.into_any();
     }

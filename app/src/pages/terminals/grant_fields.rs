@@ -28,11 +28,16 @@ pub fn GrantFields(grants: Grants) -> AnyView {
     view! {
         <div class="grants">{TerminalName::ALL.iter().map(field).collect_view()}</div>
         <Checkbox
- name="probe"
- checked=grants.probe
- label="Use it as a probe, which samples blocks live for agents. It must be a command computer in a force-loaded chunk."
-/>
-<Message tone=Tone::Warning heading="Take care." text />
+            name="programs"
+            checked=grants.programs
+            label="Let dev shells and allowed agents change its files and run programs on it. A player must also allow that on the computer."
+        />
+        <Checkbox
+            name="probe"
+            checked=grants.probe
+            label="Use it as a probe, which samples blocks live for agents. It must be a command computer in a force-loaded chunk."
+        />
+        <Message tone=Tone::Warning heading="Take care." text />
     }
     .into_any()
 }

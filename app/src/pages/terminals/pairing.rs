@@ -36,7 +36,7 @@ pub fn PairingCodeCard(address: GameAddress) -> Option<AnyView> {
                 <p class="figure mono" id="pairing-code">{code}</p>
                 <p>"It pairs one computer, within 10 minutes. On that computer, type or paste:"</p>
                 <Snippet text=command />
-                <p class="muted">"With the datapack, the computer asks for the code alone."</p>
+                <p class="muted">"With the datapack, the computer asks for a code. It takes this line too."</p>
             </NoticeCard>
         }
         .into_any(),

@@ -21,12 +21,16 @@ pub fn TurtlePage(turtle: Computer, report: Result<TurtleReport>) -> AnyView {
     let text = report.reason.as_ref().or(report.block.as_ref()).cloned();
     let message = text.map(|text| view! { <Message tone heading="Turtle:" text /> });
     let fuel = report.fuel.map_or("unlimited".to_owned(), |fuel| fuel.to_string());
+    let place = report.position.map_or("No GPS answers where it is.".to_owned(), |pos| {
+        format!("GPS puts it at {}.", pos.spaced())
+    });
     view! {
         <Layout title subtitle is_live=false>
             <div class="columns">
                 <Card title="Drive">
                     <ActionForm target=target()><CommandButtons /></ActionForm>
                     {message}
+                    <p class="muted">{place}</p>
                 </Card>
                 <Card title=format!("Fuel: {fuel}")>
                     <ActionForm target=target() class="slots"><SlotButtons report /></ActionForm>
@@ -40,13 +44,17 @@ pub fn TurtlePage(turtle: Computer, report: Result<TurtleReport>) -> AnyView {
 #[component]
 fn CommandButtons() -> AnyView {
     use TurtleVerb::*;
-    let groups: [(&str, &[(TurtleVerb, &str)]); 6] = [
+    let groups: [(&str, &[(TurtleVerb, &str)]); 10] = [
         ("Move", &[(Forward, "Forward"), (Back, "Back"), (Up, "Up"), (Down, "Down")]),
         ("Turn", &[(TurnLeft, "Left"), (TurnRight, "Right")]),
         ("Dig", &[(Dig, "Ahead"), (DigUp, "Above"), (DigDown, "Below")]),
         ("Place", &[(Place, "Ahead"), (PlaceUp, "Above"), (PlaceDown, "Below")]),
         ("Inspect", &[(Inspect, "Ahead"), (InspectUp, "Above"), (InspectDown, "Below")]),
-        ("Fuel", &[(Refuel, "Burn the selected slot")]),
+        ("Drop", &[(Drop, "Ahead"), (DropUp, "Above"), (DropDown, "Below")]),
+        ("Suck", &[(Suck, "Ahead"), (SuckUp, "Above"), (SuckDown, "Below")]),
+        ("Attack", &[(Attack, "Ahead"), (AttackUp, "Above"), (AttackDown, "Below")]),
+        ("Equip", &[(EquipLeft, "Left"), (EquipRight, "Right")]),
+        ("Fuel", &[(RefuelOne, "Burn one item"), (Refuel, "Burn the stack")]),
     ];
     let button = |&(verb, label): &(TurtleVerb, &'static str)| {
         view! { <button type="submit" name="action" value=verb.as_str()>{label}</button> " " }

@@ -65,7 +65,7 @@ pub fn SnapshotForms<'a>(
 #[component]
 pub fn WatchForm(area: BlockBox, dimension: DimensionId) -> AnyView {
     let stepping = page_context().allows(Permission::Administer).then(|| {
-        view! { <option value="stepping">"Stepping: exact, and freezes everyone"</option> }
+        view! { <option value="stepping">"Stepping: exact, but freezes everyone and reboots computers"</option> }
     });
     view! {
         <ActionForm target={FormTarget::of::<TakeSnapshot>()} variant="watch" class="filters">

@@ -101,13 +101,17 @@ impl Caller {
             Actor::Agent { role, limits, .. } if permission == TellPlayer => {
                 (limits.may_tell, role.as_str())
             }
+            Actor::Agent { role, limits, .. } if permission == ProgramComputers => {
+                (limits.may_program, role.as_str())
+            }
             Actor::Agent { role, .. } => (role.allows(permission), role.as_str()),
             Actor::Computer { grants, .. } => {
-                let is_probing = permission == ServeAsProbe && grants.probe;
-                (
-                    is_probing || matches!(permission, FetchSetup | UseTerminals | ServeAsTurtle),
-                    "computer",
-                )
+                let is_granted = match permission {
+                    ServeAsProbe => grants.probe,
+                    ServePrograms => grants.programs,
+                    _ => matches!(permission, FetchSetup | UseTerminals | ServeAsTurtle),
+                };
+                (is_granted, "computer")
             }
             Actor::PairingCode { .. } => (matches!(permission, FetchSetup | Pair), "pairing code"),
             Actor::Operator | Actor::Panel => (Role::Admin.allows(permission), "command line"),
@@ -127,6 +131,10 @@ impl Caller {
             UseTerminals => "a paired computer's token or an admin's account",
             FetchSetup | Pair => "a pairing code from the Terminals page",
             ServeAsTurtle => "a paired computer's token",
+            ProgramComputers => {
+                "an admin's account, or a token that an admin has allowed to run programs on the Agents page"
+            }
+            ServePrograms => "a computer that an admin has granted programs",
             Administer => "an admin's account",
         };
         Err(ErrorCode::Forbidden

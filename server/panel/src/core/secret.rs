@@ -12,7 +12,7 @@ const TOKEN_BYTES: usize = 24;
 const ALPHABET: &[u8] = b"23456789abcdefghjkmnpqrstuvwxyz";
 
 /// About 59 bits: too many to guess in a code's ten minutes, at any speed.
-const CODE_LENGTH: usize = 12;
+pub const CODE_LENGTH: usize = 12;
 
 pub fn new_token(prefix: &str) -> String {
     format!("{prefix}{}", hex::encode(rand::random::<[u8; TOKEN_BYTES]>()))
@@ -29,8 +29,25 @@ pub fn new_pairing_code() -> String {
 
 /// The code that someone meant, in whatever case and with whatever gaps they typed it.
 pub fn pairing_code(typed: &str) -> Option<String> {
-    let code = typed.replace([' ', '-'], "").to_ascii_lowercase();
+    let code = without_gaps(typed).to_ascii_lowercase();
     (code.len() == CODE_LENGTH && code.bytes().all(|byte| ALPHABET.contains(&byte))).then_some(code)
+}
+
+pub fn without_gaps(typed: &str) -> String {
+    typed.replace([' ', '-'], "")
+}
+
+/// Overwrites every computer's token in `bytes`, and says whether there was one.
+pub fn mask_computer_tokens(bytes: &mut [u8]) -> bool {
+    let (length, mut found) = (COMPUTER_PREFIX.len() + 2 * TOKEN_BYTES, false);
+    for start in 0..(bytes.len() + 1).saturating_sub(length) {
+        let (prefix, digits) = bytes[start..start + length].split_at_mut(COMPUTER_PREFIX.len());
+        if prefix == COMPUTER_PREFIX.as_bytes() && digits.iter().all(u8::is_ascii_hexdigit) {
+            digits.fill(b'*');
+            found = true;
+        }
+    }
+    found
 }
 
 /// About 99 bits, in groups that can be read out.

@@ -1,7 +1,10 @@
 //! In-game computers: pairing them, what each is granted, and the program that they run.
 
 mod datapack;
+mod files;
 mod pairing;
+mod program_link;
+mod programs;
 mod setup;
 mod turtles;
 
@@ -16,6 +19,8 @@ use sqlx::types::Json;
 use sqlx_sqlite::{SqlitePool, SqliteQueryResult};
 use tokio::sync::Notify;
 
+use self::program_link::ProgramLinks;
+pub use self::program_link::{ProgramLink, ServePrograms};
 use self::turtles::Turtles;
 pub use self::turtles::{PendingOrder, ServeAsTurtle, TurtleLink};
 use crate::core::call::Call;
@@ -24,6 +29,7 @@ use crate::core::clock::now;
 use crate::core::error::OrInternal;
 use crate::core::registry::Handlers;
 use crate::core::secret;
+use crate::features::tokens::Tokens;
 use crate::features::world::Probes;
 use crate::game::GameServer;
 
@@ -34,10 +40,12 @@ pub struct Computers {
     db: SqlitePool,
     game: Arc<GameServer>,
     probes: Arc<Probes>,
+    tokens: Arc<Tokens>,
     rights_changed: Arc<Notify>,
     /// The panel's address as the game reaches it.
     game_url: String,
     turtles: Turtles,
+    links: ProgramLinks,
 }
 
 #[derive(FromRow)]
@@ -56,10 +64,12 @@ impl Computers {
         db: SqlitePool,
         game: Arc<GameServer>,
         probes: Arc<Probes>,
+        tokens: Arc<Tokens>,
         rights_changed: Arc<Notify>,
         game_url: String,
     ) -> Self {
-        Self { db, game, probes, rights_changed, game_url, turtles: Turtles::default() }
+        let (turtles, links) = Default::default();
+        Self { db, game, probes, tokens, rights_changed, game_url, turtles, links }
     }
 
     pub fn register(handlers: &mut Handlers<'_, Self>) {
@@ -67,7 +77,9 @@ impl Computers {
         handlers.add(Self::set_grants);
         handlers.add(Self::revoke);
         datapack::register(handlers);
+        files::register(handlers);
         pairing::register(handlers);
+        programs::register(handlers);
         setup::register(handlers);
         turtles::register(handlers);
     }
@@ -103,6 +115,10 @@ impl Computers {
     }
 
     async fn list(&self, _: &Call, _: ListComputers) -> Result<Vec<Computer>> {
+        self.all().await
+    }
+
+    async fn all(&self) -> Result<Vec<Computer>> {
         let rows = sqlx::query_as("SELECT * FROM computers ORDER BY id").fetch_all(&self.db);
         let computer = |ComputerRow { id, game_id, label, grants, last_seen }| Computer {
             id,
@@ -112,6 +128,7 @@ impl Computers {
             last_seen: UnixTime(last_seen),
             turtle: self.turtles.is_connected(id),
             probe: self.probes.is_connected(Some(id)),
+            programs: self.links.is_connected(id),
         };
         Ok(rows.await.or_internal("list the computers")?.into_iter().map(computer).collect())
     }

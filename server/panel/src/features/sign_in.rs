@@ -25,6 +25,9 @@ const WRONG_TOKEN: &str = "That token is not known. It may have been revoked; as
 const WRONG_CODE: &str =
     "That pairing code is wrong, used or over 10 minutes old. Make one on the Terminals page.";
 
+/// The name under which the Lua client sends its secret.
+const COMPUTER_USER: &str = "computer";
+
 /// What a request offers as proof of who sent it.
 pub enum Credentials {
     /// A name with a password, or any name with a token or a pairing code.
@@ -70,7 +73,7 @@ impl SignIn {
     pub async fn authenticate(&self, credentials: Credentials) -> Result<Caller> {
         let (actor, refusal) = match &credentials {
             Credentials::Bearer(token) => (self.token_holder(token).await?, WRONG_TOKEN),
-            Credentials::PairingCode(code) => (self.code_holder(code).await?, WRONG_CODE),
+            Credentials::PairingCode(code) => return self.authenticate_code(code).await,
             Credentials::Basic { password, .. } if secret::is_token(password) => {
                 (self.token_holder(password).await?, WRONG_TOKEN)
             }
@@ -79,12 +82,25 @@ impl SignIn {
                     (Some(account), WRONG_LOGIN)
                 }
                 Some(_) => (self.code_holder(password).await?, WRONG_LOGIN),
-                None if secret::pairing_code(password).is_some() => {
-                    (self.code_holder(password).await?, WRONG_CODE)
+                None if user == COMPUTER_USER || secret::pairing_code(password).is_some() => {
+                    return self.authenticate_code(password).await;
                 }
                 None => (None, WRONG_LOGIN),
             },
         };
+        let actor = actor.ok_or_else(|| ErrorCode::Unauthorized.because(refusal))?;
+        Ok(Caller { actor, transport: Transport::Api })
+    }
+
+    async fn authenticate_code(&self, typed: &str) -> Result<Caller> {
+        let refusal = match secret::without_gaps(typed).chars().count() {
+            secret::CODE_LENGTH => WRONG_CODE.to_owned(),
+            length => format!(
+                "A pairing code has {} characters, and this one has {length}. Check it against the Terminals page.",
+                secret::CODE_LENGTH
+            ),
+        };
+        let actor = self.code_holder(typed).await?;
         let actor = actor.ok_or_else(|| ErrorCode::Unauthorized.because(refusal))?;
         Ok(Caller { actor, transport: Transport::Api })
     }

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use model::action::{Action, Audit, Route};
 use model::screen::{Size, View};
 use model::{
-    Access, AgentRole, CreateToken, ErrorCode, ListTerminals, Permission, RestartTerminal, Result,
-    SCREEN_SOCKET, TerminalInfo, TerminalName,
+    Access, AgentRole, CreateToken, ErrorCode, ListTerminals, NewToken, Permission,
+    RestartTerminal, Result, SCREEN_SOCKET, SaveInHome, SavedFile, TerminalInfo, TerminalKind,
+    TerminalList, TerminalName,
 };
 use terminal::{Client, StreamInput, Tmux, Viewer};
 
 use crate::Settings;
 use crate::core::call::Call;
-use crate::core::caller::Caller;
+use crate::core::caller::{Actor, Caller};
 use crate::core::error::blocking;
 use crate::core::registry::Handlers;
 use crate::core::runner::Runner;
@@ -103,6 +104,7 @@ impl Terminals {
         handlers.add(Self::open_screen);
         handlers.add(Self::open_session);
         handlers.add(Self::restart);
+        handlers.add(Self::save_in_home);
     }
 
     pub fn session_user(&self) -> Option<SessionUser> {
@@ -124,8 +126,9 @@ impl Terminals {
 
     /// The token is kept across restarts, so that agents which are running stay connected.
     pub async fn connect_shells(&self, runner: &Runner, url: &str) -> Result<()> {
-        let token = match self.with_files(|tmux| Ok(tmux.agent_token())).await? {
-            Some(token) if self.tokens.find_by_secret(&token).await?.is_some() => token,
+        let kept = self.with_files(|tmux| Ok(tmux.agent_token())).await?.unwrap_or_default();
+        let (id, token) = match self.tokens.find_by_secret(&kept).await? {
+            Some(Actor::Agent { id, .. }) => (id, kept),
             _ => {
                 let create = CreateToken {
                     name: "dev terminals".parse()?,
@@ -133,10 +136,13 @@ impl Terminals {
                     bounds: None,
                     may_step: false,
                     may_tell: false,
+                    may_program: true,
                 };
-                runner.run(&Caller::operator(), create).await?.token
+                let NewToken { id, token, .. } = runner.run(&Caller::operator(), create).await?;
+                (id, token)
             }
         };
+        self.tokens.of_shells.get_or_init(|| id);
         let url = url.to_owned();
         self.with_files(move |tmux| tmux.connect_agents(&url, &token)).await
     }
@@ -150,13 +156,14 @@ impl Terminals {
         blocking(move || work(terminals.tmux())).await?
     }
 
-    async fn list(&self, call: &Call, _: ListTerminals) -> Result<Vec<TerminalInfo>> {
+    async fn list(&self, call: &Call, _: ListTerminals) -> Result<TerminalList> {
         let running = self.terminals.clone()?.tmux().running().await?;
         let info = |&name: &TerminalName| {
             let access = call.caller.access_to(name)?;
             Some(TerminalInfo { name, kind: name.kind(), access, running: running.contains(&name) })
         };
-        Ok(TerminalName::ALL.iter().filter_map(info).collect())
+        let sessions = TerminalName::ALL.iter().filter_map(info).collect();
+        Ok(TerminalList { sessions, programs: call.caller.may(Permission::ServePrograms) })
     }
 
     async fn open_screen(
@@ -177,6 +184,16 @@ impl Terminals {
 
     async fn restart(&self, _: &Call, RestartTerminal { name }: RestartTerminal) -> Result<()> {
         self.terminals.clone()?.tmux().restart(name).await
+    }
+
+    async fn save_in_home(&self, call: &Call, upload: SaveInHome) -> Result<SavedFile> {
+        let TerminalAccess { terminals, name, access } = self.access(&call.caller, upload.name)?;
+        if access != Access::Type || name.kind() != TerminalKind::Shell {
+            return Err(
+                ErrorCode::Forbidden.because("Only a shell that you may type in takes files.")
+            );
+        }
+        Ok(SavedFile { file: terminals.tmux().save_in_home(&upload.file, &upload.contents).await? })
     }
 
     fn access(&self, caller: &Caller, name: TerminalName) -> Result<TerminalAccess> {

@@ -2,6 +2,8 @@
 
 mod stop;
 
+use std::sync::OnceLock;
+
 use model::{
     AgentRole, Bounds, CreateToken, Error, ErrorCode, ListTokens, NewToken, Result, RevokeToken,
     SetTokenLimits, TokenId, TokenInfo, TokenLimits, UnixTime,
@@ -26,6 +28,8 @@ const USE_PRECISION_SECONDS: i64 = 60;
 pub struct Tokens {
     db: SqlitePool,
     unsaved_stop: UnsavedStop,
+    /// The token that the `dev` terminals use. Whoever has it also has a shell.
+    pub of_shells: OnceLock<TokenId>,
 }
 
 /// A token, with its bounds in the current world.
@@ -59,7 +63,7 @@ macro_rules! select_tokens {
 
 impl Tokens {
     pub fn new(db: SqlitePool) -> Self {
-        Self { db, unsaved_stop: UnsavedStop::default() }
+        Self { db, unsaved_stop: UnsavedStop::default(), of_shells: OnceLock::new() }
     }
 
     pub fn register(handlers: &mut Handlers<'_, Self>) {
@@ -169,9 +173,8 @@ impl Tokens {
 async fn store_limits(db: &mut SqliteConnection, id: TokenId, limits: TokenLimits) -> Result<()> {
     let what = "store a token's limits";
     let update = sqlx::query("UPDATE tokens SET leave = ? WHERE id = ?");
-    let update = update
-        .bind(serde_json::json!({ "may_step": limits.may_step, "may_tell": limits.may_tell }))
-        .bind(id.0);
+    // The bounds are stored for each world, below.
+    let update = update.bind(Json(TokenLimits { bounds: None, ..limits })).bind(id.0);
     require_found(id, update.execute(&mut *db).await.or_internal(what)?)?;
     let change = match limits.bounds {
         Some(bounds) => sqlx::query("REPLACE INTO token_bounds SELECT ?, id, ? FROM current_world")

@@ -65,7 +65,9 @@ const LOOKALIKES: &[(&str, char)] = &[
     ("✳✻∗★☆✦✧⭐✨※", '*'),
     ("✶✽✺❋⚙☀", '¤'),
     ("⋅‧・⋯∴", '·'),
-    ("⋮", ':'),
+    ("⋮∷∶", ':'),
+    ("◐◑", 'ø'),
+    ("◒◓", 'Ø'),
     ("‐‑‒–—―−", '-'),
     ("‘’‚′", '\''),
     ("“”„″", '"'),
@@ -76,7 +78,7 @@ const LOOKALIKES: &[(&str, char)] = &[
     ("≤", '<'),
     ("≥", '>'),
     ("⚠❗⚡", '!'),
-    ("⏸‖", '‼'),
+    ("⏸‖", '¦'),
     ("❤♡", '♥'),
     ("🙂😀😃😄😊", '☺'),
     ("€", 'E'),
@@ -208,6 +210,11 @@ mod tests {
     fn accents_are_kept_where_the_font_has_them_and_dropped_where_not() {
         assert_eq!(Glyph::of('e', &['\u{301}']).code, 0xE9);
         assert_eq!(codes("ñőＡ…"), [0xF1, b'o', b'A', b'.']);
+    }
+
+    #[test]
+    fn claude_codes_symbols_have_glyphs_that_do_not_alarm() {
+        assert_eq!(codes("∷◐⏸"), b":\xF8\xA6");
     }
 
     #[test]

@@ -15,6 +15,13 @@ pub enum Frame {
     Text(TextFrame),
 }
 
+impl Frame {
+    /// Tells a computer that the bell has rung. It is not acknowledged.
+    pub(super) fn bell() -> Self {
+        Self::Blit(vec![2])
+    }
+}
+
 #[derive(Default)]
 pub(super) struct FrameEncoder {
     palette: Palette,

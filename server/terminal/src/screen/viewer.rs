@@ -1,15 +1,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use model::screen::{Encoding, FromViewer, Size, View};
+use model::screen::{Encoding, FromViewer, KeyPress, Size, TextFrame, View};
 use model::{Access, ErrorCode, Result};
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::encoder::{Frame, FrameEncoder};
+use super::window::Window;
 use super::{Input, SharedScreen};
 use crate::blit::{self, font};
-use crate::emulator::Point;
 use crate::input;
 use crate::sizing::{Priority, SizeRequest, Terminal};
 
@@ -32,6 +32,9 @@ const FIRST_ACK_TIMEOUT: Duration = Duration::from_secs(1);
 /// With the doubling, a viewer is dropped after a minute of silence.
 const MAX_LOST_FRAMES: u32 = 5;
 
+/// A program can ring the bell without end, and a speaker should not.
+const BELL_INTERVAL: Duration = Duration::from_secs(1);
+
 /// One client's view of a shared screen.
 ///
 /// Only one frame is ever in flight, so a slow viewer skips frames instead of queueing them. That
@@ -43,7 +46,10 @@ pub struct Viewer {
     access: Access,
     has_typed: bool,
     view: View,
-    origin: Point,
+    window: Window,
+    /// How often the bell had rung when the viewer last looked.
+    bells: u64,
+    next_bell: Instant,
     encoder: FrameEncoder,
     /// When the next frame is due, if the screen has changed since the last.
     due: Option<Instant>,
@@ -65,6 +71,7 @@ impl Viewer {
         let view = within_limits(view)?;
         let size_request = terminal.request_size(priority_of(access, view.main), view.size);
         let screen = shared_screen(view.size);
+        let bells = screen.emulator.lock().bells();
         let mut viewer = Self {
             updates: screen.updates.clone(),
             screen,
@@ -72,7 +79,9 @@ impl Viewer {
             access,
             has_typed: false,
             view,
-            origin: Point::default(),
+            window: Window::default(),
+            bells,
+            next_bell: Instant::now(),
             encoder: FrameEncoder::default(),
             due: None,
             last_frame: 0,
@@ -101,20 +110,49 @@ impl Viewer {
                 }
                 return Ok(());
             }
+            FromViewer::Key(press) if self.pan(&press) => return Ok(()),
             _ if self.access == Access::Watch => return Ok(()),
             FromViewer::Key(press) => Input::Keys(input::key(&press).unwrap_or_default()),
             FromViewer::Text { text: typed, paste } => text(typed, paste),
             FromViewer::Codes { codes, paste } => {
                 text(codes.into_iter().map(font::character_of).collect(), paste)
             }
-            FromViewer::Mouse(event) => Input::Keys(input::mouse(event, self.origin)),
+            // A touch on a small monitor must not shrink the terminal, so it is not typing.
+            FromViewer::Mouse(event) => {
+                self.send(Input::Keys(input::mouse(event, self.window.origin))).await;
+                return Ok(());
+            }
         };
+        self.window.note_typing();
         if !std::mem::replace(&mut self.has_typed, true) {
             self.update_size_request().await;
         }
-        // This only fails once the terminal has ended, which `next_frame` reports.
-        _ = self.screen.input.send(typed).await;
+        self.send(typed).await;
         Ok(())
+    }
+
+    async fn send(&self, input: Input) {
+        // This only fails once the terminal has ended, which `next_frame` reports.
+        _ = self.screen.input.send(input).await;
+    }
+
+    fn pan(&mut self, press: &KeyPress) -> bool {
+        let whole = self.screen.emulator.lock().size();
+        let has_panned = self.window.pan(press, self.view.size, whole);
+        if has_panned {
+            self.schedule();
+        }
+        has_panned
+    }
+
+    /// Whether the bell has rung since the last call, and the viewer should hear it.
+    fn take_bell(&mut self) -> bool {
+        let (bells, now) = (self.screen.emulator.lock().bells(), Instant::now());
+        let rings = std::mem::replace(&mut self.bells, bells) != bells && now >= self.next_bell;
+        if rings {
+            self.next_bell = now + BELL_INTERVAL;
+        }
+        rings
     }
 
     /// Waits until a frame is due, or gives `None` once the terminal has ended. Safe to cancel.
@@ -143,8 +181,16 @@ impl Viewer {
                 continue;
             };
             sleep_until(due).await;
-            if let Some(frame) = self.make_frame(false) {
-                return Ok(Some(frame));
+            let bell = self.take_bell();
+            if bell && self.view.encoding == Encoding::Blit {
+                return Ok(Some(Frame::bell()));
+            }
+            match self.make_frame(bell) {
+                Some(Frame::Text(frame)) => {
+                    return Ok(Some(Frame::Text(TextFrame { bell, ..frame })));
+                }
+                Some(frame) => return Ok(Some(frame)),
+                None => {}
             }
         }
     }
@@ -161,11 +207,12 @@ impl Viewer {
     fn make_frame(&mut self, required: bool) -> Option<Frame> {
         // This comes before the screen is copied, so that no later change is missed.
         self.updates.mark_unchanged();
-        self.due = None;
         let picture = {
             let emulator = self.screen.emulator.lock();
-            self.origin = emulator.follow_cursor(self.origin, self.view.size);
-            emulator.picture(self.origin, self.view.size)
+            self.window.follow(&emulator, self.view.size);
+            // A frame that replaces a lost one has not looked at the bell.
+            self.due = (emulator.bells() != self.bells).then(Instant::now);
+            emulator.picture(self.window.origin, self.view.size)
         };
         let number = self.last_frame.wrapping_add(1);
         let (frame, changed) = self.encoder.encode(&picture, self.view, number);

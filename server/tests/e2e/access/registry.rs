@@ -39,7 +39,7 @@ const ACCESS: [(&str, &str); 13] = [
          arena.requests arena.approve arena.deny skins.set items.download_icons \
          map.teleport backup.status backup.enable backup.create backup.pin backup.delete \
          backup.verify restore.start restore.list restore.continue restore.undo gear.return \
-         gear.cancel tell_player",
+         gear.cancel tell_player computer_ls computer_push computer_pull computer_run computer_stop",
     ),
     (
         "admin moderator viewer observer builder",
@@ -60,9 +60,9 @@ const ACCESS: [(&str, &str); 13] = [
          save_blueprint blueprint.upload blueprint.delete",
     ),
     ("admin contestant", "arena.call arena.heartbeat"),
-    ("admin computer", "terminal.list terminal.open terminal.open_session"),
+    ("admin computer", "terminal.list terminal.open terminal.open_session terminal.upload"),
     ("admin computer code", "computer.setup"),
-    ("computer", "turtle.serve probe.serve"),
+    ("computer", "turtle.serve probe.serve programs.serve"),
     ("code", "computer.pair"),
 ];
 

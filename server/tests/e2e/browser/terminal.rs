@@ -119,3 +119,33 @@ async fn a_connection_that_has_gone_silent_is_noticed_and_retried() {
     enter(&browser, "echo $((6 * 7))th").await;
     browser.sees(".screen", "42th").await;
 }
+
+#[tokio::test]
+#[cfg_attr(not(has_browser), ignore = "needs Chromium and the wasm target; use scripts/test")]
+async fn the_bell_marks_the_tab_until_the_next_key() {
+    let (_panel, browser) = shell(false).await;
+    let title = async || browser.page.title().await.unwrap();
+    let plain = title().await;
+    enter(&browser, r"printf '\a'").await;
+    eventually(title, |title| *title == format!("🔔 {plain}")).await;
+    browser.fill("textarea", "x").await;
+    eventually(title, |title| *title == plain).await;
+}
+
+#[tokio::test]
+#[cfg_attr(not(has_browser), ignore = "needs Chromium and the wasm target; use scripts/test")]
+async fn shift_insert_pastes() {
+    let (_panel, browser) = shell(false).await;
+    enter(&browser, "clear; echo keep$((6 * 7))").await;
+    browser.sees(".screen", "keep42").await;
+    browser.page.execute(SELECT_LINE, vec![json!("keep42")]).await.unwrap();
+    for (key, code, modifier) in [("c", 67, 2), ("Insert", 45, 8)] {
+        let press = json!({ "type": "rawKeyDown", "key": key, "windowsVirtualKeyCode": code, "modifiers": modifier });
+        browser.devtools("Input.dispatchKeyEvent", press).await;
+    }
+    eventually(
+        async || browser.sees(".screen", "").await,
+        |text| text.matches("keep42").count() == 2,
+    )
+    .await;
+}

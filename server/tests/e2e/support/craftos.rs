@@ -2,7 +2,8 @@
 //!
 //! It enforces what bites in the game: the 256-event queue that drops in silence, filtered pulls
 //! that discard events, the limits and the UTF-8 damage of sockets, equal `blit` lengths, one
-//! `http.rules` entry, and no Escape key. The Lua files are the machine; `natives` is its outside.
+//! `http.rules` entry, timers that count ticks, the limit of 7 s without yielding, and no Escape key.
+//! The Lua files are the machine; `natives` is its outside.
 
 mod json;
 mod natives;
@@ -12,20 +13,22 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Table, Variadic};
 use serde_json::Value;
 use tokio::task::JoinHandle;
 
-use self::natives::Natives;
+use self::natives::{Arg, Natives};
 use super::eventually;
 use super::game::Game;
 use super::panel::Panel;
 
-const FILES: [(&str, &str); 6] = [
+const FILES: [(&str, &str); 8] = [
     ("commands", include_str!("craftos/commands.lua")),
     ("screen", include_str!("craftos/screen.lua")),
     ("disk", include_str!("craftos/disk.lua")),
     ("turtle", include_str!("craftos/turtle.lua")),
+    ("peripherals", include_str!("craftos/peripherals.lua")),
+    ("shell", include_str!("craftos/shell.lua")),
     ("rom", include_str!("craftos/rom.lua")),
     ("machine", include_str!("craftos/machine.lua")),
 ];
@@ -66,6 +69,7 @@ impl Computer {
     pub fn place(kind: Kind, url: &str) -> Self {
         let lua = Lua::new();
         let natives = Natives::new(url);
+        natives.limit_run_time(&lua);
         let parts = lua.create_table().unwrap();
         parts.set("natives", natives.table(&lua).unwrap()).unwrap();
         for (name, source) in FILES {
@@ -130,6 +134,20 @@ impl Computer {
         computer.enter("PS1='$ '; cd; clear").await;
         computer.shows_that("term", |text| text.starts_with("$\n")).await;
         computer
+    }
+
+    /// Makes this computer's monitor `name` touch `other` too.
+    pub fn share_monitor(&self, name: &str, other: &Self) {
+        let bridge = |from: &Self, to: &Self, function: &str| {
+            let (lua, function) = (to.lua.clone(), to.machine.get::<Function>(function).unwrap());
+            let call = move |_: &Lua, values: Variadic<Arg>| {
+                let _alive = &lua;
+                function.call::<Variadic<Arg>>(values)
+            };
+            from.lua.create_function(call).unwrap()
+        };
+        self.call::<()>("report_resizes", (name, bridge(self, other, "event")));
+        other.call::<()>("attach_shared_monitor", (name, bridge(other, self, "call_peripheral")));
     }
 
     /// Calls a function of `machine.lua`.

@@ -15,9 +15,28 @@ macro_rules! modules {
     };
 }
 
-const MODULES: [(&str, &str); 12] = modules![
-    "install", "keyboard", "link", "main", "menu", "panel", "probe", "remote", "screen", "session",
-    "state", "wall"
+const MODULES: [(&str, &str); 21] = modules![
+    "bar",
+    "clock",
+    "driving",
+    "files",
+    "install",
+    "keyboard",
+    "link",
+    "main",
+    "menu",
+    "monitors",
+    "panel",
+    "picker",
+    "probe",
+    "process",
+    "programs",
+    "remote",
+    "screen",
+    "session",
+    "state",
+    "transcript",
+    "wall"
 ];
 
 /// `wget` fetches one file, so the modules are joined, with a `require` of their own.

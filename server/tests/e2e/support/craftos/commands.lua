@@ -16,12 +16,13 @@ local function on_main_thread(work)
         until finished == id
         local result = results[id]
         results[id] = nil
-        if not result[1] then error(result[2], 0) end
+        if not result[1] then error(result[2], 2) end
         return table.unpack(result, 2, result.n)
     end
 end
 
 commands.api.exec = on_main_thread(function(game, command)
+    if commands.are_disabled then return false, { "Command blocks disabled by server" } end
     local reply = game.exec(command)
     return not (reply == "Test failed" or reply:find("<--[HERE]", 1, true)), { reply }, 1
 end)

@@ -7,7 +7,18 @@ local disk = { capacity = 1000000, entries = { [""] = FOLDER, rom = FOLDER } }
 local entries, fs = disk.entries, {}
 disk.api = fs
 
-local function clean(path) return (path:gsub("/+", "/"):gsub("^/", ""):gsub("/$", "")) end
+local function clean(path)
+    local kept = {}
+    for part in path:gsub('[%c"*:<>?|]', ""):gmatch("[^/\\]+") do
+        part = part:match("^%s*(.-)%s*$")
+        if part == ".." and #kept > 0 then
+            table.remove(kept)
+        elseif part == ".." or not part:find("^%.*$") then
+            table.insert(kept, part)
+        end
+    end
+    return table.concat(kept, "/")
+end
 
 local function used()
     local bytes = 0
@@ -20,6 +31,13 @@ end
 function fs.exists(path) return entries[clean(path)] ~= nil end
 function fs.isDir(path) return entries[clean(path)] == FOLDER end
 function fs.getDir(path) return clean(path):match("^(.*)/") or "" end
+
+function fs.getName(path) return clean(path):match("[^/]*$") end
+function fs.combine(path, other) return clean(path .. "/" .. other) end
+function fs.getSize(path) return #assert(entries[clean(path)], "No such file") end
+function fs.getFreeSpace() return math.max(0, disk.capacity - used()) end
+function fs.isReadOnly(path) return (clean(path) .. "/"):find("^rom/") ~= nil end
+function fs.getDrive(path) return fs.isReadOnly(path) and "rom" or "hdd" end
 
 function fs.makeDir(path)
     path = clean(path)
@@ -50,6 +68,11 @@ function fs.move(from, to)
     if fs.exists(to) then error("File exists", 2) end
     fs.makeDir(fs.getDir(to))
     entries[clean(from)], entries[clean(to)] = nil, entries[clean(from)]
+end
+
+function fs.copy(from, to)
+    if fs.exists(to) then error("File exists", 2) end
+    entries[clean(to)] = assert(entries[clean(from)], "No such file")
 end
 
 function fs.open(path, mode)

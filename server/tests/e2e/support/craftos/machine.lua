@@ -1,7 +1,7 @@
 -- The computer itself: its native APIs, and what a test can do to it.
 
 local parts, kind = ...
-local natives, disk = parts.natives, parts.disk
+local natives, disk, peripherals = parts.natives, parts.disk, parts.peripherals
 
 local SIZES = {
     Advanced = { 51, 19 }, Normal = { 51, 19 }, Turtle = { 39, 13 }, Pocket = { 26, 20 },
@@ -13,15 +13,15 @@ local KEYS = {
     space = 32, leftBracket = 91, grave = 96, enter = 257, tab = 258, backspace = 259, insert = 260,
     delete = 261, right = 262, left = 263, down = 264, up = 265, pageUp = 266, pageDown = 267,
     home = 268, ["end"] = 269, numPadEnter = 335, leftShift = 340, leftCtrl = 341, leftAlt = 342,
-    rightShift = 344, rightCtrl = 345, rightAlt = 346,
+    period = 46, rightShift = 344, rightCtrl = 345, rightAlt = 346,
 }
 for code = 65, 90 do KEYS[string.char(code):lower()] = code end
 for number = 1, 25 do KEYS["f" .. number] = 289 + number end
 
 local machine = {}
-local screens = { term = parts.screen.new(SIZES[kind][1], SIZES[kind][2], kind ~= "Normal") }
-local monitors, cancelled_timers = {}, {}
-local label, thread, filter
+local screens, cancelled_timers = peripherals.screens, {}
+screens.term = parts.screen.new(SIZES[kind][1], SIZES[kind][2], kind ~= "Normal")
+local id, label, thread, filter = 42, nil, nil, nil
 
 local function pick(source, names)
     local picked = {}
@@ -29,13 +29,13 @@ local function pick(source, names)
     return picked
 end
 
-local function socket_handle(id)
+local function socket_handle(socket)
     return {
         send = function(data, is_binary)
-            local problem = natives.send(id, data, is_binary or false)
+            local problem = natives.send(socket, data, is_binary or false)
             if problem then error(problem, 2) end
         end,
-        close = function() natives.close(id) end,
+        close = function() natives.close(socket) end,
     }
 end
 
@@ -47,44 +47,36 @@ local function response_handle(status, body)
     }
 end
 
-local function peripheral_api()
-    local api = {}
-    function api.getNames()
-        local names = {}
-        for name in pairs(monitors) do table.insert(names, name) end
-        table.sort(names)
-        return names
-    end
-    function api.getType(name) return monitors[name] and "monitor" end
-    function api.call(name, method, ...)
-        return assert(monitors[name], "No peripheral attached")[method](...)
-    end
-    function api.wrap(name)
-        local wrapped = monitors[name] and {}
-        for method in pairs(monitors[name] or {}) do
-            wrapped[method] = function(...) return api.call(name, method, ...) end
-        end
-        return wrapped
-    end
-    return api
+local function dropped_files(name, contents)
+    local file = { close = function() end }
+    function file.getName() return name end
+    function file.readAll() return contents end
+    return { getFiles = function() return { file } end }
 end
 
 local function make_environment()
     local env = pick(_G, [[assert bit32 coroutine error getmetatable ipairs load math next pairs
         pcall rawget rawset select setmetatable string table tonumber tostring type xpcall]])
-    local booted, empty_json_array = natives.seconds(), {}
-    env.term, env.fs, env.keys = screens.term.api, disk.api, KEYS
-    env.peripheral, env.turtle = peripheral_api(), kind == "Turtle" and parts.turtle or nil
+    local booted, empty_json_array = natives.ticks(), {}
+    env._G, env.term, env.keys, env.peripheral = env, screens.term.api, KEYS, peripherals.api
+    env.fs = {}
+    for name, native in pairs(disk.api) do env.fs[name] = native end
+    env.turtle, env.gps = kind == "Turtle" and parts.turtle.api or nil, parts.turtle.gps
+    env.redstone = {
+        getSides = function() return { "top", "bottom", "left", "right", "front", "back" } end,
+    }
     env.commands = kind == "Command" and parts.commands.api or nil
     env.colours = { white = 1, black = 32768 }
     env.disk = { hasData = function() return false end }
     env.os = {
-        clock = function() return math.floor((natives.seconds() - booted) * 20) / 20 end,
-        epoch = function() return os.time() * 1000 end,
-        getComputerID = function() return 42 end,
+        clock = function() return (natives.ticks() - booted) / 20 end,
+        epoch = natives.epoch,
+        getComputerID = function() return id end,
         getComputerLabel = function() return label end,
         queueEvent = natives.queue,
-        startTimer = natives.start_timer,
+        startTimer = function(seconds)
+            return natives.after_ticks(math.max(1, math.floor(seconds * 20 + 0.5)), "timer")
+        end,
         cancelTimer = function(timer) cancelled_timers[timer] = true end,
     }
     env.textutils = {
@@ -124,6 +116,8 @@ function machine.dispatch(name, ...)
         return
     elseif name == "websocket_success" then
         resume(name, subject, socket_handle(value))
+    elseif name == "file_transfer" then
+        resume(name, dropped_files(subject, value))
     elseif name ~= "timer" or not cancelled_timers[subject] then
         resume(name, ...)
     end
@@ -140,7 +134,8 @@ function machine.press(chord)
     for name in chord:gmatch("%S+") do
         table.insert(codes, (assert(KEYS[name], "there is no key " .. name)))
         natives.queue("key", KEYS[name], false)
-        if #name == 1 and not chord:find("Ctrl") then natives.queue("char", name) end
+        local character = name == "period" and "." or #name == 1 and name
+        if character and not chord:find("Ctrl") then natives.queue("char", character) end
     end
     for index = #codes, 1, -1 do natives.queue("key_up", codes[index]) end
 end
@@ -159,31 +154,6 @@ function machine.paste(text)
     natives.queue("key_up", KEYS.leftCtrl)
 end
 
-function machine.attach_monitor(name, blocks_wide, blocks_high, is_colour)
-    local scale = 1
-    local function size()
-        return math.floor((64 * blocks_wide - 20) / (6 * scale) + 0.5),
-            math.floor((64 * blocks_high - 20) / (9 * scale) + 0.5)
-    end
-    local width, height = size()
-    screens[name] = parts.screen.new(width, height, is_colour)
-    monitors[name] = screens[name].api
-    monitors[name].getTextScale = function() return scale end
-    monitors[name].setTextScale = function(new)
-        assert(new >= 0.5 and new <= 5 and new % 0.5 == 0, "Expected number in range 0.5-5")
-        if new == scale then return end
-        scale = new
-        screens[name]:resize(size())
-        natives.queue("monitor_resize", name)
-    end
-    natives.queue("peripheral", name)
-end
-
-function machine.detach_monitor(name)
-    monitors[name] = nil
-    natives.queue("peripheral_detach", name)
-end
-
 -- The glyph's code, and the colours of the glyph and of its background as the player sees them.
 function machine.cell(name, x, y)
     local cell = screens[name].rows[y][x]
@@ -196,6 +166,14 @@ function machine.text(name) return screens[name]:text() end
 function machine.picture(name) return screens[name]:picture() end
 function machine.has_default_palette(name) return screens[name]:has_default_palette() end
 function machine.set_label(new) label = new end
+function machine.set_id(new) id = new end
+function machine.notes() return peripherals.notes end
+function machine.switch_command_blocks_off() parts.commands.are_disabled = true end
+machine.attach_monitor, machine.detach_monitor = peripherals.attach_monitor, peripherals.detach
+machine.attach_speaker, machine.call_peripheral = peripherals.attach_speaker, peripherals.api.call
+machine.attach_shared_monitor = peripherals.attach_shared_monitor
+machine.report_resizes = peripherals.report_resizes
+machine.fill_slot, machine.build_gps = parts.turtle.fill_slot, parts.turtle.build_gps
 function machine.set_disk_capacity(bytes) disk.capacity = bytes end
 machine.run_tasks = parts.commands.run_tasks
 machine.read_file, machine.write_file = disk.read, disk.write

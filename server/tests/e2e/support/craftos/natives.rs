@@ -2,10 +2,12 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use futures_util::{SinkExt, StreamExt};
-use mlua::{BString, Function, IntoLua, Lua, Table, Value, Variadic};
+use mlua::{
+    BString, FromLua, Function, HookTriggers, IntoLua, Lua, Table, Value, Variadic, VmState,
+};
 use parking_lot::{Mutex, MutexGuard};
 use reqwest::header::HeaderMap;
 use tokio::sync::{Notify, mpsc};
@@ -20,10 +22,12 @@ const QUEUE_LIMIT: usize = 256;
 const SOCKET_LIMIT: usize = 4;
 const MESSAGE_LIMIT: usize = 128 * 1024;
 const SEND_LIMIT: usize = 512;
+const USUAL_TICK_RATE: f64 = 20.0;
+const YIELD_LIMIT: Duration = Duration::from_secs(7);
 
 /// One value of an event.
 #[derive(Debug, Clone)]
-enum Arg {
+pub enum Arg {
     Nil,
     Bool(bool),
     Number(f64),
@@ -45,6 +49,17 @@ impl IntoLua for Arg {
     }
 }
 
+impl FromLua for Arg {
+    fn from_lua(value: Value, _: &Lua) -> mlua::Result<Self> {
+        Ok(match value {
+            Value::String(bytes) => Self::Bytes(bytes.as_bytes().to_vec()),
+            Value::Boolean(truth) => Self::Bool(truth),
+            Value::Integer(number) => Self::Number(number as f64),
+            other => other.as_number().map_or(Self::Nil, Self::Number),
+        })
+    }
+}
+
 pub struct Natives {
     /// The one `host:port` that `http.rules` allows.
     allowed: String,
@@ -62,6 +77,14 @@ pub struct State {
     pub closed_by_panel: usize,
     /// How many of the next socket messages get lost.
     pub messages_to_lose: usize,
+    /// Shorter messages than this, such as heartbeats, are not among those.
+    pub shortest_lost_message: usize,
+    /// How many of the next messages that it sends get lost, as happens on a socket that has just opened.
+    pub sends_to_lose: usize,
+    /// How many sockets it has asked for.
+    pub sockets_opened: usize,
+    /// What `/tick rate` has been set to. Timers and `os.clock` count ticks.
+    pub tick_rate: Option<f64>,
     /// Cuts downloads of the program to so many bytes.
     pub cut_downloads_at: Option<usize>,
     /// The length of each socket message that has come.
@@ -72,6 +95,8 @@ pub struct State {
     sockets: HashMap<u32, mpsc::Sender<Message>>,
     tasks: JoinSet<()>,
     last_id: u32,
+    /// When the event that is being handled came.
+    busy_since: Option<Instant>,
 }
 
 impl State {
@@ -108,10 +133,29 @@ impl Natives {
                 .filter(|it| !it.stalled)
                 .and_then(|mut it| it.events.pop_front());
             match event {
-                Some(event) => dispatch.call(Variadic::from(event)).unwrap(),
+                Some(event) => {
+                    self.state.lock().busy_since = Some(Instant::now());
+                    dispatch.call::<()>(Variadic::from(event)).unwrap();
+                    self.state.lock().busy_since = None;
+                }
                 None => self.wake.notified().await,
             }
         }
+    }
+
+    /// Throws an error into code that has not yielded for 7 s, once.
+    pub fn limit_run_time(self: &Arc<Self>, lua: &Lua) {
+        let this = self.clone();
+        let check = move |_: &Lua, _: &mlua::debug::Debug| match this
+            .state
+            .lock()
+            .busy_since
+            .take_if(|since| since.elapsed() > YIELD_LIMIT)
+        {
+            Some(_) => Err(mlua::Error::runtime("Too long without yielding")),
+            None => Ok(VmState::Continue),
+        };
+        lua.set_global_hook(HookTriggers::new().every_nth_instruction(1_000_000), check).unwrap();
     }
 
     fn queue(&self, event: impl Into<Vec<Arg>>) {
@@ -232,7 +276,7 @@ impl Natives {
     fn survives(&self, length: usize) -> bool {
         let mut state = self.state.lock();
         state.message_lengths.push(length);
-        let survives = state.messages_to_lose == 0;
+        let survives = state.messages_to_lose == 0 || length < state.shortest_lost_message;
         state.messages_to_lose -= usize::from(!survives);
         survives
     }
@@ -242,6 +286,12 @@ impl Natives {
         let Some(socket) = self.state.lock().sockets.get(&id).cloned() else {
             return Some("attempt to use a closed file");
         };
+        if let mut state = self.state.lock()
+            && state.sends_to_lose > 0
+        {
+            state.sends_to_lose -= 1;
+            return None;
+        }
         let message = match is_binary {
             _ if data.len() > MESSAGE_LIMIT => return Some("Message is too large"),
             true => Message::binary(data.to_vec()),
@@ -260,7 +310,9 @@ impl Natives {
             this.connect(id, &url, headers, outgoing).await;
             this.state.lock().sockets.remove(&id);
         });
-        self.state.lock().sockets.insert(id, sender);
+        let mut state = self.state.lock();
+        state.sockets.insert(id, sender);
+        state.sockets_opened += 1;
         true
     }
 
@@ -276,19 +328,20 @@ impl Natives {
         let header_map =
             |headers: Headers| HeaderMap::try_from(&headers.unwrap_or_default()).unwrap();
 
-        native!("queue", |this, values: Variadic<Value>| {
-            let arg = |value: &Value| match value {
-                Value::String(bytes) => Arg::Bytes(bytes.as_bytes().to_vec()),
-                Value::Boolean(truth) => Arg::Bool(*truth),
-                Value::Integer(number) => Arg::Number(*number as f64),
-                other => other.as_number().map_or(Arg::Nil, Arg::Number),
-            };
-            this.queue(values.iter().map(arg).collect::<Vec<_>>());
+        native!("queue", |this, values: Variadic<Arg>| this.queue(values.to_vec()));
+        native!("after_ticks", |this, (ticks, event): (f64, String)| this.spawn(
+            async move |this, id| {
+                let seconds = ticks / this.state.lock().tick_rate.unwrap_or(USUAL_TICK_RATE);
+                tokio::time::sleep(Duration::from_secs_f64(seconds)).await;
+                this.queue([text(event), Arg::Number(id.into())]);
+            }
+        ));
+        let started = Instant::now();
+        native!("ticks", |this, _none: ()| {
+            (started.elapsed().as_secs_f64()
+                * this.state.lock().tick_rate.unwrap_or(USUAL_TICK_RATE))
+            .floor()
         });
-        native!("start_timer", |this, seconds: f64| this.spawn(async move |this, id| {
-            tokio::time::sleep(Duration::from_secs_f64(seconds.max(0.05))).await;
-            this.queue([text("timer"), Arg::Number(id.into())]);
-        }));
         native!("request", |this, (url, body, headers): (String, Option<BString>, Headers)| {
             this.spawn(async move |this, _| this.request(url, body, header_map(headers)).await)
         });
@@ -298,11 +351,8 @@ impl Natives {
             .send(id, data, is_binary));
         native!("close", |this, id: u32| drop(this.state.lock().sockets.remove(&id)));
 
-        let started = Instant::now();
-        table.set(
-            "seconds",
-            lua.create_function(move |_, ()| Ok(started.elapsed().as_secs_f64()))?,
-        )?;
+        let epoch = |_: &Lua, ()| Ok(UNIX_EPOCH.elapsed().unwrap().as_millis() as f64);
+        table.set("epoch", lua.create_function(epoch)?)?;
         let to_json =
             |_: &Lua, (value, empty_array)| Ok(json::serialise(&value, &empty_array)?.to_string());
         table.set("to_json", lua.create_function(to_json)?)?;

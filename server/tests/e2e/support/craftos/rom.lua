@@ -1,6 +1,29 @@
 -- The part of CraftOS that is written in Lua. It runs inside the computer, on its native APIs.
 
+local run_shell = (...).shell
+
 return function(_ENV)
+    local native, target = term, term
+    term = { nativePaletteColour = native.nativePaletteColour }
+    for name in pairs(native) do
+        term[name] = term[name] or function(...) return target[name](...) end
+    end
+    function term.current() return target end
+    function term.redirect(new)
+        local old = target
+        target = new
+        return old
+    end
+
+    -- Bytes above 127 are taken as Latin-1, and sent as UTF-8.
+    function textutils.urlEncode(text)
+        return (text:gsub("[^%w%-_. ]", function(character)
+            local byte = character:byte()
+            if byte < 128 then return ("%%%02X"):format(byte) end
+            return ("%%%02X%%%02X"):format(192 + math.floor(byte / 64), 128 + byte % 64)
+        end):gsub(" ", "+"))
+    end
+
     function os.pullEventRaw(filter) return coroutine.yield(filter) end
     function os.pullEvent(filter)
         local event = table.pack(os.pullEventRaw(filter))
@@ -15,8 +38,8 @@ return function(_ENV)
     local function new_line()
         local _, y = term.getCursorPos()
         local _, height = term.getSize()
-        if y >= height then term.scroll(1) end
         term.setCursorPos(1, math.min(y + 1, height))
+        if y >= height then term.scroll(1) end
     end
     function write(text)
         for word, gap in tostring(text):gmatch("(%S*)(%s?)") do
@@ -29,7 +52,11 @@ return function(_ENV)
             if gap == "\n" then new_line() else term.write(gap) end
         end
     end
-    function print(text) write(tostring(text or "") .. "\n") end
+    function print(...)
+        local values = table.pack(...)
+        for index = 1, values.n do values[index] = tostring(values[index]) end
+        write(table.concat(values, "\t") .. "\n")
+    end
     printError = print
     function read()
         local line = ""
@@ -78,58 +105,12 @@ return function(_ENV)
     end
     http.post = http.get
 
-    local function read_file(path)
-        local file = fs.open(path, "r")
-        return file and file.readAll()
-    end
-
-    local saved = textutils.unserialiseJSON(read_file("/.settings") or "{}")
+    local settings_file = fs.open("/.settings", "r")
+    local saved = settings_file and textutils.unserialiseJSON(settings_file.readAll()) or {}
     settings = {}
     function settings.get(name) return saved[name] end
     function settings.set(name, value) saved[name] = value end
     function settings.save() fs.open("/.settings", "w").write(textutils.serialiseJSON(saved)) end
 
-    local function run_source(source, name, ...)
-        local environment = setmetatable({ shell = {} }, { __index = _ENV })
-        for key, value in pairs(_ENV.shell_api) do environment.shell[key] = value end
-        local ok, problem = load(source, name, "t", environment)
-        if ok then ok, problem = pcall(ok, ...) end
-        if not ok then printError(problem) end
-        return ok
-    end
-
-    local function resolve(name)
-        for _, path in ipairs({ name, name .. ".lua", "/rom/programs/" .. name .. ".lua" }) do
-            if read_file(path) then return path end
-        end
-    end
-
-    local function run(...)
-        local words = {}
-        for word in table.concat({ ... }, " "):gmatch("%S+") do table.insert(words, word) end
-        if words[1] == "wget" and words[2] == "run" then
-            local response = http.get(words[3])
-            if not response then return print("Failed.") end
-            return run_source(response.readAll(), "wget", table.unpack(words, 4))
-        end
-        local path = words[1] and resolve(words[1])
-        if not path then return printError(words[1] and "No such program") end
-        return run_source(read_file(path), "@" .. path, table.unpack(words, 2))
-    end
-    shell_api = { run = run }
-
-    local function run_all(folder)
-        for _, name in ipairs(fs.isDir(folder) and fs.list(folder) or {}) do
-            run(folder .. "/" .. name)
-        end
-    end
-
-    print("CraftOS 1.9")
-    run_all("/rom/autorun")
-    if resolve("/startup") then run("/startup") end
-    run_all("/startup")
-    while true do
-        write("> ")
-        run(read())
-    end
+    run_shell(_ENV)
 end

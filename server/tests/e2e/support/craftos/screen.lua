@@ -33,7 +33,7 @@ end
 
 function screen:reset(width, height)
     self.x, self.y, self.fg, self.bg, self.blink = 1, 1, 0, 15, false
-    self.palette = setmetatable({}, { __index = DEFAULT_PALETTE })
+    self.palette, self.fractions = setmetatable({}, { __index = DEFAULT_PALETTE }), {}
     self:resize(width or self.width, height or self.height)
 end
 
@@ -71,10 +71,13 @@ function screen:make_api()
         end
     end
     function api.setPaletteColour(colour, r, g, b)
-        local function byte(part) return math.floor(part * 255 + 0.5) end
+        local function byte(part) return math.floor(part * 255 + 1e-9) end
         self.palette[slot_of(colour)] = g and byte(r) * 65536 + byte(g) * 256 + byte(b) or r
+        self.fractions[colour] = g and { r, g, b }
     end
+    -- The mod keeps the numbers that it was given, and rounds them only to draw.
     function api.getPaletteColour(colour)
+        if self.fractions[colour] then return table.unpack(self.fractions[colour]) end
         local r, g, b = channels(self.palette[slot_of(colour)])
         return r / 255, g / 255, b / 255
     end

@@ -10,6 +10,9 @@ use crate::core::clock::now;
 use crate::features::world::time::why_time_stands_still;
 use crate::game::saves::Save;
 
+const FREEZE_WARNING: &str =
+    "A freeze of over 5 s switches CC:Tweaked's computers off, and they boot again afterwards.";
+
 /// A note names this many chunks or blocks of each kind, and counts the rest.
 const MAX_NAMED: usize = 24;
 
@@ -282,10 +285,10 @@ impl Provenance {
                 format!("Source: live, as the game has confirmed it in {dimension} (age: 0 s).")
             }
             (Source::Stepping, None) => format!(
-                "Source: stepping, with {dimension} frozen and read live for each sample (age: 0 s)."
+                "Source: stepping, with {dimension} frozen and read live for each sample (age: 0 s). {FREEZE_WARNING}"
             ),
             (Source::Stepping, _) => format!(
-                "Source: stepping, with {dimension} frozen and saved for each sample (age: {age} s)."
+                "Source: stepping, with {dimension} frozen and saved for each sample (age: {age} s). {FREEZE_WARNING}"
             ),
             (_, Some(Save::Stale { why, .. })) => format!(
                 "{saved}, as last saved {} (age: {age} s). The game did not save for this read, so \
