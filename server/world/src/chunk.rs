@@ -1,5 +1,6 @@
 //! The blocks of one chunk, as saved since 1.18.
 
+mod cells;
 mod packed;
 
 use std::fmt::{self, Display};
@@ -8,9 +9,8 @@ use std::ops::RangeInclusive;
 
 use model::{BlockBox, BlockPos};
 
-pub(crate) use self::packed::Packed;
+pub(crate) use self::cells::Cells;
 use crate::nbt::{BYTE, COMPOUND, Cursor, INT, LIST, Malformed, STRING};
-use crate::palette::{Cell, Palette};
 
 /// The first data version with today's chunk layout, a snapshot of 1.18.
 const OLDEST_DATA_VERSION: i32 = 2844;
@@ -216,48 +216,4 @@ fn find_sections<'a>(list: &mut Cursor<'a>) -> Result<Vec<Section<'a>>, Malforme
         }
     }
     Ok(sections)
-}
-
-/// The cells of a box, x fastest, then z, then y.
-#[derive(Debug, Clone)]
-pub(crate) enum Cells {
-    /// Most sections are all air or all stone, and need no array in this form.
-    Uniform(Cell),
-    Mixed(Box<[Cell]>),
-}
-
-impl Section<'_> {
-    /// Decodes the blocks of `part`, which must be inside the section.
-    pub fn decode(&self, part: BlockBox, palette: &mut Palette) -> Result<Cells, Unknown> {
-        let Packed { entries: cells, longs, .. } = self.blocks(palette)?;
-        if let [only] = cells[..] {
-            return Ok(Cells::Uniform(only));
-        }
-        let whole = unpack(longs, &cells).ok_or_else(packed::mismatch)?;
-        if part.volume() == BLOCKS_PER_SECTION {
-            return Ok(Cells::Mixed(whole.into()));
-        }
-        let at = |BlockPos { x, y, z }| whole[((y & 15) << 8 | (z & 15) << 4 | x & 15) as usize];
-        Ok(Cells::Mixed(part.positions().map(at).collect()))
-    }
-}
-
-fn unpack(longs: &[[u8; 8]], palette: &[Cell]) -> Option<Vec<Cell>> {
-    let bits = palette.len().next_power_of_two().ilog2().max(4) as usize;
-    // An index never spans two longs; the bits left over are unused.
-    let per_long = 64 / bits;
-    if longs.len() != BLOCKS_PER_SECTION.div_ceil(per_long) {
-        return None;
-    }
-    let mut cells = Vec::with_capacity(longs.len() * per_long);
-    // Air and stone come in long runs, of which only the first long needs unpacking.
-    for run in longs.chunk_by(|a, b| a == b) {
-        let (start, indices) = (cells.len(), u64::from_be_bytes(run[0]));
-        for place in 0..per_long.min(BLOCKS_PER_SECTION - start) {
-            cells.push(*palette.get((indices >> (place * bits)) as usize & ((1 << bits) - 1))?);
-        }
-        (1..run.len()).for_each(|_| cells.extend_from_within(start..start + per_long));
-    }
-    cells.truncate(BLOCKS_PER_SECTION);
-    Some(cells)
 }

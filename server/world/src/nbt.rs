@@ -120,36 +120,62 @@ impl<'a> Cursor<'a> {
         Ok(&start[..start.len() - self.rest.len()])
     }
 
+    /// Inlined, so that only lists and compounds cost a call.
+    #[inline(always)]
     fn skip_within(&mut self, kind: Kind, depth: u32) -> Result<()> {
         self.tags_skipped += 1;
+        // Most tags are strings, and a branch is easier to predict than a jump by kind.
+        if kind == STRING {
+            return self.string().map(drop);
+        }
         let length = match kind {
             1 => 1,
             2 => 2,
             3 | 5 => 4,
             4 | 6 => 8,
             7 => self.length()?,
-            STRING => u16::from_be_bytes(self.array()?).into(),
             11 => self.length()?.saturating_mul(4),
             LONG_ARRAY => self.length()?.saturating_mul(8),
-            LIST if depth > 0 => {
-                let (kind, length) = self.list()?;
-                return (0..length).try_for_each(|_| self.skip_within(kind, depth - 1));
-            }
-            COMPOUND if depth > 0 => {
-                while let Some((kind, _)) = self.field()? {
-                    self.skip_within(kind, depth - 1)?;
-                }
+            LIST | COMPOUND if depth > 0 => {
+                let end = Self::after_children(self.rest, kind, depth - 1)?;
+                self.tags_skipped += end.tags_skipped;
+                self.rest = end.rest;
                 0
             }
             _ => return Err(Malformed),
         };
         self.take(length).map(drop)
     }
+
+    /// Walks with a cursor of its own, which can stay in registers.
+    fn after_children(payload: &'a [u8], parent: Kind, depth: u32) -> Result<Self> {
+        let mut cursor = Self::new(payload);
+        if parent == LIST {
+            let (kind, length) = cursor.list()?;
+            for _ in 0..length {
+                cursor.skip_within(kind, depth)?;
+            }
+        } else {
+            while let Some((kind, _)) = cursor.field()? {
+                cursor.skip_within(kind, depth)?;
+            }
+        }
+        Ok(cursor)
+    }
 }
 
 /// NBT's strings are in Java's modified UTF-8.
 pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     cesu8::from_java_cesu8(bytes).map_err(|_| Malformed)
+}
+
+/// As [`text`], but faster for the short names that a palette has thousands of.
+#[inline(always)]
+pub(crate) fn owned_text(bytes: &[u8]) -> Result<String> {
+    match bytes.utf8_chunks().next() {
+        Some(start) if start.invalid().is_empty() => Ok(start.valid().to_owned()),
+        _ => text(bytes).map(String::from),
+    }
 }
 
 /// Deserializes a whole document, after a scan has shown that it cannot exhaust the stack or the

@@ -1,12 +1,14 @@
 //! The distinct states of one read. Neighbouring chunks share most, so each is parsed only once.
 
+mod known;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use model::BlockState;
 
-use crate::nbt::{self, COMPOUND, Cursor, Kind, Malformed, STRING};
+use self::known::Known;
+use crate::nbt::{COMPOUND, Cursor, Kind, Malformed, STRING, owned_text};
 use crate::{Unknown, table};
 
 /// The game has some 30,000 states in all, and a large modpack few more in any one place.
@@ -26,8 +28,7 @@ pub(crate) struct Palette {
     pub states: Vec<Arc<BlockState>>,
     /// The ids whose properties the world leaves out, and the table does not have.
     pub without_defaults: BTreeSet<String>,
-    /// The cells that are already known, keyed by the stored bytes of their entry.
-    known: HashMap<Box<[u8]>, Cell>,
+    known: Known,
     bytes: usize,
     has_kinds_of_air: bool,
 }
@@ -46,7 +47,8 @@ impl Palette {
     /// The cell for the entry of a section's palette that `cursor` is at.
     pub fn read_entry(&mut self, cursor: &mut Cursor<'_>, kind: Kind) -> Result<Cell, Unknown> {
         let entry = cursor.skip(kind)?;
-        if let Some(&cell) = self.known.get(entry) {
+        let hash = self.known.hash(entry);
+        if let Some(cell) = self.known.get(hash, entry) {
             return Ok(cell);
         }
         self.bytes += entry.len() + size_of::<BlockState>();
@@ -61,14 +63,13 @@ impl Palette {
         if !is_air {
             self.states.push(Arc::new(state));
         }
-        self.known.insert(entry.into(), cell);
+        self.known.insert(hash, entry, cell);
         Ok(cell)
     }
 
     /// Up to 26.2 an entry is `{Name, Properties}`. In 26.3 it is `{id, properties}`, or an id that
     /// stands for the default state: bare, or under an empty key in a list of both.
     fn parse(&mut self, mut entry: Cursor<'_>, kind: Kind) -> Result<BlockState, Malformed> {
-        let owned = |bytes| nbt::text(bytes).map(String::from);
         let (mut id, mut properties, mut is_whole) = (None, BTreeMap::new(), false);
         match kind {
             STRING => id = Some(entry.string()?),
@@ -82,7 +83,7 @@ impl Palette {
                             while let Some((kind, name)) = entry.field()? {
                                 let value =
                                     (kind == STRING).then(|| entry.string()).ok_or(Malformed)??;
-                                properties.insert(owned(name)?, owned(value)?);
+                                properties.insert(owned_text(name)?, owned_text(value)?);
                             }
                         }
                         (kind, _) => _ = entry.skip(kind)?,
@@ -91,7 +92,7 @@ impl Palette {
             }
             _ => {}
         }
-        let mut state = BlockState { id: owned(id.ok_or(Malformed)?)?, properties };
+        let mut state = BlockState { id: owned_text(id.ok_or(Malformed)?)?, properties };
         match (!is_whole).then(|| table::properties(&state.id)) {
             Some(Some(properties)) => properties.complete(&mut state),
             Some(None) if state.properties.is_empty() => {

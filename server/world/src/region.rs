@@ -1,5 +1,6 @@
 //! The region container: 32 by 32 compressed chunks in 4 KiB sectors.
 
+mod inflater;
 mod listing;
 
 use std::fs::File;
@@ -12,6 +13,7 @@ use flate2::bufread::{GzDecoder, ZlibDecoder};
 use lz4_java_wrc::Lz4BlockInput;
 use model::UnixTime;
 
+use self::inflater::Inflater;
 pub use self::listing::{Archive, RegionPos, Stamp, stamp_of};
 use crate::nbt::{Cursor, LONG};
 use crate::{ChunkPos, Unknown};
@@ -24,6 +26,9 @@ pub const SLOTS: usize = 1024;
 
 /// A damaged region file must not be able to exhaust memory when inflated.
 const MAX_CHUNK_BYTES: u64 = 32 * 1024 * 1024;
+
+/// The compression that the game uses unless it is told otherwise.
+const ZLIB: u8 = 2;
 
 /// Set in the compression byte when the payload is in a `.mcc` file of its own.
 pub const EXTERNAL: u8 = 0x80;
@@ -41,13 +46,14 @@ pub(crate) struct Regions {
     /// Has the folder in place of the disk.
     archive: Option<Arc<dyn Archive>>,
     open: Option<((i32, i32), Option<File>)>,
+    inflater: Inflater,
     /// The last chunk that was read, inflated.
     nbt: Vec<u8>,
 }
 
 impl Regions {
     pub fn new(dir: PathBuf, archive: Option<Arc<dyn Archive>>) -> Self {
-        Self { dir, archive, open: None, nbt: Vec::new() }
+        Self { dir, archive, open: None, inflater: Inflater::default(), nbt: Vec::new() }
     }
 
     /// Passes the chunk's NBT to `decode`, and tells when the chunk was written.
@@ -61,24 +67,22 @@ impl Regions {
             return Ok((decode(&self.nbt)?, written));
         }
         let (mut attempts, mut failures) = (0, 0);
-        let mut location = self.header_entry(pos, 0)?;
+        let mut location = self.location(pos)?;
         loop {
             if location == 0 {
                 return Err(Unknown::Absent);
             }
             let loaded = self.load(pos, location);
+            let (new_location, written) = self.location_and_time(pos)?;
             // Uncompressed bytes carry no checksum, so only this shows that they were overwritten.
-            let has_moved =
-                std::mem::replace(&mut location, self.header_entry(pos, 0)?) != location;
+            let has_moved = std::mem::replace(&mut location, new_location) != location;
             let outcome = match loaded {
                 _ if has_moved => Err(Unknown::unreadable("the game keeps rewriting it")),
                 loaded => loaded.and_then(|()| decode(&self.nbt)),
             };
             (attempts, failures) = (attempts + 1, failures + u32::from(!has_moved));
             match outcome {
-                Ok(decoded) => {
-                    return Ok((decoded, UnixTime(self.header_entry(pos, SECTOR_BYTES)?.into())));
-                }
+                Ok(decoded) => return Ok((decoded, written.ok_or_else(cut_short)?)),
                 Err(Unknown::Unreadable(_) | Unknown::TooOld)
                     if failures < ATTEMPTS && attempts < ATTEMPTS_WHILE_MOVING => {}
                 Err(why) => return Err(why),
@@ -86,17 +90,27 @@ impl Regions {
         }
     }
 
-    /// The chunk's entry in the header table that starts at `table`: the locations or the
-    /// timestamps.
-    fn header_entry(&mut self, pos: ChunkPos, table: u64) -> Result<u32, Unknown> {
-        let slot = 4 * pos.slot() as u64;
-        Ok(u32::from_be_bytes(read_array(self.file(pos)?.ok_or(Unknown::Absent)?, table + slot)?))
+    fn location(&mut self, pos: ChunkPos) -> Result<u32, Unknown> {
+        let file = self.file(pos)?.ok_or(Unknown::Absent)?;
+        Ok(u32::from_be_bytes(read_array(file, 4 * pos.slot() as u64)?))
+    }
+
+    /// The time is missing if the file ends before it.
+    fn location_and_time(&mut self, pos: ChunkPos) -> Result<(u32, Option<UnixTime>), Unknown> {
+        let file = self.file(pos)?.ok_or(Unknown::Absent)?;
+        // They are a sector apart, and copying that costs less than a second call.
+        let mut buffer = [0; SECTOR_BYTES as usize + 4];
+        let (entries, _) = read_up_to(file, &mut buffer, 4 * pos.slot() as u64)?.as_chunks();
+        let entry = |index: usize| entries.get(index).copied().map(u32::from_be_bytes);
+        Ok((entry(0).ok_or_else(cut_short)?, entry(SLOTS).map(|time| UnixTime(time.into()))))
     }
 
     fn load(&mut self, pos: ChunkPos, location: u32) -> Result<(), Unknown> {
         let file = self.file(pos)?.ok_or(Unknown::Absent)?;
         let start = u64::from(location >> 8) * SECTOR_BYTES;
-        let [length @ .., compression] = read_array::<5>(file, start)?;
+        let mut buffer = [0; SECTOR_BYTES as usize];
+        let (&[length @ .., compression], beginning) =
+            read_up_to(file, &mut buffer, start)?.split_first_chunk::<5>().ok_or_else(cut_short)?;
         if compression & EXTERNAL != 0 {
             let payload = File::open(self.dir.join(format!("c.{}.{}.mcc", pos.x, pos.z)))?;
             return inflate(compression & !EXTERNAL, BufReader::new(payload), &mut self.nbt);
@@ -106,9 +120,12 @@ impl Regions {
         if !(1..=u64::from(location & 0xFF) * SECTOR_BYTES).contains(&length) {
             return Err(Unknown::unreadable("its length does not fit its sectors"));
         }
+        if let Some(payload) = beginning.get(..length as usize - 1) {
+            return self.inflater.inflate(compression, payload, &mut self.nbt);
+        }
         let mut payload = vec![0; length as usize - 1];
         file.read_exact_at(&mut payload, start + 5)?;
-        inflate(compression, &payload[..], &mut self.nbt)
+        self.inflater.inflate(compression, &payload, &mut self.nbt)
     }
 
     /// The file that holds `pos`. The game leaves empty ones around, which hold nothing.
@@ -137,11 +154,30 @@ fn read_array<const N: usize>(file: &File, offset: u64) -> io::Result<[u8; N]> {
     file.read_exact_at(&mut bytes, offset).map(|()| bytes)
 }
 
+/// Fills `buffer`, or as much of it as the file has bytes for.
+fn read_up_to<'a>(file: &File, buffer: &'a mut [u8], offset: u64) -> io::Result<&'a [u8]> {
+    let mut filled = 0;
+    while filled < buffer.len() {
+        match file.read_at(&mut buffer[filled..], offset + filled as u64) {
+            Ok(0) => break,
+            Ok(count) => filled += count,
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(&buffer[..filled])
+}
+
+/// In the words of `read_exact_at`, so that a file that ends early has one message.
+fn cut_short() -> Unknown {
+    Unknown::unreadable("failed to fill whole buffer")
+}
+
 /// Replaces `nbt` with a chunk's inflated payload.
 pub fn inflate(compression: u8, payload: impl BufRead, nbt: &mut Vec<u8>) -> Result<(), Unknown> {
     let stream: Box<dyn Read> = match compression {
         1 => Box::new(GzDecoder::new(payload)),
-        2 => Box::new(ZlibDecoder::new(payload)),
+        ZLIB => Box::new(ZlibDecoder::new(payload)),
         3 => Box::new(payload),
         4 => Box::new(Lz4BlockInput::new(payload)),
         other => return Err(Unknown::unreadable(format!("compression {other} is not known"))),

@@ -114,9 +114,10 @@ impl Sample {
             return None;
         }
         let section = section_of(pos);
-        self.state(match &self.parts[sections(self.area).index_of(section)] {
+        let cells = &self.parts[sections(self.area).index_of(section)];
+        self.state(match cells {
             Cells::Uniform(cell) => *cell,
-            Cells::Mixed(cells) => cells[part_in(self.area, section).index_of(pos)],
+            _ => cells.get(part_in(self.area, section).index_of(pos)),
         })
     }
 
@@ -140,18 +141,8 @@ impl Sample {
         let slot =
             |cell: Cell| (cell.0 as usize).min(self.palette.len()) + usize::from(cell == Cell::AIR);
         for (section, part) in sections(self.area).positions().zip(&self.parts) {
-            match part {
-                Cells::Uniform(cell) => counts[slot(*cell)] += part_in(self.area, section).volume(),
-                Cells::Mixed(cells) => {
-                    for row in cells.chunks(16) {
-                        // Unlike `all`, this has no early exit, and so is vectorised.
-                        match row.iter().fold(true, |is_even, cell| is_even & (*cell == row[0])) {
-                            true => counts[slot(row[0])] += row.len(),
-                            false => row.iter().for_each(|&cell| counts[slot(cell)] += 1),
-                        }
-                    }
-                }
-            }
+            let volume = part_in(self.area, section).volume();
+            part.count(volume, |cell, count| counts[slot(cell)] += count);
         }
         let air = (&**AIR, counts[slot(Cell::AIR)]);
         let solid = self.palette.iter().map(Arc::as_ref).zip(counts);
@@ -166,12 +157,8 @@ impl Sample {
         let wants_air = wanted(&AIR);
         let wants: Vec<_> = self.palette.iter().map(|state| wanted(state)).collect();
         let cells = sections(self.area).positions().zip(&self.parts).flat_map(|(section, part)| {
-            part_in(self.area, section).positions().enumerate().map(
-                move |(index, pos)| match part {
-                    Cells::Uniform(cell) => (pos, *cell),
-                    Cells::Mixed(cells) => (pos, cells[index]),
-                },
-            )
+            let positions = part_in(self.area, section).positions();
+            positions.enumerate().map(move |(place, pos)| (pos, part.get(place)))
         });
         cells
             .filter(move |(_, cell)| wants.get(cell.0 as usize).copied().unwrap_or(wants_air))

@@ -1,5 +1,6 @@
 //! Writes small worlds as the game does, and reads them back through the public interface.
 
+mod fast_paths;
 mod formats;
 
 use std::fs::{self, File};

@@ -14,7 +14,7 @@ const BIOMES_PER_SECTION: usize = 64;
 /// A palette, and an index into it for each place.
 pub(crate) struct Packed<'a, T> {
     pub entries: Vec<T>,
-    pub(super) longs: &'a [[u8; 8]],
+    longs: &'a [[u8; 8]],
     bits: usize,
 }
 
@@ -34,9 +34,10 @@ impl<'a, T> Packed<'a, T> {
                 (LIST, b"palette") => {
                     let (kind, length) =
                         Some(fields.list()?).filter(|it| it.1 <= places).ok_or_else(mismatch)?;
-                    entries = (0..length)
-                        .map(|_| read_entry(&mut fields, kind))
-                        .collect::<Result<_, _>>()?;
+                    entries = Vec::with_capacity(length);
+                    for _ in 0..length {
+                        entries.push(read_entry(&mut fields, kind)?);
+                    }
                 }
                 (LONG_ARRAY, b"data") => longs = fields.longs()?,
                 (kind, _) => _ = fields.skip(kind)?,
@@ -70,6 +71,27 @@ impl<'a, T> Packed<'a, T> {
     /// The entry at each place of a section's blocks, in order.
     pub fn each_block(&self) -> impl Iterator<Item = Option<&T>> {
         (0..BLOCKS_PER_SECTION).map(|place| self.get(place))
+    }
+
+    /// The index at each place of a section's blocks, unless one has no entry.
+    pub(super) fn unpack(&self) -> Option<Vec<u16>> {
+        // An index never spans two longs; the bits left over are unused.
+        let (per_long, mask) = (64 / self.bits, (1 << self.bits) - 1);
+        let mut indices = Vec::with_capacity(self.longs.len() * per_long);
+        // Air and stone come in long runs, of which only the first long needs unpacking.
+        for run in self.longs.chunk_by(|a, b| a == b) {
+            let (start, long) = (indices.len(), u64::from_be_bytes(run[0]));
+            indices.extend((0..per_long).map(|place| (long >> (place * self.bits)) as u16 & mask));
+            // Each copy doubles what there is to copy from.
+            let end = start + run.len() * per_long;
+            while indices.len() < end {
+                indices.extend_from_within(start..indices.len().min(start + end - indices.len()));
+            }
+        }
+        indices.truncate(BLOCKS_PER_SECTION);
+        // Unlike `all`, this has no early exit, and so is vectorised.
+        let highest = indices.iter().copied().fold(0, u16::max);
+        (usize::from(highest) < self.entries.len()).then_some(indices)
     }
 }
 

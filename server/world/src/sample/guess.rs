@@ -6,7 +6,6 @@ use model::{BlockPos, BlockState};
 
 use super::{AIR, Sample, StoredData, part_in, section_of, sections};
 use crate::BlockData;
-use crate::chunk::Cells;
 use crate::palette::Cell;
 
 impl Sample {
@@ -25,12 +24,7 @@ impl Sample {
         let section = section_of(pos);
         let (part, cells) =
             (part_in(self.area, section), &mut self.parts[sections(self.area).index_of(section)]);
-        if let Cells::Uniform(all) = *cells {
-            *cells = Cells::Mixed(vec![all; part.volume()].into());
-        }
-        if let Cells::Mixed(cells) = cells {
-            cells[part.index_of(pos)] = cell;
-        }
+        cells.set(part.volume(), part.index_of(pos), cell);
     }
 
     pub(crate) fn has_data(&self, pos: BlockPos) -> bool {
