@@ -31,7 +31,13 @@ pub fn decode(report: &mut Report) {
         began.elapsed().as_secs_f64() * 1000.0
     };
     let (ours, theirs) = (0..101).map(|_| (timed(count_ours), timed(count_with_fastanvil))).unzip();
-    report.row(work, "ms", median(ours), ("`fastanvil` 0.32", median(theirs)), Target::AtMost(0.2));
+    report.row(
+        work,
+        "ms",
+        median(ours),
+        ("`fastanvil` 0.32", median(theirs)),
+        Target::AtMost(1.0 / 8.0),
+    );
 }
 
 fn count_ours(world: &Path) -> usize {
