@@ -67,3 +67,31 @@ need_check_python() {
     "$PYTHON" -m pip install --quiet --root-user-action ignore "${packages[@]}" >&2
     echo "${packages[*]}" >"$env/packages"
 }
+
+# Puts conda-forge's packages on PATH, in a folder of this name. A changed list needs a new name.
+need_conda_programs() {
+    local env=$CACHE/$1
+    shift
+    if [ ! -f "$env/installed" ]; then
+        has micromamba || { echo "micromamba is missing. It installs: $*" >&2; return 1; }
+        rm -rf "$env"
+        micromamba create -y -q -p "$env" -c conda-forge "$@" >&2 || return 1
+        touch "$env/installed"
+    fi
+    export PATH=$PATH:$env/bin
+}
+
+# Puts promtool on PATH. Its package is only unpacked, since installing it would start Prometheus.
+need_promtool() {
+    local folder=$CACHE/promtool
+    export PATH=$PATH:$folder/usr/bin
+    has promtool && return 0
+    mkdir -p "$folder"
+    (
+        cd "$folder"
+        download() { apt-get download -qq promtool 2>/dev/null || apt-get download -qq prometheus; }
+        download || { apt-get update -qq && download; }
+        dpkg --extract ./*.deb .
+        rm ./*.deb
+    ) >&2
+}

@@ -44,6 +44,9 @@ fn main() -> Result<()> {
     set_cfg("has_real_data", is_set("BLOCKDECK_REAL_DATA"));
     set_cfg("has_browser", is_set("BLOCKDECK_CHROMEDRIVER") && has_islands);
     set_cfg("has_axe", is_set("BLOCKDECK_AXE"));
+    set_cfg("has_promtool", is_set("BLOCKDECK_PROMTOOL"));
+    set_cfg("has_ntfy", is_set("BLOCKDECK_NTFY"));
+    set_cfg("has_faketime", which::which("faketime").is_ok());
     set_cfg("has_nginx", which::which("nginx").is_ok());
     set_cfg("has_programs", ["vim", "htop", "lynx"].iter().all(|it| which::which(it).is_ok()));
     Ok(())

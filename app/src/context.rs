@@ -66,8 +66,7 @@ impl PageContext {
 
     /// A time in the user's zone, as `strftime` writes it.
     pub(crate) fn format_time(&self, time: UnixTime, format: &str) -> String {
-        let time = jiff::Timestamp::from_second(time.0).unwrap_or_default();
-        time.to_zoned_datetime(self.zone.clone()).strftime(format).to_string()
+        format_in(&self.zone, time, format)
     }
 
     /// A date and a time in the user's zone, with that zone.
@@ -98,6 +97,12 @@ impl PageContext {
             _ => None,
         }
     }
+}
+
+/// A time in `zone`, as `strftime` writes it.
+pub(crate) fn format_in(zone: &TimeZone, time: UnixTime, format: &str) -> String {
+    let time = jiff::Timestamp::from_second(time.0).unwrap_or_default();
+    time.to_zoned_datetime(zone.clone()).strftime(format).to_string()
 }
 
 /// How far the rendering has come with a refused form. Views are built in the order of the page.

@@ -3,6 +3,7 @@
 mod agents;
 mod arena;
 mod audit;
+mod automation;
 mod backups;
 mod blueprints;
 mod console;
@@ -22,11 +23,11 @@ use hydration_context::SsrSharedContext;
 use leptos::prelude::*;
 use model::arena::{Group, Leaderboard, Mirror, ResumeRequest, Run};
 use model::{
-    Account, AgentActivity, AuditEntry, BackupInfo, BackupStatus, BlueprintDetail, BlueprintInfo,
-    Computer, ConsoleFilter, CrashList, CrashReport, Error, FoundLines, GearHistory, Gift, IpBan,
-    Item, ItemPage, Job, ListCrashReports, ListPlayers, LogMatches, Player, PlayerList, Profile,
-    RestoreInfo, Result, SearchItems, SearchLogs, TerminalInfo, TerminalName, TokenInfo,
-    TurtleReport, WorldView,
+    Account, AgentActivity, AlertOverview, AuditEntry, BackupInfo, BackupStatus, BlueprintDetail,
+    BlueprintInfo, Computer, ConsoleFilter, CrashList, CrashReport, Error, FoundLines, GearHistory,
+    Gift, IpBan, Item, ItemPage, Job, ListCrashReports, ListPlayers, LogMatches, Player,
+    PlayerList, Profile, RestoreInfo, Result, Schedule, SearchItems, SearchLogs, TerminalInfo,
+    TerminalName, TokenInfo, TurtleReport, WorldView,
 };
 
 use self::agents::AgentsPage;
@@ -34,6 +35,7 @@ pub use self::arena::RunView;
 use self::arena::{ArenaPage, GroupPage, ResumeRequestPage, RunPage};
 use self::audit::AuditPage;
 pub use self::audit::AuditQuery;
+use self::automation::AutomationPage;
 use self::backups::BackupsPage;
 use self::blueprints::{BlueprintPage, BlueprintsPage};
 use self::console::{ConsoleFrame, ConsolePage, CrashListPage, CrashReportPage, LogSearchPage};
@@ -111,6 +113,8 @@ pub enum Page {
     World { query: WorldQuery, view: Option<Result<WorldView>>, online: Vec<String> },
     /// What agents are doing, and their tokens. `url` is the panel's address for MCP clients.
     Agents { activity: AgentActivity, tokens: Vec<TokenInfo>, url: String },
+    /// The schedules and the alerts. `url` is the panel's address for Prometheus.
+    Automation { schedules: Vec<Schedule>, alerts: AlertOverview, url: String },
     /// One page of the audit log.
     Audit { query: AuditQuery, entries: Vec<AuditEntry> },
     /// The accounts that the user may manage: all of them, or only their own. Only an admin is
@@ -193,6 +197,9 @@ fn page_view(page: Page) -> AnyView {
         Page::World { query, view, online } => view! { <WorldPage query view online /> }.into_any(),
         Page::Agents { activity, tokens, url } => {
             view! { <AgentsPage activity tokens url /> }.into_any()
+        }
+        Page::Automation { schedules, alerts, url } => {
+            view! { <AutomationPage schedules alerts url /> }.into_any()
         }
         Page::Audit { query, entries } => view! { <AuditPage query entries /> }.into_any(),
         Page::Settings { accounts, has_skins } => {

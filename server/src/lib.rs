@@ -5,10 +5,14 @@
 
 mod cli;
 mod environment;
+mod http_client;
 mod logging;
 mod mcp;
 mod mojang;
+#[cfg(test)]
+mod reference;
 mod web;
+mod webhooks;
 
 use std::process::ExitCode;
 use std::time::Duration;

@@ -5,7 +5,7 @@ pub mod arena;
 pub mod link;
 mod schema;
 mod server;
-mod tools;
+pub mod tools;
 
 use axum::Router;
 use panel::Panel;

@@ -7,7 +7,7 @@ use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, StreamExt, stream};
 use model::{Error, ErrorCode, Result, quoted};
 use panel::{Download, Mojang};
-use reqwest::{Client, Response, redirect};
+use reqwest::{Client, Response};
 use url::Url;
 
 const DOMAINS: [&str; 2] = [".mojang.com", ".minecraft.net"];
@@ -44,10 +44,9 @@ impl MojangClient {
 
     async fn send(&self, url: &str) -> Result<Response> {
         let client = self.client.get_or_init(|| {
-            #[allow(deprecated, reason = "the program is built with this one provider")]
-            let _ = rustls::crypto::ring::default_provider().install_default();
-            let builder = Client::builder().connect_timeout(TIMEOUT).read_timeout(TIMEOUT);
-            builder.redirect(redirect::Policy::none()).build().map_err(unreachable)
+            let builder =
+                crate::http_client::builder(true).connect_timeout(TIMEOUT).read_timeout(TIMEOUT);
+            builder.build().map_err(unreachable)
         });
         let response = client.clone()?.get(self.address(url)?).send().await;
         response.and_then(Response::error_for_status).map_err(unreachable)

@@ -26,6 +26,8 @@ use tokio_util::sync::CancellationToken;
 use tower_http::auth::AsyncRequireAuthorizationLayer;
 
 pub use self::addresses::Addresses;
+#[cfg(test)]
+pub use self::api::openapi::document as openapi_document;
 
 /// What every handler can reach.
 #[derive(Clone)]

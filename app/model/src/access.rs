@@ -7,6 +7,8 @@ pub enum Permission {
     View,
     /// See everyone whom the server knows, with their positions and inventories.
     ViewPlayers,
+    /// Read the figures for Prometheus.
+    ReadMetrics,
     /// Read the console.
     ReadConsole,
     /// Kick, ban, pardon and whitelist.
@@ -41,6 +43,34 @@ pub enum Permission {
     Administer,
 }
 
+impl Permission {
+    /// Who has it, in words that complete "This takes …".
+    pub fn holders(self) -> &'static str {
+        use Permission::*;
+        match self {
+            View => "an account",
+            ReadMetrics => "an account, or a token with the role metrics",
+            ViewPlayers => "a viewer's, a moderator's or an admin's account",
+            ReadConsole | Moderate => "a moderator's or an admin's account",
+            ReadWorld => "an account other than a guest's, or an observer's or a builder's token",
+            EditWorld => "a builder's token or an admin's account",
+            ReadLog => "an observer's or a builder's token, or a moderator's or an admin's account",
+            RequestCommand => "an observer's or a builder's token, or an admin's account",
+            TellPlayer => "a token that an admin has allowed to message players",
+            ServeAsProbe => "a computer that an admin has paired as a probe",
+            PlayArena => "a contestant's token or an admin's account",
+            UseTerminals => "a paired computer's token or an admin's account",
+            FetchSetup | Pair => "a pairing code from the Terminals page",
+            ServeAsTurtle => "a paired computer's token",
+            ProgramComputers => {
+                "an admin's account, or a token that an admin has allowed to run programs on the Agents page"
+            }
+            ServePrograms => "a computer that an admin has granted programs",
+            Administer => "an admin's account",
+        }
+    }
+}
+
 word_enum!(
     /// What a person with an account may do.
     Role, "a role" {
@@ -60,6 +90,7 @@ impl Role {
     pub fn allows(self, permission: Permission) -> bool {
         use Permission::*;
         match self {
+            _ if permission == ReadMetrics => true,
             Self::Admin => {
                 !matches!(permission, Pair | ServeAsProbe | ServeAsTurtle | ServePrograms)
             }
@@ -84,6 +115,8 @@ word_enum!(
         Builder = "builder",
         /// Plays in the arena, and nothing else.
         Contestant = "contestant",
+        /// Reads `/metrics`, and nothing else.
+        Metrics = "metrics",
     }
 );
 
@@ -95,6 +128,12 @@ impl AgentRole {
             Self::Observer => matches!(permission, ReadWorld | ReadLog | RequestCommand),
             Self::Builder => permission == EditWorld || Self::Observer.allows(permission),
             Self::Contestant => permission == PlayArena,
+            Self::Metrics => permission == ReadMetrics,
         }
+    }
+
+    /// Whether a token's limits apply to this role. A token can only change between such roles.
+    pub fn has_limits(self) -> bool {
+        matches!(self, Self::Observer | Self::Builder)
     }
 }

@@ -4,6 +4,7 @@
 
 mod accounts;
 mod agents;
+mod alerts;
 mod backups;
 mod blocks;
 mod blueprints;
@@ -20,6 +21,7 @@ mod map;
 mod players;
 mod programs;
 mod restores;
+mod schedules;
 mod search;
 mod sockets;
 mod status;
@@ -28,6 +30,7 @@ mod world_page;
 
 pub use self::accounts::*;
 pub use self::agents::*;
+pub use self::alerts::*;
 pub use self::backups::*;
 pub use self::blocks::*;
 pub use self::blueprints::*;
@@ -44,6 +47,7 @@ pub use self::map::*;
 pub use self::players::*;
 pub use self::programs::*;
 pub use self::restores::*;
+pub use self::schedules::*;
 pub use self::search::*;
 pub use self::sockets::*;
 pub use self::status::*;

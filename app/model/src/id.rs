@@ -30,6 +30,8 @@ ids! {
     BlueprintId,
     /// Names a paired computer. This is the panel's number for it, not the game's.
     ComputerId,
+    /// Names a place to which alerts are sent.
+    DestinationId,
     /// Names an edit.
     EditId,
     /// Names a stored give.
@@ -42,6 +44,8 @@ ids! {
     RestoreId,
     /// Names the return of one stack to its player.
     ReturnId,
+    /// Names a schedule.
+    ScheduleId,
     /// Names an agent's token without revealing it.
     TokenId,
     /// Names a world that the panel has served.

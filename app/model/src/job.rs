@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::text::word_enum;
-use crate::{JobId, UnixTime};
+use crate::{Error, ErrorBody, JobId, UnixTime};
 
 word_enum!(
     /// How far a job has come.
@@ -38,4 +38,12 @@ pub struct Job {
     pub actor: String,
     /// When it was started.
     pub started_at: UnixTime,
+}
+
+impl Job {
+    /// Why it has failed, if it has.
+    pub fn error(&self) -> Option<Error> {
+        let result = self.result.as_ref().filter(|_| self.state == JobState::Failed)?;
+        Some(ErrorBody::deserialize(result).ok()?.error)
+    }
 }

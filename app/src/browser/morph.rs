@@ -50,6 +50,11 @@ pub fn morph(old: &Element, new: &Element, notices: Notices) {
     if old.has_attribute("data-component") {
         return;
     }
+    // A refused form has the user's choices as its defaults, and new defaults would replace them.
+    let is_refused = || old.closest("form").ok()??.query_selector("[data-refused]").ok()?;
+    if notices == Notices::Keep && old.tag_name() == "SELECT" && is_refused().is_some() {
+        return;
+    }
     morph_attributes(old, new, notices);
     let (mut unmatched, wanted) = (children(old), children(new));
     unmatched.retain(|(identity, node)| {

@@ -25,7 +25,7 @@ pub use self::badge::{Badge, PlayerBadges};
 pub use self::box_fields::{BoxFields, DimensionSelect};
 pub use self::card::{Card, NoticeCard};
 pub use self::client_configs::{ClientConfigs, NewTokenCard};
-pub use self::fields::{Checkbox, Confirmation, Field, FormError, Hidden, Select};
+pub use self::fields::{Checkbox, Confirmation, Field, FormError, Hidden, Select, TextArea};
 pub use self::form::{ActionForm, ConfirmedForm, Foldout};
 pub use self::job::JobStatus;
 pub use self::layout::{Document, Frame, Layout};

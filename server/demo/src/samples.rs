@@ -13,7 +13,7 @@ use crate::world::village::{AGENT_PLOT, FLOOR};
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Makes a builder's token for the agent's plot, builds an arch there with it, and gives the token.
-/// Then it turns backups on.
+/// Then it turns backups on, and adds a schedule.
 pub async fn add(url: &str, password: &str) -> Result<String> {
     let client = http_client()?;
     let post = |path| client.post(format!("{url}{path}"));
@@ -32,6 +32,13 @@ pub async fn add(url: &str, password: &str) -> Result<String> {
     send(post("/api/blocks/set").bearer_auth(token), edit).await?;
     let backups = client.put(format!("{url}/api/backup-settings")).basic_auth(USER, Some(password));
     backups.json(&json!({ "enabled": true })).send().await?.error_for_status()?;
+    let tip = json!({
+        "name": "Hourly tip",
+        "cron": "0 * * * *",
+        "zone": "UTC",
+        "task": { "kind": "broadcast", "message": "The redstone clock is east of the village." },
+    });
+    send(post("/api/schedules").basic_auth(USER, Some(password)), tip).await?;
     Ok(token.to_owned())
 }
 

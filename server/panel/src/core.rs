@@ -19,3 +19,4 @@ pub mod runner;
 pub mod secret;
 pub mod supervisor;
 pub mod throttle;
+pub mod webhooks;

@@ -4,6 +4,7 @@
 
 pub mod accounts;
 pub mod agents;
+pub mod alerts;
 pub mod arena;
 pub mod backups;
 pub mod blueprints;
@@ -15,7 +16,9 @@ pub mod faces;
 pub mod history;
 pub mod items;
 pub mod map;
+pub mod metrics;
 pub mod players;
+pub mod schedules;
 pub mod search;
 pub mod self_test;
 pub mod sign_in;
@@ -34,6 +37,7 @@ use tokio_util::sync::CancellationToken;
 
 use self::accounts::Accounts;
 use self::agents::Agents;
+use self::alerts::{Alerts, Watcher};
 use self::arena::Arena;
 use self::backups::Backups;
 use self::blueprints::Blueprints;
@@ -45,7 +49,9 @@ use self::faces::Faces;
 use self::history::History;
 use self::items::Items;
 use self::map::Map;
+use self::metrics::Metrics;
 use self::players::Players;
+use self::schedules::Schedules;
 use self::search::Searches;
 use self::self_test::SelfTest;
 use self::sign_in::SignIn;
@@ -77,6 +83,7 @@ pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
         .feature(Items::register)
         .feature(Agents::register)
         .feature(Accounts::register)
+        .feature(Alerts::register)
         .feature(Arena::register)
         .feature(AuditLog::register)
         .feature(Computers::register)
@@ -85,7 +92,9 @@ pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
         .feature(History::register)
         .feature(Jobs::register)
         .feature(Map::register)
+        .feature(Metrics::register)
         .feature(Players::register)
+        .feature(Schedules::register)
         .feature(SelfTest::register)
         .feature(StatusFeature::register)
         .feature(Terminals::register)
@@ -95,6 +104,7 @@ pub static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
 /// The features of one panel. Those that are named here are also used outside an action.
 pub struct Features {
     pub accounts: Arc<Accounts>,
+    pub alerts: Arc<Alerts>,
     pub backups: Arc<Backups>,
     pub edits: Arc<Edits>,
     pub sign_in: Arc<SignIn>,
@@ -105,7 +115,9 @@ pub struct Features {
     history: Arc<History>,
     map: Arc<Map>,
     players: Arc<Players>,
+    schedules: Arc<Schedules>,
     tokens: Arc<Tokens>,
+    watcher: Arc<Watcher>,
     all: Vec<AnyFeature>,
 }
 
@@ -196,7 +208,35 @@ impl Features {
             players.clone(),
         ));
 
+        let schedules = Arc::new(Schedules {
+            db: db.clone(),
+            events: events.clone(),
+            game: game.clone(),
+            accounts: accounts.clone(),
+            backups: backups.clone(),
+            players: players.clone(),
+            running: Default::default(),
+        });
+        let alerts = Arc::new(Alerts::new(settings, db.clone(), events.clone()).await?);
+        let watcher = Arc::new(Watcher {
+            game: game.clone(),
+            jobs: jobs.clone(),
+            history: history.clone(),
+            schedules: schedules.clone(),
+            data_dir: settings.data_dir.clone(),
+            memory: Default::default(),
+        });
+        let metrics = Metrics {
+            game: game.clone(),
+            jobs: jobs.clone(),
+            backups: backups.clone(),
+            history: history.clone(),
+        };
+
         let all: Vec<AnyFeature> = vec![
+            alerts.clone(),
+            Arc::new(metrics),
+            schedules.clone(),
             accounts.clone(),
             Arc::new(agents),
             // Its handlers take `&Arc<Self>`, since its transactions outlive their calls.
@@ -234,7 +274,10 @@ impl Features {
             history,
             map,
             players,
+            alerts,
+            schedules,
             tokens,
+            watcher,
             all,
         })
     }
@@ -255,11 +298,13 @@ impl Features {
 
     /// Starts the features' background loops.
     pub fn start(&self, runner: &Runner, loops: &Supervisor) {
+        self.alerts.start(&self.watcher, runner, loops);
         self.arena.start(loops);
         self.backups.start(runner, loops);
         self.history.start(loops);
         self.map.start(loops);
         self.players.start(runner, loops);
+        self.schedules.start(runner, loops);
         self.tokens.start(loops);
     }
 }

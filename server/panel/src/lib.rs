@@ -30,6 +30,7 @@ pub use crate::core::registry::{Endpoint, Entry, FormEndpoint, RouteEndpoint, To
 use crate::core::runner::Runner;
 use crate::core::supervisor::Supervisor;
 pub use crate::core::throttle::LogThrottle;
+pub use crate::core::webhooks::{WebhookRequest, WebhookResponse, Webhooks};
 pub use crate::features::accounts::FirstAdmin;
 pub use crate::features::arena::{ReadRecord, Spectate, Spectator};
 pub use crate::features::backups::{BackUpNow, verify_backups};
@@ -67,6 +68,8 @@ pub struct Settings {
     pub client_jar: Option<PathBuf>,
     /// The way to Mojang's servers, for icons and skins.
     pub mojang: Option<Arc<dyn Mojang>>,
+    /// The way to the services that take alerts.
+    pub webhooks: Option<Arc<dyn Webhooks>>,
     /// RCON settings that win over that folder's.
     pub rcon: RconOverrides,
     /// The system user for the terminals.
@@ -192,7 +195,8 @@ impl Panel {
             );
             self.game.run_due_rollbacks().await
         };
-        let problem = match timeout(STOP_TIMEOUT, clean_up).await {
+        let last_alerts = timeout(STOP_TIMEOUT, self.features.alerts.wait_until_idle());
+        let problem = match tokio::join!(timeout(STOP_TIMEOUT, clean_up), last_alerts).0 {
             Ok(Ok(())) => return,
             Ok(Err(error)) => error.message,
             Err(_) => "The game did not answer in time.".to_owned(),

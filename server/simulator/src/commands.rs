@@ -158,6 +158,7 @@ fn parse(parser: &mut Parser) -> Parsed<Action> {
         "say" => players::say(parser),
         "seed" => server::seed(),
         "setblock" => blocks::setblock(parser),
+        "stop" => server::stop(),
         "tell" | "msg" | "w" => players::tell(parser),
         "tick" if parser.mode == Mode::Carpet1_20 => time::carpet_tick(parser),
         "tick" if parser.mode != Mode::V1_20 => time::tick(parser),

@@ -12,6 +12,7 @@ use url::Url;
 
 use crate::mojang::MojangClient;
 use crate::web::Addresses;
+use crate::webhooks::WebhookClient;
 
 const DEFAULT_BIND: &str = "127.0.0.1:3000";
 
@@ -112,6 +113,7 @@ impl Options {
             is_simulated: self.simulated,
             client_jar: self.client_jar.clone(),
             mojang: Some(Arc::new(MojangClient::new(self.mojang_url.clone()))),
+            webhooks: Some(Arc::new(WebhookClient)),
             rcon: crate::environment::rcon_overrides()?,
             session_user: self.session_user.clone(),
             unconfined_browser: self.unconfined_browser,

@@ -12,7 +12,7 @@ pub enum TokenCommand {
     Create {
         /// Who it is for
         name: Label,
-        /// observer, builder or contestant
+        /// observer, builder, contestant, or metrics for Prometheus
         #[arg(long, default_value_t = AgentRole::Observer)]
         role: AgentRole,
         /// Where a builder may edit: two corners, such as --bounds 0,60,0 31,90,31

@@ -16,6 +16,7 @@ use tokio::time::timeout;
 use url::Url;
 
 use crate::environment::variable;
+use crate::http_client;
 
 const DEFAULT_URL: &str = "http://127.0.0.1:3000";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -39,7 +40,10 @@ impl PanelLink {
         let token = variable("BLOCKDECK_TOKEN")?.context(
             "Set BLOCKDECK_TOKEN to a token from the Agents page, or from: blockdeck token create NAME",
         )?;
-        let (http, origin) = (http_client(&url)?, url.origin().ascii_serialization());
+        // A proxy from the environment would be handed the token.
+        let http =
+            http_client::builder(url.scheme() == "https").no_proxy().pool_max_idle_per_host(0);
+        let (http, origin) = (http.build()?, url.origin().ascii_serialization());
         Ok(Self { http, origin, token: token.trim().to_owned() })
     }
 
@@ -110,13 +114,4 @@ impl PanelLink {
             ),
         }
     }
-}
-
-fn http_client(url: &Url) -> reqwest::Result<reqwest::Client> {
-    #[allow(deprecated, reason = "the other provider adds minutes to every build")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    // A proxy from the environment would be handed the token.
-    let builder = reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0);
-    // Plain HTTP must also work on a machine that has no certificates.
-    if url.scheme() == "http" { builder.tls_certs_only([]).build() } else { builder.build() }
 }

@@ -19,10 +19,10 @@ use axum::routing::get;
 use model::action::{Action, path_word};
 use model::{
     AgentActivity, CommandTurtle, ComputerId, DownloadIcons, ErrorCode, GetAgentActivity,
-    GetGearHistory, GetHistory, GetProfile, GetSkins, GetVitals, ListAccounts, ListAudit,
-    ListComputers, ListEdits, ListGifts, ListIpBans, ListJobs, ListLogEvents, ListOnline,
-    ListPlayers, ListTerminals, ListTokens, Notice, Period, Result, SearchItems, TurtleReport,
-    TurtleVerb, ViewSnapshot,
+    GetAlerts, GetGearHistory, GetHistory, GetProfile, GetSkins, GetVitals, ListAccounts,
+    ListAudit, ListComputers, ListEdits, ListGifts, ListIpBans, ListJobs, ListLogEvents,
+    ListOnline, ListPlayers, ListSchedules, ListTerminals, ListTokens, Notice, Period, Result,
+    SearchItems, TurtleReport, TurtleVerb, ViewSnapshot,
 };
 use panel::OpenScreen;
 use serde::Deserialize;
@@ -54,6 +54,7 @@ pub fn routes() -> Router<App> {
         .route("/turtles/{id}", get(turtle))
         .route("/world", get(world))
         .route("/agents", get(agents))
+        .route("/automation", get(automation))
         .route("/audit", get(audit))
         .route("/settings", get(settings))
         .merge(arena::routes())
@@ -223,6 +224,17 @@ async fn agents(request: PageRequest, Query(which): Query<ListEdits>) -> Respons
         Ok(Page::Agents {
             activity: AgentActivity { edits: request.run(which).await?, ..activity },
             tokens: request.run(ListTokens {}).await?,
+            url: request.session.app.addresses.outside_url(),
+        })
+    };
+    request.show(page.await)
+}
+
+async fn automation(request: PageRequest) -> Response {
+    let page = async {
+        Ok(Page::Automation {
+            schedules: request.run(ListSchedules {}).await?,
+            alerts: request.run(GetAlerts {}).await?,
             url: request.session.app.addresses.outside_url(),
         })
     };

@@ -38,7 +38,7 @@ pub async fn form_token(person: &Client) -> String {
     after(&page, "name=\"csrf\" value=\"").unwrap().split('"').next().unwrap().to_owned()
 }
 
-async fn every_kind_of_caller(panel: &Panel) -> [(&'static str, Client); 9] {
+async fn every_kind_of_caller(panel: &Panel) -> [(&'static str, Client); 10] {
     [
         ("admin", panel.admin()),
         ("moderator", panel.account("moderator").await),
@@ -47,6 +47,7 @@ async fn every_kind_of_caller(panel: &Panel) -> [(&'static str, Client); 9] {
         ("observer", panel.anonymous().basic("any", &panel.token("observer").await)),
         ("builder", panel.anonymous().bearer(&panel.token("builder").await)),
         ("contestant", panel.anonymous().bearer(&panel.token("contestant").await)),
+        ("metrics", panel.anonymous().bearer(&panel.token("metrics").await)),
         (
             "computer",
             panel.pair(json!({ "watch": ["dev1"], "probe": true, "programs": true })).await.1,
@@ -200,7 +201,9 @@ async fn each_kind_of_caller_reaches_exactly_its_own_routes() {
         assert_eq!(admitted.join(" "), allowed, "{request}");
     }
     assert_eq!(game.commands().iter().filter(|command| command.starts_with("op ")).count(), 1);
-    assert!(panel.audit().await.contains(&"viewer api player.op op Alex: denied".to_owned()));
+    let denied = panel.admin().get("/api/audit?actor=viewer&action=player.op").await.json();
+    let entry = &denied["entries"][0];
+    assert_eq!((&entry["detail"], &entry["outcome"]), (&json!("op Alex"), &json!("denied")));
 }
 
 #[tokio::test]

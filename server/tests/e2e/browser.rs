@@ -1,5 +1,6 @@
 //! The dashboard in Chromium.
 
+mod automation;
 mod blueprints;
 mod live_pages;
 mod map;
@@ -311,7 +312,7 @@ async fn axe_finds_no_serious_violation_on_any_page() {
     let watch = [("csrf", &*token), ("pos1", "0 0 0"), ("pos2", "3 1 3"), ("ticks", "2")];
     let watched = panel.admin().post_form("/forms/world", &watch).await;
     let pages = format!(
-        "/ /console /console?q=done /console/logs?around=2 /console/crashes /players /players/Alex /items?q=sword /terminals /terminals/dev1 {}&at=2,1,1 /agents /audit /settings /map?at=1,1 /map?pos1=0,0&pos2=9,9 /backups /blueprints /blueprints/1",
+        "/ /console /console?q=done /console/logs?around=2 /console/crashes /players /players/Alex /items?q=sword /terminals /terminals/dev1 {}&at=2,1,1 /agents /audit /settings /map?at=1,1 /map?pos1=0,0&pos2=9,9 /backups /automation /blueprints /blueprints/1",
         watched.header("location")
     );
     for (theme, game_is_up) in [("dark", true), ("light", true), ("light", false)] {

@@ -23,7 +23,7 @@ async fn digger_with(panel: &Panel, grants: Value) -> Computer {
     turtle
 }
 
-async fn digger(panel: &Panel) -> Computer {
+pub async fn digger(panel: &Panel) -> Computer {
     digger_with(panel, json!({ "programs": true })).await
 }
 

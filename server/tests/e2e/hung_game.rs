@@ -9,7 +9,7 @@ use crate::support::{assert_contains, eventually};
 
 const SILENCE: &str = "The game has not answered for ";
 
-const PAGES: &str = "/ /console /players /players/Alex /items /terminals /world /blueprints /agents /arena /audit /settings";
+const PAGES: &str = "/ /console /players /players/Alex /items /terminals /world /blueprints /automation /agents /arena /audit /settings";
 
 async fn notices_silence(panel: &Panel) {
     let is_silent = |status: &serde_json::Value| status["minecraft"]["unanswered_seconds"].is_u64();

@@ -6,6 +6,7 @@
 #![allow(clippy::unwrap_used, reason = "in a test's helpers too, a panic is the report")]
 
 mod access;
+mod alerts;
 mod arena;
 mod audit;
 mod backups;
@@ -32,6 +33,7 @@ mod log_search;
 mod logs;
 mod map;
 mod mcp;
+mod metrics;
 mod mojang;
 mod monitors;
 mod openapi;
@@ -47,6 +49,7 @@ mod rcon;
 mod release;
 mod restores;
 mod sampling;
+mod schedules;
 mod search;
 mod self_test;
 mod server_folders;

@@ -2,6 +2,7 @@
 //!
 //! `BLOCKDECK_SOAK_ROUNDS` makes it longer, and `BLOCKDECK_SOAK_SEED` picks other faults.
 
+mod automation;
 mod backups;
 mod work;
 

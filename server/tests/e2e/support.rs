@@ -3,11 +3,13 @@
 pub mod agent;
 pub mod blocks;
 pub mod chromium;
+pub mod clock;
 pub mod craftos;
 pub mod game;
 pub mod house;
 pub mod http;
 pub mod panel;
+pub mod services;
 pub mod socket;
 pub mod survival;
 pub mod workloads;

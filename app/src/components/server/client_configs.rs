@@ -25,6 +25,7 @@ pub fn NewTokenCard(token: NewToken, url: String) -> AnyView {
 #[component]
 pub fn ClientConfigs(role: AgentRole, url: String, #[prop(into)] token: String) -> AnyView {
     let (name, path, args) = match role {
+        AgentRole::Metrics => return prometheus_config(&url, &token),
         AgentRole::Contestant => ("blockdeck-arena", "/mcp/arena", json!(["mcp", "--arena"])),
         AgentRole::Observer | AgentRole::Builder => ("blockdeck", "/mcp", json!(["mcp"])),
     };
@@ -74,4 +75,12 @@ pub fn ClientConfigs(role: AgentRole, url: String, #[prop(into)] token: String) 
         }
     };
     view! { <div class="clients">{clients.map(details)}</div> }.into_any()
+}
+
+fn prometheus_config(url: &str, token: &str) -> AnyView {
+    let (scheme, host) = url.split_once("://").unwrap_or_default();
+    let text = format!(
+        "- job_name: blockdeck\n  scheme: {scheme}\n  authorization: {{ credentials: {token} }}\n  static_configs: [{{ targets: [\"{host}\"] }}]"
+    );
+    view! { <p class="muted">"Add this under scrape_configs in prometheus.yml."</p> <Snippet text /> }.into_any()
 }

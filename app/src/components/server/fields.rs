@@ -85,6 +85,23 @@ pub fn Field(
     labelled(label, compact, input.into_any(), error)
 }
 
+/// A field for several lines.
+#[component]
+pub fn TextArea(
+    name: &'static str,
+    label: &'static str,
+    value: String,
+    placeholder: &'static str,
+) -> AnyView {
+    let error = unshown_error(Some(name));
+    let area = view! {
+        <textarea name=name rows="3" placeholder=placeholder spellcheck="false" aria-invalid=error.is_some().then_some("true")>
+            {typed(name).unwrap_or(value)}
+        </textarea>
+    };
+    labelled(label, false, area.into_any(), error)
+}
+
 /// A choice among `options`, each a value and its label.
 #[component]
 pub fn Select(

@@ -6,7 +6,7 @@ use crate::context::page_context;
 use crate::urls::{JUMP_PATH, MAP_PATH};
 
 /// Each link's path, its title, the permission that it needs, and its icon on a 24 by 24 grid.
-pub const SECTIONS: [(&str, &str, Permission, &str); 13] = [
+pub const SECTIONS: [(&str, &str, Permission, &str); 14] = [
     ("/", "Overview", Permission::View, "M4 4h7v9H4zM14 4h6v5h-6zM14 12h6v8h-6zM4 16h7v4H4z"),
     ("/console", "Console", Permission::ReadConsole, "M5 7l5 5-5 5M13 17h6"),
     (MAP_PATH, "Map", Permission::ReadWorld, "M3 6l6-2 6 2 6-2v14l-6 2-6-2-6 2zM9 4v14M15 6v14"),
@@ -30,6 +30,12 @@ pub const SECTIONS: [(&str, &str, Permission, &str); 13] = [
         "Backups",
         Permission::Administer,
         "M4 12a8 8 0 102.5-5.8L4 8.5M4 4v4.5h4.5M12 8v4l3 2",
+    ),
+    (
+        "/automation",
+        "Automation",
+        Permission::Administer,
+        "M6 17v-6a6 6 0 0112 0v6M4 17h16M10 20h4",
     ),
     ("/agents", "Agents", Permission::Administer, "M5 8h14v11H5zM12 4v4M9 12v2M15 12v2"),
     ("/arena", "Arena", Permission::View, "M10 4h10v16h-6M10 20H4V4M4 12h6V8h6M20 16h-6v-4"),

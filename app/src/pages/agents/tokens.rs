@@ -38,7 +38,7 @@ fn token_row(
     let telling = limits.may_tell.then_some(" May message players.");
     let programming = limits.may_program.then_some(" May run programs on computers.");
     let roles = role_options(&[AgentRole::Observer, AgentRole::Builder]);
-    let change = (role != AgentRole::Contestant).then(|| {
+    let change = role.has_limits().then(|| {
         view! {
             <Foldout label="Change">
                 <ActionForm target={FormTarget::with::<SetTokenLimits>(id)} class="long-form">
@@ -67,6 +67,7 @@ fn role_options(roles: &[AgentRole]) -> Vec<(String, String)> {
             AgentRole::Observer => "reads the world and the log",
             AgentRole::Builder => "also edits inside a box",
             AgentRole::Contestant => "only plays in the arena",
+            AgentRole::Metrics => "only reads /metrics, for Prometheus",
         };
         (role.to_string(), format!("{role}: {rights}"))
     };

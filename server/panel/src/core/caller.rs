@@ -55,6 +55,11 @@ impl Caller {
         Self { actor: Actor::Panel, transport: Transport::Timer }
     }
 
+    /// `actor`, doing at a set time what they have asked for.
+    pub(crate) fn scheduled(actor: Actor) -> Self {
+        Self { actor, transport: Transport::Timer }
+    }
+
     /// The same caller, over another transport.
     pub fn over(self, transport: Transport) -> Self {
         Self { transport, ..self }
@@ -93,6 +98,10 @@ impl Caller {
         use Permission::*;
         let (allowed, who) = match &self.actor {
             Actor::Account { role, .. } => (role.allows(permission), role.as_str()),
+            // Prometheus is no agent, so it is not stopped with them.
+            Actor::Agent { role: role @ AgentRole::Metrics, .. } => {
+                (role.allows(permission), role.as_str())
+            }
             Actor::Agent { is_stopped: true, .. } => {
                 return Err(ErrorCode::Forbidden.because(
                     "An admin has stopped all agents. Tell your user; only an admin can lift that.",
@@ -102,7 +111,7 @@ impl Caller {
                 (limits.may_tell, role.as_str())
             }
             Actor::Agent { role, limits, .. } if permission == ProgramComputers => {
-                (limits.may_program, role.as_str())
+                (limits.may_program && role.has_limits(), role.as_str())
             }
             Actor::Agent { role, .. } => (role.allows(permission), role.as_str()),
             Actor::Computer { grants, .. } => {
@@ -116,29 +125,12 @@ impl Caller {
             Actor::PairingCode { .. } => (matches!(permission, FetchSetup | Pair), "pairing code"),
             Actor::Operator | Actor::Panel => (Role::Admin.allows(permission), "command line"),
         };
-        let needed = match permission {
-            _ if allowed => return Ok(()),
-            View => "an account",
-            ViewPlayers => "a viewer's, a moderator's or an admin's account",
-            ReadConsole | Moderate => "a moderator's or an admin's account",
-            ReadWorld => "an account other than a guest's, or an observer's or a builder's token",
-            EditWorld => "a builder's token or an admin's account",
-            ReadLog => "an observer's or a builder's token, or a moderator's or an admin's account",
-            RequestCommand => "an observer's or a builder's token, or an admin's account",
-            TellPlayer => "a token that an admin has allowed to message players",
-            ServeAsProbe => "a computer that an admin has paired as a probe",
-            PlayArena => "a contestant's token or an admin's account",
-            UseTerminals => "a paired computer's token or an admin's account",
-            FetchSetup | Pair => "a pairing code from the Terminals page",
-            ServeAsTurtle => "a paired computer's token",
-            ProgramComputers => {
-                "an admin's account, or a token that an admin has allowed to run programs on the Agents page"
-            }
-            ServePrograms => "a computer that an admin has granted programs",
-            Administer => "an admin's account",
+        let needed = permission.holders();
+        let refusal = || {
+            ErrorCode::Forbidden
+                .because(format!("This takes {needed}; you are signed in as: {who}."))
         };
-        Err(ErrorCode::Forbidden
-            .because(format!("This takes {needed}; you are signed in as: {who}.")))
+        allowed.then_some(()).ok_or_else(refusal)
     }
 
     /// Refuses a caller who is neither that account nor an admin.

@@ -21,7 +21,7 @@ pub const DATABASE_FILE: &str = "blockdeck.db";
 const MAX_CONNECTIONS: u32 = 4;
 
 /// The files of `migrations/`, in order. A released one is never edited.
-const MIGRATIONS: [(&str, &str); 10] = [
+const MIGRATIONS: [(&str, &str); 11] = [
     ("start", include_str!("../../../../migrations/0001_start.sql")),
     ("history", include_str!("../../../../migrations/0002_history.sql")),
     ("players", include_str!("../../../../migrations/0003_players.sql")),
@@ -32,6 +32,7 @@ const MIGRATIONS: [(&str, &str); 10] = [
     ("dashboard", include_str!("../../../../migrations/0008_dashboard.sql")),
     ("backups", include_str!("../../../../migrations/0009_backups.sql")),
     ("building", include_str!("../../../../migrations/0010_building.sql")),
+    ("automation", include_str!("../../../../migrations/0011_automation.sql")),
 ];
 
 fn migrator() -> Migrator {

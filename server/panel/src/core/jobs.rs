@@ -196,7 +196,7 @@ impl Jobs {
     }
 
     /// The newest job of one of these kinds that the caller may see.
-    pub async fn latest(&self, call: &Call, kinds: [&str; 2]) -> Result<Option<Job>> {
+    pub async fn latest(&self, caller: &Caller, kinds: [&str; 2]) -> Result<Option<Job>> {
         let id =
             sqlx::query_scalar::<_, Option<i64>>("SELECT max(id) FROM jobs WHERE kind IN (?, ?)");
         let id = id
@@ -205,7 +205,11 @@ impl Jobs {
             .fetch_one(&self.db)
             .await
             .or_internal("look up a job")?;
-        Ok(self.read(&call.caller, Some(JobId(id.unwrap_or(0)))).await?.pop())
+        Ok(self.read(caller, Some(JobId(id.unwrap_or(0)))).await?.pop())
+    }
+
+    pub fn count_running(&self) -> usize {
+        self.running.lock().len()
     }
 
     /// The job once it has ended, or else as it is after `patience`.

@@ -51,6 +51,11 @@ impl Supervisor {
         tokio::spawn(self.stop.clone().run_until_cancelled_owned(rounds.boxed()));
     }
 
+    /// Runs `work` once, unless [`Self::stop`] cuts it short.
+    pub fn spawn(&self, work: impl Future<Output = ()> + Send + 'static) {
+        tokio::spawn(self.stop.clone().run_until_cancelled_owned(work));
+    }
+
     pub fn stop(&self) {
         self.stop.cancel();
     }

@@ -18,7 +18,8 @@ use futures_util::FutureExt;
 use model::action::Action;
 use model::{
     BackupInfo, BackupStatus, CreateBackup, DeleteBackup, EnableBackups, ErrorCode,
-    GetBackupStatus, JobId, ListBackups, Permission, PinBackup, Result, VerifyBackups, counted,
+    GetBackupStatus, JobId, ListBackups, Permission, PinBackup, Result, UnixTime, VerifyBackups,
+    counted,
 };
 use serde_json::json;
 use sqlx_sqlite::SqlitePool;
@@ -138,6 +139,11 @@ impl Backups {
         Ok(backups)
     }
 
+    /// When the newest backup of this world was made.
+    pub async fn last_made_at(&self) -> Result<Option<UnixTime>> {
+        Ok(self.listed(false).await?.first().map(|backup| backup.at))
+    }
+
     async fn list(self: &Arc<Self>, call: &Call, request: ListBackups) -> Result<Vec<BackupInfo>> {
         let mut backups = self.listed(request.all_worlds).await?;
         // The seed finds every ore and structure, and a warning can name a path on the host.
@@ -149,7 +155,7 @@ impl Backups {
 
     async fn status(self: &Arc<Self>, call: &Call, _: GetBackupStatus) -> Result<BackupStatus> {
         let (enabled, is_first) = (self.are_enabled().await?, self.listed(false).await?.is_empty());
-        let job = self.jobs.latest(call, [CreateBackup::NAME, VerifyBackups::NAME]).await?;
+        let job = self.jobs.latest(&call.caller, [CreateBackup::NAME, VerifyBackups::NAME]).await?;
         // The status of the panel says why the world cannot be read.
         let (store, sources) = (self.game.backups.clone(), self.sources().await.ok());
         blocking(move || {

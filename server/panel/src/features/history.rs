@@ -44,7 +44,7 @@ impl History {
 
     pub fn register(handlers: &mut Handlers<'_, Self>) {
         handlers.add(Self::points);
-        handlers.add(Self::vitals);
+        handlers.add(Self::get_vitals);
     }
 
     pub fn start(self: &Arc<Self>, loops: &Supervisor) {
@@ -90,11 +90,15 @@ impl History {
         prune.execute(&self.db).await.or_internal("prune the server's history").map(drop)
     }
 
-    async fn vitals(&self, _: &Call, _: GetVitals) -> Result<Vitals> {
+    async fn get_vitals(&self, _: &Call, _: GetVitals) -> Result<Vitals> {
+        Ok(self.vitals().await)
+    }
+
+    pub async fn vitals(&self) -> Vitals {
         let disk = self.game.read_files(|dir| Ok(disk::space(&dir.world_dir()?).ok())).await;
         let tick_ms = self.last_tick_ms.lock().filter(|_| self.game.link().connected);
         // The status says why the world's folder cannot be read.
-        Ok(Vitals { tick_ms, disk: disk.unwrap_or_default() })
+        Vitals { tick_ms, disk: disk.unwrap_or_default() }
     }
 
     async fn points(

@@ -147,18 +147,19 @@ impl Tokens {
         store_limits(&mut transaction, change.id, change.limits()).await?;
         if let Some(role) = change.role {
             let update = sqlx::query(
-                "UPDATE tokens SET role = ?1 WHERE id = ?2 AND (role = 'contestant') = (?1 = 'contestant')",
+                "UPDATE tokens SET role = ?1 WHERE id = ?2 AND (role = ?1 OR role IN ('observer', 'builder') AND ?3)",
             );
             if update
                 .bind(role.as_str())
                 .bind(change.id.0)
+                .bind(role.has_limits())
                 .execute(&mut *transaction)
                 .await
                 .or_internal(what)?
                 .rows_affected()
                 == 0
             {
-                return Err(Error::invalid("A contestant's token cannot get another role, nor another become one. Create a new token.").in_field("role"));
+                return Err(Error::invalid("A token can only change between observer and builder. For a contestant or for metrics, create a new token.").in_field("role"));
             }
         }
         transaction.commit().await.or_internal(what)

@@ -34,6 +34,11 @@ pub fn set_saving(is_on: bool) -> Parsed<Action> {
     })
 }
 
+/// Whoever runs the simulator ends it, as a supervisor would see the real process end.
+pub fn stop() -> Parsed<Action> {
+    action(|context| context.announce(text!("commands.stop.stopping")))
+}
+
 pub fn seed() -> Parsed<Action> {
     action(|context| {
         context.reply(text!("commands.seed.success", format!("[{}]", context.game.seed)))

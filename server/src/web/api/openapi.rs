@@ -21,7 +21,7 @@ pub fn routes() -> Router<App> {
 }
 
 /// The document is large and seldom asked for, so it is not kept.
-fn document() -> Value {
+pub fn document() -> Value {
     let mut schemas = SchemaSettings::draft2020_12()
         .with(|it| it.definitions_path = "/components/schemas".into())
         .into_generator();

@@ -14,12 +14,13 @@ const PEOPLE: [&str; 4] = ["admin", "moderator", "viewer", "guest"];
 
 /// Who is let in, and to which actions. It repeats the declarations on purpose: a change to who may
 /// do what has to be made twice.
-const ACCESS: [(&str, &str); 13] = [
+const ACCESS: [(&str, &str); 14] = [
     (
         "admin moderator viewer guest",
         "status events history account.list items.search items.icon player.online player.face \
          arena.runs arena.run arena.group arena.steps arena.leaderboard arena.spectate",
     ),
+    ("admin moderator viewer guest metrics", "metrics"),
     ("admin moderator viewer", "player.list player.query player.profile gift.list gear.history"),
     (
         "admin moderator",
@@ -39,7 +40,9 @@ const ACCESS: [(&str, &str); 13] = [
          arena.requests arena.approve arena.deny skins.set items.download_icons \
          map.teleport backup.status backup.enable backup.create backup.pin backup.delete \
          backup.verify restore.start restore.list restore.continue restore.undo gear.return \
-         gear.cancel tell_player computer_ls computer_push computer_pull computer_run computer_stop",
+         gear.cancel tell_player computer_ls computer_push computer_pull computer_run \
+         computer_stop schedule.list schedule.create schedule.change schedule.pause \
+         schedule.delete alert.list alert.add alert.change alert.test alert.remove",
     ),
     (
         "admin moderator viewer observer builder",

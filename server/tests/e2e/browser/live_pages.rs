@@ -105,6 +105,11 @@ async fn on_a_phone_no_page_is_wider_than_the_screen_and_no_control_is_too_small
     panel.admin().post("/api/accounts", json!({ "name": long, "role": "guest" })).await.json();
     let blueprint = json!({ "name": long, "pos1": [0, 0, 0], "pos2": [2, 2, 2] });
     panel.admin().post("/api/blueprints", blueprint).await.json();
+    panel
+        .admin()
+        .post("/api/schedules", crate::schedules::commands(&[&"long".repeat(40)]))
+        .await
+        .json();
     let browser = Chromium::log_in(&panel, Scripts::On).await;
     browser.become_phone().await;
     let faults =
@@ -112,7 +117,7 @@ async fn on_a_phone_no_page_is_wider_than_the_screen_and_no_control_is_too_small
             .filter(it => it.checkVisibility() && it.offsetHeight < 44).map(it => it.outerHTML);
         const rows = new Set([...document.querySelectorAll('nav a')].map(it => it.offsetTop));
         return [document.documentElement.scrollWidth, rows.size, small]";
-    for path in "/ /console /players /players/Alex /items /terminals /terminals/dev1 /world /blueprints /blueprints/1 /agents /arena /audit /settings".split(' ') {
+    for path in "/ /console /players /players/Alex /items /terminals /terminals/dev1 /world /blueprints /blueprints/1 /automation /agents /arena /audit /settings".split(' ') {
         browser.open(&panel, path).await;
         assert_eq!(browser.run(faults).await, json!([390, 1, []]), "{path}");
     }

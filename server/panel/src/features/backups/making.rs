@@ -7,7 +7,7 @@ use backup::{Sources, Writer};
 use minecraft::{Command, reply};
 use model::action::{Action, Audit};
 use model::{
-    BackupInfo, CreateBackup, ErrorBody, ErrorCode, JobId, JobState, Permission, Result, shortened,
+    BackupInfo, CreateBackup, ErrorCode, JobId, JobState, Permission, Result, shortened,
     size_in_bytes,
 };
 use serde_json::json;
@@ -116,19 +116,19 @@ impl Backups {
     }
 
     async fn is_due(self: &Arc<Self>, call: &Call, _: BackUpIfDue) -> Result<bool> {
-        let last_backup = self.listed(false).await?.first().map(|backup| backup.at);
-        let last_job = self.jobs.latest(call, [CreateBackup::NAME; 2]).await?;
+        let last_backup = self.last_made_at().await?;
+        let last_job = self.jobs.latest(&call.caller, [CreateBackup::NAME; 2]).await?;
         if let Some(job) = last_job.filter(|job| {
             Some(job.started_at) > last_backup && now().0 < job.started_at.0 + RETRY_SECONDS
         }) {
-            match job.result.and_then(|it| serde_json::from_value::<ErrorBody>(it).ok()) {
+            match job.error() {
                 // One that a restart of the panel has cut short is made again at once.
-                Some(body)
-                    if body.error.code == ErrorCode::OutcomeUnknown
-                        || body.error.code == ErrorCode::Busy => {}
-                Some(body) => {
-                    return Err(ErrorCode::Conflict
-                        .because(format!("The last backup failed. {}", body.error)));
+                Some(error)
+                    if matches!(error.code, ErrorCode::OutcomeUnknown | ErrorCode::Busy) => {}
+                Some(error) => {
+                    return Err(
+                        ErrorCode::Conflict.because(format!("The last backup failed. {error}"))
+                    );
                 }
                 None if job.state == JobState::Cancelled => return Ok(false),
                 None => {}
