@@ -5,7 +5,9 @@ CREATE TABLE schedules (
     owner_id   INTEGER REFERENCES accounts ON DELETE SET NULL,
     next_at    INTEGER,
     -- The start of the time in which someone must have played, for that condition.
-    idle_since INTEGER NOT NULL DEFAULT (unixepoch())
+    idle_since INTEGER NOT NULL DEFAULT (unixepoch()),
+    -- Runs from before this time raise no alert.
+    resumed_at INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 -- A row is written before its run begins, and its key keeps that run from beginning twice.
@@ -14,7 +16,7 @@ CREATE TABLE schedule_runs (
     due_at      INTEGER NOT NULL,
     state       TEXT NOT NULL,
     detail      TEXT NOT NULL DEFAULT '',
-    -- The backup that it started.
+    -- The backup that made it fail, which has an alert of its own.
     job_id      INTEGER,
     -- When it told the server to stop.
     stopped_at  INTEGER,

@@ -132,7 +132,8 @@ impl Cli {
             Command::Backup { file } => {
                 panel::back_up(&options.data_dir()?, &file).await?;
                 println!(
-                    "Wrote {}. It holds the hashes of every password and token.",
+                    "Wrote {}. Keep it private: it holds the addresses for alerts, and the hashes \
+                     of every password and token.",
                     file.display()
                 );
                 Ok(())

@@ -46,7 +46,10 @@ async fn post(
 
 /// The innermost error, which is the one that says what happened.
 fn root_cause(error: reqwest::Error) -> String {
+    // For some services the host is the secret, and an error about a certificate names it.
+    let host = error.url().and_then(|url| url.domain()).map(str::to_owned);
     let error = error.without_url();
     let causes = std::iter::successors(Some(&error as &dyn Error), |&error| error.source());
-    causes.last().map(ToString::to_string).unwrap_or_default()
+    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+    host.map(|host| cause.replace(&host, "…")).unwrap_or(cause)
 }

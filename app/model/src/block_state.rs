@@ -2,12 +2,19 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
 use crate::{Error, ResourceId, Result, quoted};
 
 /// A chiseled bookshelf, with seven properties, takes a third of this.
 const MAX_STATE_BYTES: usize = 600;
+
+/// The name or the value of a property. It is stored inline, since one read can parse thousands.
+pub type PropertyText = CompactString;
+
+/// A block's properties, by name.
+pub type Properties = BTreeMap<PropertyText, PropertyText>;
 
 /// A kind of block, with its properties. As text, `minecraft:repeater[delay=2,facing=west]`.
 #[derive(
@@ -18,7 +25,8 @@ pub struct BlockState {
     /// With its namespace.
     pub id: String,
     /// Every value is text, numbers and truths too.
-    pub properties: BTreeMap<String, String>,
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub properties: Properties,
 }
 
 impl BlockState {
@@ -39,7 +47,7 @@ impl BlockState {
 
     /// The value of a property, if it has that one.
     pub fn get(&self, property: &str) -> Option<&str> {
-        self.properties.get(property).map(String::as_str)
+        self.properties.get(property).map(PropertyText::as_str)
     }
 
     /// The signal that it carries or gives, from 0 to 15, if it has to do with redstone.
@@ -86,12 +94,12 @@ fn not_a_state(text: &str) -> Error {
 }
 
 /// Splits `id[name=value,...]`, where the part in brackets is optional.
-pub fn split_properties(text: &str) -> Result<(&str, BTreeMap<String, String>)> {
+pub fn split_properties(text: &str) -> Result<(&str, Properties)> {
     let Some((id, list)) = text.split_once('[') else { return Ok((text.trim(), BTreeMap::new())) };
     let list = list.trim_end().strip_suffix(']').ok_or_else(|| not_a_state(text))?;
     let pair = |pair: &str| {
         let (name, value) = pair.split_once('=').ok_or_else(|| not_a_state(text))?;
-        Ok((name.trim().to_owned(), value.trim().to_owned()))
+        Ok((name.trim().into(), value.trim().into()))
     };
     Ok((
         id.trim(),

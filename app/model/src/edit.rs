@@ -66,7 +66,7 @@ impl Placement {
         let mut state: BlockState = id.parse()?;
         for (name, value) in object(0)?.into_iter().flatten() {
             let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-            state.properties.insert(name.clone(), value);
+            state.properties.insert(name.into(), value.into());
         }
         let pos = BlockPos::deserialize(pos).map_err(|cause| Error::invalid(cause.to_string()))?;
         Ok(Self { pos, state: state.checked()?, data: object(1)?.cloned() })

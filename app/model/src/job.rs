@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::text::word_enum;
-use crate::{Error, ErrorBody, JobId, UnixTime};
+use crate::{Error, ErrorBody, ErrorCode, JobId, UnixTime};
 
 word_enum!(
     /// How far a job has come.
@@ -45,5 +45,11 @@ impl Job {
     pub fn error(&self) -> Option<Error> {
         let result = self.result.as_ref().filter(|_| self.state == JobState::Failed)?;
         Some(ErrorBody::deserialize(result).ok()?.error)
+    }
+
+    /// Whether it failed only because the panel stopped.
+    pub fn was_cut_short(&self) -> bool {
+        self.error()
+            .is_some_and(|it| matches!(it.code, ErrorCode::OutcomeUnknown | ErrorCode::Busy))
     }
 }

@@ -62,10 +62,14 @@ function driving.run()
     local queue, is_busy = { { action = "status" } }, false
     -- A move discards every event for 8 ticks, so keys are read beside it.
     local function read_keys()
+        local held = {}
         while true do
             local event, key, is_repeat = os.pullEvent()
             if event == "key" and key == keys.enter then return end
-            local order = event == "key" and order_of(key)
+            if event == "key" or event == "key_up" then held[key] = event == "key" end
+            -- Ctrl+T, Ctrl+R and Ctrl+S are the mod's, which also reports them as keys.
+            local is_chord = held[keys.leftCtrl] or held[keys.rightCtrl]
+            local order = event == "key" and not is_chord and order_of(key)
             local is_idle = #queue == 0 and not is_busy
             if is_idle and (event == "turtle_inventory" or event == remote.ACTED) then
                 order = { action = "status" }

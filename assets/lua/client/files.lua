@@ -10,8 +10,9 @@ local SPARE_BYTES = 2000
 local OWN_PROGRAMS = { ["blockdeck.lua"] = true, ["startup/zz_blockdeck.lua"] = true }
 
 -- The server's disk may ignore letter case, and on Windows also dots at the end of a name.
+-- `fs.combine` keeps wildcards, which `fs.open` then drops.
 local function canonical(path)
-    return (fs.combine(path, ""):lower():gsub("%.+/", "/"):gsub("%.+$", ""))
+    return (fs.combine(path:gsub("[*?]", ""), ""):lower():gsub("%.+/", "/"):gsub("%.+$", ""))
 end
 
 --- Refuses a path that leads into the folder with the computer's token.

@@ -31,6 +31,13 @@ function link.new(path)
     return setmetatable({ url = panel.url:gsub("^http", "ws") .. path .. query, queue = {} }, link)
 end
 
+--- Whether a URL is that of a link.
+-- @tparam string url The URL, as an event gives it.
+-- @treturn boolean Whether it is.
+function link.owns(url)
+    return url:find("^wss?://.*%?attempt=%d+%-%d+$") ~= nil
+end
+
 -- The message is sent as a binary frame, because the mod re-encodes text frames.
 local function transmit(self, text)
     pcall(self.socket.send, text, true)

@@ -1,7 +1,7 @@
 --- One program that the panel has started. It runs beside the client, with no screen or keyboard.
 
 local files = require("files")
-local panel = require("panel")
+local link = require("link")
 local transcript = require("transcript")
 
 local process = {}
@@ -16,13 +16,22 @@ end
 -- `io`, `loadfile` and the ROM's programs all go through these. The number counts their paths.
 local GUARDED = { open = 1, delete = 1, copy = 2, move = 2 }
 
+local function require_public(count, ...)
+    for index = 1, count do
+        local path = select(index, ...)
+        if type(path) == "string" then files.require_public(path) end
+    end
+end
+
 local function make_guards(self)
     local guards = {}
     for name, paths in pairs(GUARDED) do
         local real = fs[name]
         guards[name] = function(...)
-            for index = 1, paths do files.require_public((select(index, ...))) end
-            local handle, problem = real(...)
+            local ok, handle, problem = pcall(require_public, paths, ...)
+            if ok then ok, handle, problem = pcall(real, ...) end
+            -- The error must name the program's line, and not this one.
+            if not ok then error(handle, 2) end
             if handle then self.handles[handle] = true end
             return handle, problem
         end
@@ -52,7 +61,8 @@ function process.new(name, arguments)
     local self = { state = "running", output = transcript.new() }
     self.screen, self.handles = self.output.screen, setmetatable({}, { __mode = "k" })
     self.guards = make_guards(self)
-    arguments[0] = name
+    -- A copy, because an empty JSON array is parsed to a table that cannot be changed.
+    arguments = { [0] = name, table.unpack(arguments) }
     local program, problem = load_program(path, arguments)
     self.thread = coroutine.create(function()
         if not program then error(problem, 0) end
@@ -77,7 +87,7 @@ end
 local function is_clients(event, subject)
     return PLAYER_EVENTS[event]
         or type(event) == "string" and event:find("^blockdeck_")
-        or type(subject) == "string" and subject:find(panel.url:match("^http(.*)"), 1, true)
+        or type(subject) == "string" and link.owns(subject)
 end
 
 --- Passes an event to the program, if it is waiting for that.

@@ -34,17 +34,23 @@ local function add_colours(api)
 end
 
 local function make_screen(self)
-    local api, x, y, blinks = {}, 1, 1, false
+    local api, x, y, blinks, is_in_word = {}, 1, 1, false, false
     function api.write(text)
         text = tostring(text)
         if self.has_jumped and not self.is_at_line_start then append(self, "\n") end
-        append(self, text)
-        x = x + #text
+        -- `print` writes all that is left of a long word on each row, and relies on the edge.
+        local room = math.max(0, WIDTH - x + 1)
+        append(self, text:sub(1, room))
+        x, is_in_word = x + #text, text:find("%S", room + 1) ~= nil
+    end
+    local function new_line()
+        if not is_in_word then append(self, "\n") end
+        is_in_word, self.has_jumped = false, false
     end
     function api.setCursorPos(new_x, new_y)
         new_x, new_y = math.floor(new_x), math.floor(new_y)
         if new_y == y + 1 and new_x == 1 then
-            append(self, "\n")
+            new_line()
         elseif new_y == y and new_x >= x then
             append(self, (" "):rep(math.min(new_x - x, WIDTH)))
         else
@@ -52,13 +58,12 @@ local function make_screen(self)
         end
         x, y = new_x, new_y
     end
-    function api.scroll() append(self, "\n") end
     function api.clear() self.has_jumped = true end
     function api.getCursorPos() return x, y end
     function api.getSize() return WIDTH, HEIGHT end
     function api.getCursorBlink() return blinks end
     function api.setCursorBlink(blink) blinks = blink end
-    api.blit, api.clearLine = api.write, api.clear
+    api.blit, api.clearLine, api.scroll = api.write, api.clear, new_line
     add_colours(api)
     return api
 end

@@ -50,6 +50,11 @@ local function lay_out(self, monitor)
     return columns, rows, math.floor((width - columns) / 2), math.floor((height - rows) / 2)
 end
 
+-- Another computer leaves its own mark, and a program on this one sets a scale or a palette.
+local function is_taken(self, monitor)
+    return monitors.user(monitor) ~= os.getComputerID() or monitor.getTextScale() ~= self.scale
+end
+
 local function borrow(self, monitor)
     -- A monitor keeps our text scale through a reboot, so its original scale is saved on disk.
     local scale = state.get("scale") or monitor.getTextScale()
@@ -58,7 +63,7 @@ local function borrow(self, monitor)
     monitors.mark(monitor)
     self.give_back = function()
         state.set("scale", nil)
-        if monitors.user(monitor) ~= os.getComputerID() then return end
+        if is_taken(self, monitor) then return end
         screen.reset(monitor)
         monitor.setTextScale(scale)
     end
@@ -75,22 +80,22 @@ local function show_on(self, name)
     local monitor = peripheral.wrap(name)
     borrow(self, monitor)
     local columns, rows, left, top = lay_out(self, monitor)
-    local scale, blocks_wide, blocks_high = monitor.getTextScale(), monitors.blocks(monitor)
+    self.scale = monitor.getTextScale()
+    local blocks_wide, blocks_high = monitors.blocks(monitor)
     local view = screen.view(monitor, columns, rows)
     view.main = self.mode == "main"
     self.link = link.new(self.path)
     self.link:send_first(view)
 
-    local is_taken
+    local was_taken
     local function watch()
         while true do
             local event, subject, x, y = os.pullEvent()
             if event == "term_resize" or changes_monitor(name, event, subject) then return end
             local wide, high = monitors.blocks(monitor)
             if wide ~= blocks_wide or high ~= blocks_high then return end
-            local user = monitors.user(monitor)
-            is_taken = user ~= os.getComputerID() or monitor.getTextScale() ~= scale
-            if is_taken then return end
+            was_taken = is_taken(self, monitor)
+            if was_taken then return end
             if event == "monitor_touch" and subject == name then
                 x, y = x - 1 - left, y - 1 - top
                 if x >= 0 and x < columns and y >= 0 and y < rows then
@@ -112,10 +117,10 @@ local function show_on(self, name)
     end
     -- `watch` sees each event first, so nothing is drawn on a monitor that has been taken.
     parallel.waitForAny(watch, draw)
-    return is_taken
+    return was_taken
 end
 
--- Leaves a monitor to whoever has taken it, until another computer gives it back.
+-- Leaves a monitor to whoever has taken it, until they give it back.
 local function wait_for_monitor(self, name)
     self.link:close()
     self.was_answered = true
@@ -127,8 +132,9 @@ local function wait_for_monitor(self, name)
     while true do
         local event, subject = os.pullEvent()
         if changes_monitor(name, event, subject) then return end
-        if is_computer and check:rings(event, subject) then
-            if not monitors.user(monitor) then return end
+        if check:rings(event, subject) then
+            if is_computer and not monitors.user(monitor) then return end
+            if not is_taken(self, monitor) then return end
             check = clock.alarm(RETRY_SECONDS)
         end
     end

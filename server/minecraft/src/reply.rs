@@ -9,12 +9,13 @@ use uuid::Uuid;
 pub use self::world::*;
 
 const NO_PLAYER: &str = "No player was found";
+const NO_ENTITY: &str = "No entity was found";
 const NOTHING_CHANGED: &str = "Nothing changed";
 
 /// How the game's refusals begin, whatever the command.
 const REFUSALS: &[&str] = &[
     NO_PLAYER,
-    "No entity was found",
+    NO_ENTITY,
     "That player does not exist",
     NOTHING_CHANGED,
     "Player is already whitelisted",
@@ -58,6 +59,12 @@ pub fn player_outcome(verb: PlayerVerb, reply: &str) -> Outcome {
 /// Whether a reply says that no such player is online.
 pub fn is_offline(reply: &str) -> bool {
     plain(reply).starts_with(NO_PLAYER)
+}
+
+/// Whether a command was only refused because it found nobody to act on, or nothing to change.
+pub fn had_nothing_to_do(reply: &str) -> bool {
+    let reply = plain(reply);
+    [NO_PLAYER, NO_ENTITY, NOTHING_CHANGED].iter().any(|start| reply.starts_with(start))
 }
 
 /// Whether the reply to an `execute if` says yes.

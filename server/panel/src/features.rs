@@ -215,7 +215,7 @@ impl Features {
             accounts: accounts.clone(),
             backups: backups.clone(),
             players: players.clone(),
-            running: Default::default(),
+            timer: Default::default(),
         });
         let alerts = Arc::new(Alerts::new(settings, db.clone(), events.clone()).await?);
         let watcher = Arc::new(Watcher {

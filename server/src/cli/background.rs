@@ -177,8 +177,9 @@ pub fn restart(options: &Options) -> Result<()> {
         bail!("No panel has run on {}. Start one with {serve}.", data_dir.display());
     };
     if let Some(Some(supervisor)) = launch.variables.get(SUPERVISOR_VARIABLE) {
+        let command = if supervisor == "docker" { "docker compose" } else { "systemctl" };
         bail!(
-            "This panel is run by {supervisor}. Restart it there, as with: systemctl restart blockdeck"
+            "This panel is run by {supervisor}. Restart it there, as with: {command} restart blockdeck"
         );
     }
     let has_other_flags = std::env::args_os().any(|it| {

@@ -135,7 +135,7 @@ async fn discord_is_left_alone_for_as_long_as_it_asks() {
     service.messages(1).await;
     let requests = service.received().requests.clone();
     assert!(
-        requests.len() == 2 && requests[1] - requests[0] >= Duration::from_secs(2),
+        requests.len() == 2 && requests[1] - requests[0] >= Duration::from_secs(7),
         "{requests:?}"
     );
 }
@@ -150,7 +150,7 @@ async fn a_deleted_discord_webhook_is_not_used_again_until_a_test_succeeds() {
     gone.received().refusals.push_back(404);
     crash(&mut game).await;
     let warnings = async || panel.status().await["warnings"].to_string();
-    eventually(warnings, |it| it.contains("Alerts do not reach discord")).await;
+    eventually(warnings, |it| it.contains("Alerts do not reach a destination")).await;
     game.resume().await;
     other.messages(2).await;
     assert_eq!(gone.received().requests.len(), 1);
@@ -250,6 +250,19 @@ async fn a_hang_is_told_once_it_lasts_and_so_is_its_end() {
         titles(&after_minutes(&clock, &service, 2).await),
         ["The game hangs", "The game is back"]
     );
+}
+
+#[tokio::test]
+#[cfg_attr(not(has_faketime), ignore = "needs faketime; use scripts/test")]
+async fn the_crash_that_ends_a_hang_is_told_with_its_cause() {
+    let mut game = Game::start().await;
+    let (clock, panel) = Clock::of_panel_beside(&game).await;
+    let service = Service::told_by(&panel, "webhook", &["game"]).await;
+    game.is_polled().await;
+    game.set_hung(true);
+    after_minutes(&clock, &service, 1).await;
+    crash(&mut game).await;
+    assert_contains(&service.messages(2).await[1], "The game has crashed\nTicking entity");
 }
 
 #[tokio::test]

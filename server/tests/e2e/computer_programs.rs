@@ -146,7 +146,7 @@ async fn the_computers_token_is_not_given_out() {
         }
     }
     for call in ["open(..., 'r')", "copy(..., 'copy')"] {
-        let source = format!("(function(...) fs.{call} end)('.blockdeck/state.json')");
+        let source = format!("(function(...) fs.{call} end)('.block*deck/state.json')");
         assert_contains(run(&panel, &turtle, &source).await["error"].as_str().unwrap(), "private");
     }
 
@@ -158,6 +158,9 @@ async fn the_computers_token_is_not_given_out() {
     for field in ["output", "error"] {
         assert_contains(report[field].as_str().unwrap(), &format!("bdc_{}", "*".repeat(48)));
     }
+    let from = report["output"].as_str().unwrap().find("bdc_").unwrap() + 4;
+    let rest = order(&panel, "run", json!({ "from": from })).await.field("output");
+    assert!(rest.starts_with(&"*".repeat(48)), "{rest}");
 }
 
 #[tokio::test]
@@ -221,10 +224,10 @@ async fn a_flood_of_output_keeps_its_end_and_says_how_much_is_missing() {
     let panel = Panel::alone().await;
     let turtle = digger(&panel).await;
     let report =
-        run(&panel, &turtle, "for _ = 1, 2000 do term.write(('x'):rep(100)) end write('!')").await;
+        run(&panel, &turtle, "for _ = 1, 2000 do print(('x'):rep(99)) end write('!')").await;
     let output = report["output"].as_str().unwrap();
     assert!(output.ends_with("x\n!"));
-    assert_eq!((output.len(), &report["skipped"]), (65_536, &json!(200_002 - 65_536)));
+    assert_eq!((output.len(), &report["skipped"]), (65_536, &json!(200_001 - 65_536)));
 }
 
 #[tokio::test]
@@ -238,5 +241,46 @@ async fn a_program_gets_none_of_the_players_keys_and_does_not_draw_on_their_scre
     turtle.enter("echo $((6 * 7))th").await;
     assert!(!turtle.shows("42th").await.contains("timer"));
     let output = order(&panel, "run", json!({ "seconds": 0 })).await.field("output");
-    assert!(output.lines().all(|event| event == "timer"), "{output}");
+    assert!(output.lines().all(|event| matches!(event, "timer" | "http_success")), "{output}");
+}
+
+#[tokio::test]
+async fn a_word_that_is_longer_than_a_line_comes_back_whole() {
+    let panel = Panel::alone().await;
+    let turtle = digger(&panel).await;
+    let report = run(&panel, &turtle, "for _ = 1, 40 do print(('123'):rep(170)) end").await;
+    assert_eq!(report["output"], format!("{}\n", "123".repeat(170)).repeat(40));
+}
+
+#[tokio::test]
+async fn an_error_of_the_disk_names_the_programs_own_line() {
+    let panel = Panel::alone().await;
+    let turtle = digger(&panel).await;
+    let report = run(&panel, &turtle, "\nfs.move('missing', 'other')").await;
+    assert_eq!(report["error"], "/test.lua:2: No such file");
+}
+
+#[tokio::test]
+async fn a_label_that_two_computers_have_is_refused_although_one_is_off() {
+    let panel = Panel::alone().await;
+    let _turtle = digger(&panel).await;
+    panel
+        .alter(
+            "INSERT INTO computers (game_id, label, grants, secret_hash)
+             SELECT 7, label, grants, x'00' FROM computers",
+        )
+        .await;
+    assert_contains(order(&panel, "ls", json!({})).await.error(409, "conflict"), "fits both");
+}
+
+#[tokio::test]
+async fn a_computer_that_an_agent_has_programmed_cannot_be_granted_a_shell() {
+    let panel = Panel::alone().await;
+    let _turtle = digger(&panel).await;
+    let agent = panel.anonymous().bearer(&programmers_token(&panel).await);
+    order_as(&agent, "push", json!({ "path": "startup.lua", "text": "" })).await.json();
+    let grant = async |grants| panel.admin().put("/api/computers/1/grants", grants).await;
+    let refusal = grant(json!({ "sessions": ["dev1"] })).await.error(409, "conflict");
+    assert_contains(refusal, "pair it again");
+    assert_eq!(grant(json!({})).await.status, 204);
 }

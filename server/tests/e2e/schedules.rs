@@ -59,6 +59,10 @@ async fn last_runs(panel: &Panel, count: usize) -> Vec<String> {
         .collect()
 }
 
+async fn next_run(panel: &Panel) -> String {
+    moment(&panel.admin().get("/api/schedules").await.json()["schedules"][0]["next_runs"][0])
+}
+
 fn moment(seconds: &Value) -> String {
     Timestamp::from_second(seconds.as_i64().unwrap()).unwrap().to_string()
 }
@@ -118,10 +122,7 @@ async fn a_clock_that_is_set_back_does_not_repeat_a_run_even_after_a_change() {
     clock.set("2027-01-01T03:00:00Z");
     panel.admin().put("/api/schedules/1", nightly).await.json();
     clock.set("2027-01-01T04:00:00Z");
-    let next = async || {
-        moment(&panel.admin().get("/api/schedules").await.json()["schedules"][0]["next_runs"][0])
-    };
-    eventually(next, |next| next == "2027-01-02T04:00:00Z").await;
+    eventually(async || next_run(&panel).await, |next| next == "2027-01-02T04:00:00Z").await;
     game.is_polled().await;
     assert_eq!(game.commands(), ["say good night"]);
 }
@@ -267,4 +268,72 @@ async fn a_plan_that_cannot_work_is_refused_with_its_field() {
         let refusal = panel.admin().post("/api/schedules", plan).await.error(400, "invalid");
         assert!(refusal.starts_with(start), "{refusal}");
     }
+}
+
+#[tokio::test]
+#[cfg_attr(not(has_faketime), ignore = "needs faketime; use scripts/test")]
+async fn a_clock_that_was_a_month_ahead_does_not_stop_the_schedules() {
+    let game = Game::start().await;
+    let (clock, panel) = Clock::of_panel_beside(&game).await;
+    clock.set("2027-02-01T03:00:00Z");
+    create(&panel.admin(), with(commands(&["seed"]), json!({ "cron": "0 4 * * *" }))).await;
+    clock.set("2027-02-01T04:00:00Z");
+    last_runs(&panel, 1).await;
+    clock.set("2027-01-01T03:00:00Z");
+    eventually(async || next_run(&panel).await, |next| next == "2027-01-01T04:00:00Z").await;
+}
+
+#[tokio::test]
+async fn a_command_that_finds_nobody_does_not_fail_the_run() {
+    let game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    create(&panel.admin(), commands(&["kick Nobody", "say next"])).await;
+    make_due(&panel).await;
+    assert_eq!(last_runs(&panel, 1).await, ["done: "]);
+}
+
+#[tokio::test]
+async fn pausing_a_schedule_keeps_the_rest_of_its_commands_back() {
+    let game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    create(&panel.admin(), commands(&["wait", "stop"])).await;
+    make_due(&panel).await;
+    eventually(async || game.commands(), |sent| !sent.is_empty()).await;
+    panel.admin().put("/api/schedules/1/paused", json!({ "paused": true })).await;
+    game.release();
+    assert_contains(&last_runs(&panel, 1).await[0], "skipped: An admin paused");
+    assert_eq!(game.commands(), ["wait"]);
+}
+
+#[tokio::test]
+async fn an_admin_can_back_up_during_a_countdown() {
+    let game = Game::on_flat_world().await;
+    let panel = Panel::beside(&game).await;
+    create(&panel.admin(), plan(json!({ "kind": "restart", "countdown_seconds": 200 }))).await;
+    make_due(&panel).await;
+    eventually(async || game.commands(), |sent| !sent.is_empty()).await;
+    panel.back_up().await;
+    assert_eq!(histories(&panel).await[0][0]["state"], "running");
+}
+
+#[tokio::test]
+async fn a_run_that_falls_into_a_scheduled_restart_is_skipped() {
+    let mut game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    create(&panel.admin(), commands(&["stop"])).await;
+    make_due(&panel).await;
+    last_runs(&panel, 1).await;
+    game.stop().await;
+    eventually(async || panel.status().await, |it| it["minecraft"]["connected"] == false).await;
+    make_due(&panel).await;
+    assert_eq!(last_runs(&panel, 2).await, ["skipped: The server was restarting."]);
+}
+
+#[tokio::test]
+async fn a_zone_that_has_gone_missing_fails_the_run() {
+    let panel = Panel::alone().await;
+    create(&panel.admin(), commands(&["seed"])).await;
+    panel.alter("UPDATE schedules SET plan = json_set(plan, '$.zone', 'Mars/Olympus')").await;
+    make_due(&panel).await;
+    assert!(last_runs(&panel, 1).await[0].starts_with("failed: "));
 }

@@ -93,6 +93,17 @@ async fn keys_that_are_pressed_during_a_move_follow_it_and_a_held_key_does_not()
 }
 
 #[tokio::test]
+async fn the_mods_own_shortcuts_do_not_drive_the_turtle() {
+    let panel = Panel::alone().await;
+    let turtle = connected_turtle(&panel).await;
+    turtle.call::<()>("build_gps", ());
+    turtle.press("t");
+    turtle.shows("At 10 64 10").await;
+    ["c", "leftCtrl r", "s", "j"].into_iter().for_each(|key| turtle.press(key));
+    assert_contains(turtle.shows("minecraft:stone").await, "At 9 64 10");
+}
+
+#[tokio::test]
 async fn a_turtle_drops_sucks_attacks_equips_and_reports_its_place() {
     let panel = Panel::alone().await;
     let turtle = connected_turtle(&panel).await;

@@ -171,10 +171,10 @@ pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
 
 /// As [`text`], but faster for the short names that a palette has thousands of.
 #[inline(always)]
-pub(crate) fn owned_text(bytes: &[u8]) -> Result<String> {
+pub(crate) fn owned_text<T: for<'a> From<&'a str>>(bytes: &[u8]) -> Result<T> {
     match bytes.utf8_chunks().next() {
-        Some(start) if start.invalid().is_empty() => Ok(start.valid().to_owned()),
-        _ => text(bytes).map(String::from),
+        Some(start) if start.invalid().is_empty() => Ok(start.valid().into()),
+        _ => text(bytes).map(|text| T::from(&text)),
     }
 }
 

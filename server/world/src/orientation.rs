@@ -46,7 +46,7 @@ impl Orientation {
         let defaults =
             DIRECTED.into_iter().filter(|name| state.get(name).is_none()).filter_map(default);
         let given = state.properties.iter().map(|(name, value)| (&**name, &**value));
-        let property = |(name, value)| (self.words(name), self.value(name, value));
+        let property = |(name, value)| (self.words(name).into(), self.value(name, value).into());
         BlockState {
             id: state.id.clone(),
             properties: given.chain(defaults).map(property).collect(),

@@ -1,6 +1,5 @@
 //! Picks out blocks by id and properties.
 
-use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use model::{BlockState, Error, Found, Result, quoted, split_properties};
@@ -20,7 +19,7 @@ struct Alternative {
     /// Air only matches when it is named, because `*` is used to ask for every block that is not
     /// air.
     takes_air: bool,
-    properties: BTreeMap<String, String>,
+    properties: model::Properties,
 }
 
 impl FromStr for Pattern {

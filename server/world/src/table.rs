@@ -31,7 +31,7 @@ impl<'a> Properties<'a> {
     /// Gives each property that `state` leaves out its default.
     pub fn complete(&self, state: &mut BlockState) {
         for (name, default) in self.iter().filter_map(|(name, mut all)| Some((name, all.next()?))) {
-            state.properties.entry(name.to_owned()).or_insert_with(|| default.to_owned());
+            state.properties.entry(name.into()).or_insert_with(|| default.into());
         }
     }
 }

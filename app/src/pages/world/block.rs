@@ -1,5 +1,5 @@
 use leptos::prelude::*;
-use model::{BlockDetail, WorldView, shortened};
+use model::{BlockDetail, PropertyText, WorldView, shortened};
 
 use crate::components::{Card, SlotGrid, Snippet, formatted};
 
@@ -17,7 +17,9 @@ pub fn BlockCard<'a>(view: &'a WorldView) -> AnyView {
         }
         .into_any();
     };
-    let property = |(name, value)| view! { <dt class="muted">{name}</dt> <dd>{value}</dd> };
+    let property = |(name, value): (PropertyText, PropertyText)| {
+        view! { <dt class="muted">{name.to_string()}</dt> <dd>{value.to_string()}</dd> }
+    };
     let properties = block.properties.into_iter().map(property).collect_view();
     let data = data.filter(|it| it.as_object().is_some_and(|fields| !fields.is_empty()));
     let rows = view

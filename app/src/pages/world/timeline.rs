@@ -1,7 +1,7 @@
 //! Signal levels over time, as a logic analyser shows them.
 
 use leptos::prelude::*;
-use model::{BlockChange, BlockState, Timeline, Trace};
+use model::{BlockChange, BlockState, PropertyText, Timeline, Trace};
 
 use super::WorldQuery;
 
@@ -77,7 +77,7 @@ fn in_words(ticks: &[u64], levels: &[u8]) -> String {
 #[component]
 pub fn ChangeList<'a>(query: &'a WorldQuery, timeline: &'a Timeline) -> AnyView {
     let row = |BlockChange { tick, pos, from, to }: &BlockChange| {
-        let differing = |(name, new): (&String, &String)| {
+        let differing = |(name, new): (&PropertyText, &PropertyText)| {
             from.get(name).filter(|old| old != new).map(|old| format!("{name} from {old} to {new}"))
         };
         let what = match from.id == to.id {

@@ -21,7 +21,7 @@ pub const DATABASE_FILE: &str = "blockdeck.db";
 const MAX_CONNECTIONS: u32 = 4;
 
 /// The files of `migrations/`, in order. A released one is never edited.
-const MIGRATIONS: [(&str, &str); 11] = [
+const MIGRATIONS: [(&str, &str); 12] = [
     ("start", include_str!("../../../../migrations/0001_start.sql")),
     ("history", include_str!("../../../../migrations/0002_history.sql")),
     ("players", include_str!("../../../../migrations/0003_players.sql")),
@@ -33,6 +33,7 @@ const MIGRATIONS: [(&str, &str); 11] = [
     ("backups", include_str!("../../../../migrations/0009_backups.sql")),
     ("building", include_str!("../../../../migrations/0010_building.sql")),
     ("automation", include_str!("../../../../migrations/0011_automation.sql")),
+    ("computer authors", include_str!("../../../../migrations/0012_computer_authors.sql")),
 ];
 
 fn migrator() -> Migrator {

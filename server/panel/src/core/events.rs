@@ -42,6 +42,10 @@ impl Events {
         }
     }
 
+    pub fn warning(&self, source: &str) -> Option<String> {
+        self.0.borrow().warnings.get(source).cloned()
+    }
+
     pub fn warnings(&self) -> Vec<String> {
         let mut warnings: Vec<_> = self.0.borrow().warnings.values().cloned().collect();
         // A full disk makes several sources say the same.

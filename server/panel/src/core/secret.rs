@@ -5,6 +5,7 @@ use sha2::{Digest, Sha256};
 /// A token starts with a letter, since CC:Tweaked turns a number-like setting into a number.
 pub const AGENT_PREFIX: &str = "bda_";
 pub const COMPUTER_PREFIX: &str = "bdc_";
+pub const COMPUTER_TOKEN_LENGTH: usize = COMPUTER_PREFIX.len() + 2 * TOKEN_BYTES;
 
 const TOKEN_BYTES: usize = 24;
 
@@ -39,7 +40,7 @@ pub fn without_gaps(typed: &str) -> String {
 
 /// Overwrites every computer's token in `bytes`, and says whether there was one.
 pub fn mask_computer_tokens(bytes: &mut [u8]) -> bool {
-    let (length, mut found) = (COMPUTER_PREFIX.len() + 2 * TOKEN_BYTES, false);
+    let (length, mut found) = (COMPUTER_TOKEN_LENGTH, false);
     for start in 0..(bytes.len() + 1).saturating_sub(length) {
         let (prefix, digits) = bytes[start..start + length].split_at_mut(COMPUTER_PREFIX.len());
         if prefix == COMPUTER_PREFIX.as_bytes() && digits.iter().all(u8::is_ascii_hexdigit) {

@@ -47,6 +47,9 @@ impl Preference for EnableBackups {
     const NAME: &str = "backups";
 }
 
+/// The name of the loop, and of its warning.
+pub const HOURLY_BACKUPS: &str = "make hourly backups";
+
 pub struct Backups {
     db: SqlitePool,
     data_dir: PathBuf,
@@ -108,7 +111,7 @@ impl Backups {
 
     pub fn start(self: &Arc<Self>, runner: &Runner, loops: &Supervisor) {
         let state = (self.clone(), runner.clone());
-        loops.repeat("make hourly backups", state.clone(), |(backups, runner)| {
+        loops.repeat(HOURLY_BACKUPS, state.clone(), |(backups, runner)| {
             backups.back_up_when_due(runner).boxed()
         });
         loops.repeat("give back gear", state, |(backups, runner)| {

@@ -1,5 +1,6 @@
 //! In-game computers: pairing them, what each is granted, and the program that they run.
 
+mod authors;
 mod datapack;
 mod files;
 mod pairing;
@@ -19,6 +20,7 @@ use sqlx::types::Json;
 use sqlx_sqlite::{SqlitePool, SqliteQueryResult};
 use tokio::sync::Notify;
 
+use self::authors::Author;
 use self::program_link::ProgramLinks;
 pub use self::program_link::{ProgramLink, ServePrograms};
 use self::turtles::Turtles;
@@ -134,13 +136,17 @@ impl Computers {
     }
 
     async fn set_grants(&self, _: &Call, SetGrants { id, grants }: SetGrants) -> Result<()> {
-        let update = sqlx::query("UPDATE computers SET grants = ? WHERE id = ?")
-            .bind(Json(grants))
-            .bind(id.0);
-        self.close_sockets(
-            id,
-            update.execute(&self.db).await.or_internal("store a computer's grants")?,
-        )
+        let allowed = Author::least_trusted_with(&grants);
+        let update = sqlx::query("UPDATE computers SET grants = ? WHERE id = ? AND author <= ?");
+        let update = update.bind(Json(grants)).bind(id.0).bind(allowed as i64).execute(&self.db);
+        let change = update.await.or_internal("store a computer's grants")?;
+        if change.rows_affected() == 0 && self.all().await?.iter().any(|it| it.id == id) {
+            return Err(ErrorCode::Conflict.because(
+                "An agent or a dev shell has put code on this computer, and would gain that grant. \
+                 Revoke the computer, check its startup files, and pair it again.",
+            ));
+        }
+        self.close_sockets(id, change)
     }
 
     async fn revoke(&self, _: &Call, RevokeComputer { id }: RevokeComputer) -> Result<()> {

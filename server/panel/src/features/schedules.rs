@@ -31,6 +31,9 @@ const MAX_SCHEDULES: i64 = 100;
 /// For each schedule.
 const MAX_KEPT_RUNS: i64 = 50;
 
+/// How long a scheduled restart may take before it counts as an outage. A large modpack needs minutes.
+pub const RESTART_SECONDS: i64 = 10 * 60;
+
 pub struct Schedules {
     pub db: SqlitePool,
     pub events: Events,
@@ -38,7 +41,7 @@ pub struct Schedules {
     pub accounts: Arc<Accounts>,
     pub backups: Arc<Backups>,
     pub players: Arc<Players>,
-    pub running: timer::Running,
+    pub timer: timer::Timer,
 }
 
 #[derive(Clone, FromRow)]
@@ -69,7 +72,7 @@ pub struct LastRun {
     #[sqlx(try_from = "String")]
     pub state: ScheduleRunState,
     pub detail: String,
-    /// Whether it began a backup, which has an alert of its own.
+    /// Whether its backup failed, which has an alert of its own.
     pub has_job: bool,
 }
 
@@ -87,7 +90,8 @@ impl Schedules {
         let runs = sqlx::query_as(
             "SELECT id, plan ->> 'name' AS name, state, detail, job_id IS NOT NULL AS has_job, max(due_at)
              FROM schedules JOIN schedule_runs ON schedule_id = id
-             WHERE next_at IS NOT NULL AND state IN ('done', 'failed', 'missed') GROUP BY id",
+             WHERE next_at IS NOT NULL AND due_at >= resumed_at
+             AND state IN ('done', 'failed', 'missed') GROUP BY id",
         );
         runs.fetch_all(&self.db).await.or_internal("read how the schedules have fared")
     }
@@ -185,9 +189,10 @@ impl Schedules {
             if paused { None } else { Some(first_run(&self.row(id).await?.plan).await?.0) };
         // A schedule that was not paused keeps the run that may be due this very second.
         let update = sqlx::query(
-            "UPDATE schedules SET next_at = iif(?1 IS NULL, NULL, coalesce(next_at, ?1)) WHERE id = ?2",
+            "UPDATE schedules SET next_at = iif(?1 IS NULL, NULL, coalesce(next_at, ?1)),
+             resumed_at = iif(next_at IS NULL, ?3, resumed_at) WHERE id = ?2",
         );
-        let update = update.bind(next_at).bind(id.0).execute(&self.db);
+        let update = update.bind(next_at).bind(id.0).bind(now().0).execute(&self.db);
         require_found(id, update.await.or_internal("pause a schedule")?).map(|()| paused)
     }
 

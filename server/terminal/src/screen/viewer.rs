@@ -111,7 +111,12 @@ impl Viewer {
                 return Ok(());
             }
             FromViewer::Key(press) if self.pan(&press) => return Ok(()),
-            _ if self.access == Access::Watch => return Ok(()),
+            // A watcher's other keys only end a pan.
+            _ if self.access == Access::Watch => {
+                self.window.note_typing();
+                self.schedule();
+                return Ok(());
+            }
             FromViewer::Key(press) => Input::Keys(input::key(&press).unwrap_or_default()),
             FromViewer::Text { text: typed, paste } => text(typed, paste),
             FromViewer::Codes { codes, paste } => {

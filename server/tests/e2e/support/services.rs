@@ -83,9 +83,9 @@ fn take(received: &Mutex<Received>, message: Result<String, StatusCode>) -> Resp
     match (received.refusals.pop_front(), message) {
         (Some(429), _) => {
             let body = Json(
-                json!({ "message": "You are being rate limited.", "retry_after": 1.6, "global": false }),
+                json!({ "message": "You are being rate limited.", "retry_after": 6.6, "global": false }),
             );
-            (StatusCode::TOO_MANY_REQUESTS, [("retry-after", "2")], body).into_response()
+            (StatusCode::TOO_MANY_REQUESTS, [("retry-after", "7")], body).into_response()
         }
         (Some(status), _) => StatusCode::from_u16(status).unwrap().into_response(),
         (None, Err(status)) => status.into_response(),

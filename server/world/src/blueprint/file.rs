@@ -99,7 +99,7 @@ impl Blueprint {
 pub(super) struct PaletteEntry {
     name: String,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    properties: BTreeMap<String, String>,
+    properties: model::Properties,
 }
 
 impl From<&Arc<BlockState>> for PaletteEntry {

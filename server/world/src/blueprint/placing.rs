@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use model::{
-    BlockBox, BlockNames, BlockPos, BlockState, Error, ErrorCode, ResourceId, Result, counted,
+    BlockBox, BlockNames, BlockPos, BlockState, Error, ErrorCode, PropertyText, ResourceId, Result,
+    counted,
 };
 
 use super::{Blueprint, VOID, block_entity};
@@ -149,7 +150,7 @@ impl Blueprint {
 /// Stairs of another wood still face the same way.
 fn swapped(old: &BlockState, new: &BlockState, data_version: i32) -> BlockState {
     let known = table::properties_in(&new.id, data_version);
-    let fits = |(name, value): &(String, String)| {
+    let fits = |(name, value): &(PropertyText, PropertyText)| {
         known.is_none_or(|all| {
             all.iter().any(|(it, mut values)| it == name && values.any(|it| it == value))
         })

@@ -61,7 +61,7 @@ impl Fill {
             fill.is_strict = data_version >= STRICT_PLACING;
             Arc::make_mut(&mut fill.state)
                 .properties
-                .insert("powered".into(), (!fill.is_strict).to_string());
+                .insert("powered".into(), (!fill.is_strict).to_string().into());
         }
         fill
     }

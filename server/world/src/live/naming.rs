@@ -50,7 +50,7 @@ fn bare(id: String) -> BlockState {
 
 fn with(state: &BlockState, property: &str, value: &str) -> BlockState {
     let mut state = state.clone();
-    state.properties.insert(property.to_owned(), value.to_owned());
+    state.properties.insert(property.into(), value.into());
     state
 }
 
@@ -74,9 +74,9 @@ impl Namer {
     pub fn add_example(&mut self, state: &Arc<BlockState>) {
         self.examples.entry(state.id.clone()).or_insert_with(|| state.clone());
         for (name, value) in &state.properties {
-            let values = self.seen_values.entry(name.clone()).or_default();
-            if !values.contains(value) {
-                values.push(value.clone());
+            let values = self.seen_values.entry(name.to_string()).or_default();
+            if !values.iter().any(|it| it == value) {
+                values.push(value.to_string());
             }
         }
     }
@@ -194,7 +194,7 @@ impl Namer {
             .collect();
         let examples = self.example_of(id).into_iter().chain(Some(old).filter(|it| it.id == id));
         for (name, value) in examples.flat_map(|it| &it.properties) {
-            properties.entry(name.clone()).or_insert_with(|| self.values_like(name, value));
+            properties.entry(name.to_string()).or_insert_with(|| self.values_like(name, value));
         }
         properties.into_iter().collect()
     }

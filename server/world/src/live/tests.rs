@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use model::BlockBox;
+use model::{BlockBox, PropertyText};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -57,7 +57,8 @@ impl Game for Truth {
             (holds, rest) = if *kind == "block" {
                 let (found, wanted) =
                     (self.block(pos(arguments)), arguments[3].parse::<BlockState>().unwrap());
-                let has = |(name, value): (&String, &String)| found.get(name) == Some(value);
+                let has =
+                    |(name, value): (&PropertyText, &PropertyText)| found.get(name) == Some(value);
                 (found.id == wanted.id && wanted.properties.iter().all(has), &arguments[4..])
             } else {
                 let (first, other) =

@@ -36,8 +36,8 @@ fn connected(state: &Arc<BlockState>, is_solid: impl Fn(Facing) -> bool) -> Arc<
         for side in Facing::ALL.iter().filter(|&&side| is_solid(side)) {
             Arc::make_mut(&mut state)
                 .properties
-                .entry(side.to_string())
-                .or_insert_with(|| joined.to_owned());
+                .entry(side.to_string().into())
+                .or_insert_with(|| joined.into());
         }
     }
     state

@@ -2,8 +2,7 @@
 
 use model::arena::ResumeRequest;
 use model::{
-    AlertKind, CommandRequest, DiskSpace, ErrorCode, Job, JobState, ScheduleRunState, shortened,
-    size_in_bytes,
+    AlertKind, CommandRequest, DiskSpace, Job, JobState, ScheduleRunState, shortened, size_in_bytes,
 };
 
 use super::Drafts;
@@ -18,6 +17,9 @@ const LAG_SECONDS: i64 = 120;
 /// In bytes and in percent, of which the smaller counts. Backups stop at 1 GB, so this leaves time to act.
 const LOW_DISK: (u64, u64) = (3_000_000_000, 20);
 const ROOMY_DISK: (u64, u64) = (4_000_000_000, 25);
+
+/// The hourly backups are tried again within this time, and a passing fault needs no message.
+const HOURLY_PROBLEM_SECONDS: i64 = 5 * 60;
 
 /// An admin who is at the dashboard answers sooner, and needs no message.
 const APPROVAL_SECONDS: i64 = 10;
@@ -73,25 +75,21 @@ impl Drafts {
         }
     }
 
-    pub(super) fn backup(&self, last: Option<Job>) -> Sight {
-        match last.as_ref().and_then(Job::error) {
-            // A stop of the panel has cut it short, which says nothing of the next one.
-            Some(error) if matches!(error.code, ErrorCode::OutcomeUnknown | ErrorCode::Busy) => {
-                Sight::Unclear
-            }
-            Some(error) => Sight::Bad {
-                alert: self.alert(
-                    AlertKind::Backup,
-                    "A backup has failed",
-                    error.message,
-                    "/backups",
-                ),
-                after: 0,
-            },
-            None if last.is_some_and(|job| job.state == JobState::Done) => {
+    /// `hourly_problem` is what keeps the hourly backups from being made, if anything does.
+    pub(super) fn backup(&self, last: Option<Job>, hourly_problem: Option<String>) -> Sight {
+        let bad = |text, after| Sight::Bad {
+            alert: self.alert(AlertKind::Backup, "A backup has failed", text, "/backups"),
+            after,
+        };
+        // One that was cut short says nothing of the next one.
+        let last = last.filter(|job| !job.was_cut_short());
+        match (last.as_ref().and_then(Job::error), hourly_problem) {
+            (Some(error), _) => bad(error.message, 0),
+            (None, Some(problem)) => bad(problem, HOURLY_PROBLEM_SECONDS),
+            _ if last.is_some_and(|job| job.state == JobState::Done) => {
                 good("A backup has succeeded again", 0)
             }
-            None => Sight::Unclear,
+            _ => Sight::Unclear,
         }
     }
 
@@ -159,6 +157,12 @@ mod tests {
     fn a_low_disk_needs_a_margin_to_count_as_roomy_again() {
         let seen = [2900, 3100, 4100].map(|free| judged(free, 100_000));
         assert_eq!(seen, ["The disk with the backups has 2.9 GB free.", "unclear", "good"]);
+    }
+
+    #[test]
+    fn hourly_backups_that_cannot_even_begin_count_as_failed() {
+        let sight = Drafts::default().backup(None, Some("The world is gone.".into()));
+        assert!(matches!(sight, Sight::Bad { alert, .. } if alert.text == "The world is gone."));
     }
 
     #[test]

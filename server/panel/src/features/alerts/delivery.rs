@@ -10,6 +10,7 @@ use tracing::Instrument;
 
 use super::Alerts;
 use super::destinations::DestinationRow;
+use super::outbox::Outbox;
 use super::services::{self, Verdict};
 use crate::core::clock::now;
 use crate::core::error::OrInternal;
@@ -38,12 +39,12 @@ impl Alerts {
         let requests: Vec<_> = destinations.iter().map(|it| self.send_if_due(it)).collect();
         join_all(requests).await;
 
-        let state = self.state.lock().await;
-        let warning = destinations.iter().find_map(|it| {
-            let problem = state.outboxes.get(&it.id)?.warning()?;
-            Some(format!("Alerts do not reach {}. {problem}", it.name))
-        });
-        warning.map_or(Ok(()), |warning| Err(ErrorCode::Conflict.because(warning)))
+        // Any account can read the warnings, and only admins may know of the destinations.
+        if self.state.lock().await.outboxes.values().any(Outbox::is_worth_a_warning) {
+            return Err(ErrorCode::Conflict
+                .because("Alerts do not reach a destination. The Automation page says why."));
+        }
+        Ok(())
     }
 
     async fn send_if_due(&self, destination: &DestinationRow) {

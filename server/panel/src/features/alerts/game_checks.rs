@@ -12,6 +12,7 @@ use super::Drafts;
 use super::incidents::Sight;
 use crate::core::clock::time_zone;
 use crate::core::error::OrInternal;
+use crate::features::schedules::RESTART_SECONDS;
 use crate::game::GameServer;
 
 /// A link that drops and returns within this time is no outage.
@@ -22,14 +23,16 @@ const HUNG_SECONDS: i64 = 70;
 
 const BACK_SECONDS: i64 = 5;
 
-/// How long a scheduled restart may take before it counts as an outage. A large modpack needs minutes.
-const RESTART_SECONDS: i64 = 10 * 60;
-
 /// The game saves its worlds between writing a crash report and closing its RCON port.
-const CRASH_TO_EXIT_SECONDS: i64 = 60;
+const CRASH_TO_EXIT_SECONDS: i64 = 5 * 60;
+
+/// A game that has written a report and is silent for less than this may only be busy.
+const CRASHED_SILENCE_SECONDS: u64 = 30;
 
 /// A mod that catches crashes can write a report every few seconds.
-const SURVIVED_CRASH_INTERVAL_SECONDS: i64 = 3600;
+const CRASH_NEWS_INTERVAL_SECONDS: i64 = 3600;
+
+const CRASHED: &str = "The game has crashed";
 
 /// What outlasts a restart of the panel.
 #[derive(Default, Serialize, Deserialize)]
@@ -37,11 +40,12 @@ const SURVIVED_CRASH_INTERVAL_SECONDS: i64 = 3600;
 pub struct Known {
     /// A panel that has never reached its game is being set up, and nothing has gone down.
     came_up_at: Option<UnixTime>,
+    /// A game that is only silent still counts as up.
     is_up: bool,
     /// The time and the name of the newest crash report that needs no alert. It is empty if there
     /// were none, and `None` before the first look.
     last_crash: Option<String>,
-    survived_crash_at: UnixTime,
+    crash_news_at: UnixTime,
 }
 
 /// Finds the newest crash report.
@@ -78,13 +82,15 @@ pub struct GameView<'a> {
     pub crashes: &'a CrashFinder,
     /// When a schedule last told it to stop.
     pub stopped_at: Option<UnixTime>,
+    /// The title of the incident that is open for it.
+    pub told: Option<&'a str>,
     pub now: UnixTime,
 }
 
 impl Known {
-    /// Says how the game is, and perhaps gives news of a crash report that it has outlived.
+    /// Says how the game is, and perhaps gives news of a crash report that begins no incident.
     pub(super) fn judge(&mut self, drafts: &Drafts, view: GameView<'_>) -> (Sight, Option<Alert>) {
-        let GameView { link, crashes, stopped_at, now } = view;
+        let GameView { link, crashes, stopped_at, told, now } = view;
         let key = crashes
             .newest
             .as_ref()
@@ -97,7 +103,8 @@ impl Known {
             .newest
             .as_ref()
             .filter(|_| self.last_crash.as_ref().is_some_and(|last| *last < key));
-        if !std::mem::replace(&mut self.is_up, link.connected) && link.connected {
+        let is_up = link.connected || self.is_up && link.unanswered_seconds.is_some();
+        if !std::mem::replace(&mut self.is_up, is_up) && is_up {
             self.came_up_at = Some(now);
         }
 
@@ -106,7 +113,8 @@ impl Known {
                 .filter(|(_, seen)| now.0 - seen.0 >= CRASH_TO_EXIT_SECONDS)
                 .and_then(|(report, _)| {
                     self.last_crash = Some(key);
-                    self.survived(drafts, report, now)
+                    let title = "The game has written a crash report, and is running";
+                    self.crash_news(drafts, title, report, now)
                 });
             return (
                 Sight::Good { title: "The game is back".to_owned(), after: BACK_SECONDS },
@@ -119,20 +127,25 @@ impl Known {
         };
         let since_stop =
             stopped_at.filter(|&at| self.came_up_at < Some(at) && at <= now).map(|at| now.0 - at.0);
-        let sight = match (crash, since_stop) {
-            (Some((report, _)), _) => {
-                self.last_crash = Some(key);
-                bad("The game has crashed", cause(report), "/console/crashes", 0)
-            }
+        let is_gone = link.unanswered_seconds.is_none_or(|it| it >= CRASHED_SILENCE_SECONDS);
+        if let Some((report, _)) = crash.filter(|_| is_gone) {
+            self.last_crash = Some(key);
+            // Whoever has been told of a hang still wants to know its cause.
+            let news = told
+                .filter(|&title| title != CRASHED)
+                .and_then(|_| self.crash_news(drafts, CRASHED, report, now));
+            return (bad(CRASHED, cause(report), "/console/crashes", 0), news);
+        }
+        let sight = match since_stop {
             _ if self.came_up_at.is_none() => Sight::Unclear,
-            (None, Some(..RESTART_SECONDS)) => Sight::Unclear,
+            Some(..RESTART_SECONDS) => Sight::Unclear,
             _ if link.unanswered_seconds.is_some() => {
                 bad("The game hangs", problem.message, "/console", HUNG_SECONDS)
             }
             _ if problem.code != ErrorCode::RconUnreachable => {
                 bad("The panel cannot reach the game", problem.message, "/", DOWN_SECONDS)
             }
-            (None, Some(_)) => {
+            Some(_) => {
                 let text =
                     "A schedule has stopped it. Check what should start it again.".to_owned();
                 bad(
@@ -142,7 +155,7 @@ impl Known {
                     DOWN_SECONDS,
                 )
             }
-            (None, None) => {
+            None => {
                 let no_report =
                     if crashes.read.is_some() { "It has left no crash report. " } else { "" };
                 bad("The game is down", format!("{no_report}{problem}"), "/", DOWN_SECONDS)
@@ -151,12 +164,17 @@ impl Known {
         (sight, None)
     }
 
-    fn survived(&mut self, drafts: &Drafts, report: &CrashSummary, now: UnixTime) -> Option<Alert> {
-        if now.0 - self.survived_crash_at.0 < SURVIVED_CRASH_INTERVAL_SECONDS {
+    fn crash_news(
+        &mut self,
+        drafts: &Drafts,
+        title: &str,
+        report: &CrashSummary,
+        now: UnixTime,
+    ) -> Option<Alert> {
+        if (0..CRASH_NEWS_INTERVAL_SECONDS).contains(&(now.0 - self.crash_news_at.0)) {
             return None;
         }
-        self.survived_crash_at = now;
-        let title = "The game has written a crash report, and is running";
+        self.crash_news_at = now;
         Some(Alert {
             state: AlertState::Info,
             ..drafts.alert(AlertKind::Game, title, cause(report), "/console/crashes")
@@ -202,6 +220,7 @@ mod tests {
                 link,
                 crashes: &crashes,
                 stopped_at: Some(UnixTime(STOP)),
+                told: None,
                 now: UnixTime(now),
             };
             match known.judge(&Drafts::default(), view).0 {
@@ -232,6 +251,13 @@ mod tests {
     fn a_scheduled_restart_is_only_trouble_if_it_takes_too_long() {
         let seen = troubles([(1, None), (STOP + 5, DOWN), (STOP + 601, DOWN)]);
         assert_eq!(seen, ["", "", "The game has not come back from its restart"]);
+    }
+
+    #[test]
+    fn a_game_that_answers_once_more_after_a_silent_stop_is_still_restarting() {
+        let silent = Some(ErrorCode::GameNotAnswering);
+        let seen = troubles([(1, None), (STOP + 4, silent), (STOP + 6, None), (STOP + 9, DOWN)]);
+        assert_eq!(seen, [""; 4]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The messages that wait for one destination, and when to try it next.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use model::{Alert, UnixTime};
 use serde::{Deserialize, Serialize};
@@ -26,9 +27,9 @@ pub struct Outbox {
     pub waiting: VecDeque<Alert>,
     pub delivered_at: Option<UnixTime>,
     pub problem: Option<String>,
-    /// Nothing is sent before this time.
-    not_before: UnixTime,
-    /// That time is the service's own wish.
+    /// Nothing is sent during it. It has a start so that a clock that is set back ends it.
+    pause: Range<UnixTime>,
+    /// The pause is the service's own wish.
     is_wait_asked: bool,
     failures: u32,
     /// The service has said never to use the address again.
@@ -51,7 +52,7 @@ impl Outbox {
     /// What the next request should carry, which is nothing if none is due.
     pub fn due(&self, now: UnixTime) -> Vec<Alert> {
         let count = match self.waiting.len() {
-            _ if self.is_closed || now < self.not_before => 0,
+            _ if self.is_closed || self.pause.contains(&now) => 0,
             ..=MAX_SENT_SINGLY => 1,
             all => all,
         };
@@ -74,13 +75,14 @@ impl Outbox {
         // `now` is rounded down, so one more second makes sure of the whole wait.
         let pause = verdict.wait_seconds.map_or(pause, |asked| asked + 1);
         (self.problem, self.is_closed) = (verdict.problem.clone(), verdict.is_final);
-        (self.not_before, self.is_wait_asked) =
-            (UnixTime(now.0 + pause), verdict.wait_seconds.is_some());
+        (self.pause, self.is_wait_asked) =
+            (now..UnixTime(now.0 + pause), verdict.wait_seconds.is_some());
     }
 
     /// How many more seconds the service has asked to be left alone for.
     pub fn asked_wait(&self, now: UnixTime) -> u64 {
-        u64::try_from(self.not_before.0 - now.0).ok().filter(|_| self.is_wait_asked).unwrap_or(0)
+        let is_waiting = self.is_wait_asked && self.pause.contains(&now);
+        if is_waiting { self.pause.end.0.abs_diff(now.0) } else { 0 }
     }
 
     /// Forgets what was wrong with the old address.
@@ -88,11 +90,8 @@ impl Outbox {
         *self = Self { waiting: std::mem::take(&mut self.waiting), ..Self::default() };
     }
 
-    /// What is wrong, if an admin should hear of it.
-    pub fn warning(&self) -> Option<&str> {
-        self.problem
-            .as_deref()
-            .filter(|_| self.is_closed || self.failures >= FAILURES_WORTH_A_WARNING)
+    pub fn is_worth_a_warning(&self) -> bool {
+        self.is_closed || self.failures >= FAILURES_WORTH_A_WARNING
     }
 }
 
@@ -113,6 +112,13 @@ mod tests {
             [1, 3, 4, 500].map(|count| holding(count).due(UnixTime(0)).len()),
             [1, 1, 4, 100]
         );
+    }
+
+    #[test]
+    fn a_clock_that_is_set_back_holds_nothing_up() {
+        let mut outbox = holding(1);
+        outbox.settle(&[], &Verdict::unanswered("down".into()), UnixTime(9000));
+        assert_eq!([9001, 10].map(|now| outbox.due(UnixTime(now)).len()), [0, 1]);
     }
 
     #[test]

@@ -21,6 +21,7 @@ use crate::core::disk;
 use crate::core::error::blocking;
 use crate::core::jobs::Jobs;
 use crate::core::runner::Runner;
+use crate::features::backups::HOURLY_BACKUPS;
 use crate::features::history::History;
 use crate::features::schedules::{LastRun, Schedules};
 use crate::game::GameServer;
@@ -48,11 +49,15 @@ impl Watcher {
         or_note(&mut outcome, crashes.look(&self.game, now()).await);
         let vitals = self.history.vitals().await;
         let last_backup = self.jobs.latest(&Caller::panel(), [CreateBackup::NAME; 2]).await;
+        let hourly_problem = alerts.events.warning(HOURLY_BACKUPS);
         let mut sights = Vec::new();
+        // A lagging game also freezes now and then, which must not start its two minutes again.
+        if self.game.link().unanswered_seconds.is_none() {
+            sights.push(("lag".to_owned(), drafts.lag(vitals.tick_ms)));
+        }
         for (subject, sight) in [
-            ("lag", Ok(drafts.lag(vitals.tick_ms))),
             ("disk", self.disks(drafts, vitals.disk).await),
-            ("backup", last_backup.map(|job| drafts.backup(job))),
+            ("backup", last_backup.map(|job| drafts.backup(job, hourly_problem))),
             ("approval", approvals(drafts, runner).await),
         ] {
             sights.extend(or_note(&mut outcome, sight).map(|sight| (subject.to_owned(), sight)));
@@ -76,18 +81,15 @@ impl Watcher {
                 sights.extend(runs.iter().map(|run| (subject_of(run), drafts.schedule(run))));
             }
         }
-        let (game, survived_crash) =
-            state.game.judge(drafts, GameView { link, crashes, stopped_at, now });
+        let told = state.incidents.open.get(GAME).map(|it| it.alert.title.as_str());
+        let (game, crash_news) =
+            state.game.judge(drafts, GameView { link, crashes, stopped_at, told, now });
         sights.push((GAME.to_owned(), game));
         let joined = self.game.last_online().ok().and_then(|online| {
             let names = joins.note(online.players.into_iter().map(|(name, _)| name), now);
             joins::news(drafts, &names, online.count)
         });
-        state.take_in(
-            sights,
-            &Vec::from_iter(survived_crash.into_iter().chain(joined)),
-            &destinations,
-        );
+        state.take_in(sights, &Vec::from_iter(crash_news.into_iter().chain(joined)), &destinations);
         alerts.store(state).await.and(outcome)
     }
 

@@ -123,8 +123,7 @@ impl Backups {
         }) {
             match job.error() {
                 // One that a restart of the panel has cut short is made again at once.
-                Some(error)
-                    if matches!(error.code, ErrorCode::OutcomeUnknown | ErrorCode::Busy) => {}
+                Some(_) if job.was_cut_short() => {}
                 Some(error) => {
                     return Err(
                         ErrorCode::Conflict.because(format!("The last backup failed. {error}"))

@@ -2,8 +2,8 @@
 
 use model::{
     Computer, ComputerListing, ComputerPath, Error, ErrorCode, FileContents, Label,
-    ListComputerFiles, MAX_COMPUTER_FILE_BYTES, Permission, ProgrammableComputer, PullFile,
-    PushFile, PushedFile, Result, quoted,
+    ListComputerFiles, MAX_COMPUTER_FILE_BYTES, ProgrammableComputer, PullFile, PushFile,
+    PushedFile, Result, quoted,
 };
 
 use super::Computers;
@@ -43,34 +43,19 @@ impl Computers {
         });
         named.sort_by_key(|it| it.programs);
         let name = quoted(name.as_str());
-        match (named.pop(), named.pop()) {
-            (Some(one), Some(other)) if other.programs => Err(ErrorCode::Conflict.because(format!(
+        let Some(one) = named.pop() else {
+            return Err(ErrorCode::NotFound.because(format!(
+                "No computer with the label or number {name} has been granted programs. An admin \
+                 does that on the Terminals page."
+            )));
+        };
+        match named.iter().find(|it| it.computer_id != one.computer_id) {
+            Some(other) => Err(ErrorCode::Conflict.because(format!(
                 "{name} fits both {} (#{}) and {} (#{}). Use a label or a number that only one has.",
                 other.label, other.computer_id, one.label, one.computer_id
             ))),
-            (Some(one), _) => Ok(one),
-            (None, _) => Err(ErrorCode::NotFound.because(format!(
-                "No computer with the label or number {name} has been granted programs. An admin \
-                 does that on the Terminals page."
-            ))),
+            None => Ok(one),
         }
-    }
-
-    /// The same, for a caller who puts code on it. That code can use the computer's other grants,
-    /// so the caller must already have what those give.
-    pub(super) async fn named_for_code(&self, call: &Call, name: &Label) -> Result<Computer> {
-        let computer = self.named(name).await?;
-        let has_shell = matches!(&call.caller.actor, Actor::Agent { id, .. } if self.tokens.of_shells.get() == Some(id));
-        let gain = match &computer.grants {
-            _ if call.caller.may(Permission::Administer) => return Ok(computer),
-            grants if grants.probe => "is a probe, so only an admin",
-            grants if grants.iter().next().is_some() && !has_shell => {
-                "can open terminals, so only an admin or a dev shell"
-            }
-            _ => return Ok(computer),
-        };
-        Err(ErrorCode::Forbidden
-            .because(format!("{} {gain} may put programs on it.", computer.label)))
     }
 
     async fn list_files(&self, _: &Call, request: ListComputerFiles) -> Result<ComputerListing> {

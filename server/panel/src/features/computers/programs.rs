@@ -56,7 +56,9 @@ impl Computers {
             call.check_still_wanted().await?;
             state = ask_program(&self.links, id, PAST_THE_END).await?.0.state;
         }
-        let (program, output) = ask_program(&self.links, id, from).await?;
+        // A token that `from` cuts in two has to be seen whole, to be masked.
+        let earlier = from.saturating_sub(secret::COMPUTER_TOKEN_LENGTH as u64);
+        let (program, output) = ask_program(&self.links, id, earlier).await?;
         if program.order != first.order {
             return Err(ErrorCode::Conflict
                 .because("The program has ended, and someone has started another."));
@@ -124,8 +126,9 @@ async fn stop_with_its_agent(links: ProgramLinks, call: Call, id: ComputerId, or
 
 fn report(program: Program, mut output: Vec<u8>, from: u64, max_bytes: usize) -> ProgramReport {
     secret::mask_computer_tokens(&mut output);
-    let kept = &output[output.len().saturating_sub(max_bytes)..];
-    let skipped = program.length.saturating_sub(from).saturating_sub(kept.len() as u64);
+    let wanted = program.length.saturating_sub(from);
+    let kept = &output[output.len().saturating_sub(wanted.min(max_bytes as u64) as usize)..];
+    let skipped = wanted - kept.len() as u64;
     let error = program.error.map(|error| {
         let mut bytes = error.into_bytes();
         secret::mask_computer_tokens(&mut bytes);

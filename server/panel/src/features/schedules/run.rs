@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
+use minecraft::reply;
 use model::{
     CreateBackup, ErrorCode, GetJob, JobState, Outcome, Permission, Reply, Result, RunCommand,
     ScheduleCondition, ScheduledTask, ServerAction, ServerVerb, UnixTime, is_stop, length_of_time,
 };
+use tokio::sync::MutexGuard;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
-use super::{ScheduleRow, Schedules};
+use super::{RESTART_SECONDS, ScheduleRow, Schedules};
 use crate::core::caller::Caller;
 use crate::core::clock::now;
 use crate::core::error::OrInternal;
@@ -29,6 +31,7 @@ const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 const SECONDS_TO_LEAVE: i64 = 60;
 
 const CALLED_OFF: &str = "An admin paused, changed or deleted the schedule meanwhile.";
+const RESTARTING: &str = "The server was restarting.";
 
 pub enum Ending {
     Done(String),
@@ -46,15 +49,16 @@ impl Run<'_> {
     pub async fn carry_out(&self) -> Result<Ending> {
         let (task, began) = (&self.row.plan.task, now());
         // Two schedules can be due in the same minute, and a restart would spoil the other's backup.
-        let _no_backup = match task.stops_server() {
-            true => {
-                sleep(CHECK_INTERVAL).await;
-                timeout(MAX_WAIT_FOR_BACKUP, self.schedules.backups.wait_until_idle()).await.ok()
-            }
-            false => None,
-        };
-        if *task != ScheduledTask::Backup {
-            self.wait_for_game().await?;
+        if task.stops_server() {
+            sleep(CHECK_INTERVAL).await;
+            self.wait_for_backups().await;
+        }
+        if *task != ScheduledTask::Backup
+            && let Err(error) = self.wait_for_game().await
+        {
+            let stop = self.schedules.last_stop().await?;
+            let is_restarting = stop.is_some_and(|at| now().0 - at.0 < RESTART_SECONDS);
+            return is_restarting.then_some(Ending::Skipped(RESTARTING)).ok_or(error);
         }
         if let Some(why) = self.reason_to_skip().await? {
             return Ok(Ending::Skipped(why));
@@ -99,6 +103,11 @@ impl Run<'_> {
         Ok(current.is_none_or(|it| it.next_at.is_none() || it.plan != self.row.plan))
     }
 
+    /// No backup begins while the result is kept.
+    async fn wait_for_backups(&self) -> Option<MutexGuard<'_, ()>> {
+        timeout(MAX_WAIT_FOR_BACKUP, self.schedules.backups.wait_until_idle()).await.ok()
+    }
+
     async fn wait_for_game(&self) -> Result<()> {
         let (game, deadline) = (&self.schedules.game, Instant::now() + MAX_WAIT_FOR_GAME);
         game.wait_for_link().await;
@@ -138,6 +147,14 @@ impl Run<'_> {
     async fn run_commands(&self, commands: &[String]) -> Result<Ending> {
         let mut last_reply = String::new();
         for command in commands {
+            let mut _no_backup = None;
+            if is_stop(command) {
+                _no_backup = self.wait_for_backups().await;
+                self.wait_for_game().await?;
+            }
+            if self.is_called_off().await? {
+                return Ok(Ending::Skipped(CALLED_OFF));
+            }
             last_reply = self.run_command(command).await?;
         }
         Ok(Ending::Done(last_reply))
@@ -198,32 +215,34 @@ impl Run<'_> {
                     .map(|()| Ending::Skipped(CALLED_OFF));
             }
         }
-        self.wait_for_game().await?;
-        self.run_command("stop").await.map(Ending::Done)
+        self.run_commands(&["stop".to_owned()]).await
     }
 
     async fn back_up(&self) -> Result<Ending> {
-        let (owner, deadline) = (self.owner().await?, Instant::now() + MAX_WAIT_FOR_BACKUP);
+        let deadline = Instant::now() + MAX_WAIT_FOR_BACKUP;
         let request = CreateBackup { label: Some(self.row.plan.name.clone()), pinned: false };
         self.schedules.game.wait_for_link().await;
         let id = loop {
-            _ = timeout(MAX_WAIT_FOR_BACKUP, self.schedules.backups.wait_until_idle()).await;
-            match self.runner.run(&owner, request.clone()).await {
+            self.wait_for_backups().await;
+            if self.is_called_off().await? {
+                return Ok(Ending::Skipped(CALLED_OFF));
+            }
+            match self.runner.run(&self.owner().await?, request.clone()).await {
                 Err(error) if error.code == ErrorCode::Busy && Instant::now() < deadline => {
                     sleep(CHECK_INTERVAL).await
                 }
                 started => break started?,
             }
         };
-        self.note(
-            "UPDATE schedule_runs SET job_id = ? WHERE schedule_id = ? AND due_at = ?",
-            Some(id.0),
-        )
-        .await?;
         loop {
             let job = self.runner.run(&Caller::panel(), GetJob { id }).await?;
             match (job.error(), job.state) {
-                (Some(error), _) => return Err(error),
+                (Some(error), _) if job.was_cut_short() => return Err(error),
+                (Some(error), _) => {
+                    let update =
+                        "UPDATE schedule_runs SET job_id = ? WHERE schedule_id = ? AND due_at = ?";
+                    return self.note(update, Some(id.0)).await.and(Err(error));
+                }
                 (None, JobState::Running) => sleep(CHECK_INTERVAL).await,
                 (None, JobState::Cancelled) => {
                     return Ok(Ending::Skipped("An admin cancelled the backup."));
@@ -241,7 +260,8 @@ impl Run<'_> {
 
 fn accepted(command: &str, Reply { outcome, reply }: Reply) -> Result<String> {
     match outcome {
-        Outcome::Refused => {
+        // `kick @a` on an empty server has done all that it had to.
+        Outcome::Refused if !reply::had_nothing_to_do(&reply) => {
             Err(ErrorCode::Conflict.because(format!("To `{command}`, the game said: {reply}")))
         }
         _ => Ok(reply),

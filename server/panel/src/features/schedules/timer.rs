@@ -10,6 +10,8 @@ use model::{
 };
 use parking_lot::Mutex;
 use sqlx::Connection;
+use sqlx::query::Query;
+use sqlx_sqlite::{Sqlite, SqliteArguments};
 use tokio::time::sleep;
 use tracing::Instrument;
 
@@ -31,9 +33,15 @@ const MAX_COUNTED_RUNS: usize = 1000;
 
 const MAX_DETAIL_CHARS: usize = 500;
 
-/// The runs that this process has under way.
+/// A clock that is set back by more than this was wrong before. cron draws the same line.
+const CORRECTION_SECONDS: i64 = 3 * 3600;
+
 #[derive(Default)]
-pub struct Running(Mutex<HashSet<(ScheduleId, i64)>>);
+pub struct Timer {
+    /// The runs that this process has under way.
+    running: Mutex<HashSet<(ScheduleId, i64)>>,
+    last_look: Mutex<Option<UnixTime>>,
+}
 
 impl Schedules {
     pub fn start(self: &Arc<Self>, runner: &Runner, loops: &Supervisor) {
@@ -45,7 +53,12 @@ impl Schedules {
 
     async fn begin_due_runs(self: &Arc<Self>, runner: &Runner, loops: &Supervisor) -> Result<()> {
         sleep(CHECK_INTERVAL).await;
-        let due = sqlx::query_scalar("SELECT id FROM schedules WHERE next_at <= ?").bind(now().0);
+        let (now, last_look) = (now(), *self.timer.last_look.lock());
+        if last_look.is_none_or(|last| now < last) {
+            self.follow_corrected_clock(now).await?;
+        }
+        *self.timer.last_look.lock() = Some(now);
+        let due = sqlx::query_scalar("SELECT id FROM schedules WHERE next_at <= ?").bind(now.0);
         let mut outcome = self.end_lost_runs().await;
         for id in due.fetch_all(&self.db).await.or_internal("look for schedules that are due")? {
             // One schedule that cannot begin must not hold up the others.
@@ -56,10 +69,26 @@ impl Schedules {
         outcome
     }
 
+    /// After a clock that was a month ahead, the schedules must not wait for that month.
+    async fn follow_corrected_clock(&self, now: UnixTime) -> Result<()> {
+        for ScheduleRow { id, plan, next_at, .. } in self.rows(None).await? {
+            // A zone that is missing is reported when the run is due.
+            let Ok(cron) = plan::cron_of(&plan).await else { continue };
+            let soon = cron.next_after(UnixTime(now.0 + CORRECTION_SECONDS));
+            if let Some(next) = cron.next_after(now).filter(|_| soon < next_at.map(UnixTime)) {
+                let update =
+                    sqlx::query("UPDATE schedules SET next_at = ? WHERE id = ? AND next_at = ?");
+                let update = update.bind(next.0).bind(id.0).bind(next_at).execute(&self.db);
+                update.await.or_internal("follow a change of the clock")?;
+            }
+        }
+        Ok(())
+    }
+
     /// A run that is stored as under way, and is not, was cut short by a crash or a stop of the panel.
     async fn end_lost_runs(&self) -> Result<()> {
         // Taken first, so that a run which ends during the query is not mistaken for a lost one.
-        let running = self.running.0.lock().clone();
+        let running = self.timer.running.lock().clone();
         let stored =
             sqlx::query_as("SELECT schedule_id, due_at FROM schedule_runs WHERE state = 'running'");
         for (id, due_at) in
@@ -84,9 +113,15 @@ impl Schedules {
         let Some(first) = row.next_at.map(UnixTime).filter(|&first| first <= now) else {
             return Ok(());
         };
-        let cron = plan::cron_of(&row.plan).await.map_err(|error| {
-            error.code.because(format!("The schedule {} cannot run. {error}", row.plan.name))
-        })?;
+        let cron = match plan::cron_of(&row.plan).await {
+            Ok(cron) => cron,
+            Err(error) => {
+                let insert = new_run(id, first, ScheduleRunState::Failed, error.to_string());
+                insert.execute(&self.db).await.or_internal("store a schedule's run")?;
+                let name = &row.plan.name;
+                return Err(error.code.because(format!("The schedule {name} cannot run. {error}")));
+            }
+        };
         let overdue =
             [first].into_iter().chain(cron.runs_after(first)).take_while(|&due| due <= now);
         let mut missed: Vec<_> = overdue.take(MAX_COUNTED_RUNS).collect();
@@ -96,7 +131,7 @@ impl Schedules {
         });
 
         let next = cron.next_after(now);
-        let was_running = self.running.0.lock().iter().any(|&(running, _)| running == id);
+        let was_running = self.timer.running.lock().iter().any(|&(running, _)| running == id);
         let is_claimed = self
             .claim(id, first, next, &missed, due)
             .await
@@ -114,7 +149,7 @@ impl Schedules {
                 .await;
         }
 
-        self.running.0.lock().insert((id, due_at));
+        self.timer.running.lock().insert((id, due_at));
         let (schedules, runner) = (self.clone(), runner.clone());
         let work = async move {
             let run = Run { schedules: &schedules, runner: &runner, row, due_at };
@@ -125,7 +160,7 @@ impl Schedules {
             };
             // A failure to store this is logged, and the run then counts as lost.
             _ = schedules.end(id, due_at, state, &detail).await;
-            schedules.running.0.lock().remove(&(id, due_at));
+            schedules.timer.running.lock().remove(&(id, due_at));
         };
         loops.spawn(work.instrument(tracing::info_span!(parent: None, "schedule", %id)));
         Ok(())
@@ -152,22 +187,20 @@ impl Schedules {
         if advance.execute(&mut *transaction).await?.rows_affected() == 0 {
             return Ok(false);
         }
-        let insert = |due: UnixTime, state: ScheduleRunState, detail: String| {
-            sqlx::query("INSERT OR IGNORE INTO schedule_runs (schedule_id, due_at, state, detail) VALUES (?, ?, ?, ?)")
-                .bind(id.0).bind(due.0).bind(state.as_str()).bind(detail)
-        };
         if let Some(&earliest) = missed.first() {
             let at_least = if missed.len() + 1 >= MAX_COUNTED_RUNS { "at least " } else { "" };
             let detail = format!(
                 "The panel was not running, or could not write, so it missed {at_least}{}.",
                 counted(missed.len(), "run")
             );
-            insert(earliest, ScheduleRunState::Missed, detail).execute(&mut *transaction).await?;
+            new_run(id, earliest, ScheduleRunState::Missed, detail)
+                .execute(&mut *transaction)
+                .await?;
         }
         let mut is_new = false;
         if let Some(due) = due {
-            let inserted =
-                insert(due, ScheduleRunState::Running, String::new()).execute(&mut *transaction);
+            let inserted = new_run(id, due, ScheduleRunState::Running, String::new())
+                .execute(&mut *transaction);
             is_new = inserted.await?.rows_affected() > 0;
         }
         let prune = sqlx::query(
@@ -198,4 +231,15 @@ impl Schedules {
         self.events.changed(Topic::Actions);
         Ok(())
     }
+}
+
+/// Stores a run, unless there is one for that time.
+fn new_run(
+    id: ScheduleId,
+    due: UnixTime,
+    state: ScheduleRunState,
+    detail: String,
+) -> Query<'static, Sqlite, SqliteArguments> {
+    let insert = "INSERT OR IGNORE INTO schedule_runs (schedule_id, due_at, state, detail) VALUES (?, ?, ?, ?)";
+    sqlx::query(insert).bind(id.0).bind(due.0).bind(state.as_str()).bind(detail)
 }

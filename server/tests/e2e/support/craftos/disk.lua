@@ -7,9 +7,9 @@ local disk = { capacity = 1000000, entries = { [""] = FOLDER, rom = FOLDER } }
 local entries, fs = disk.entries, {}
 disk.api = fs
 
-local function clean(path)
+local function clean(path, keeps_wildcards)
     local kept = {}
-    for part in path:gsub('[%c"*:<>?|]', ""):gmatch("[^/\\]+") do
+    for part in path:gsub(keeps_wildcards and '[%c":<>|]' or '[%c"*:<>?|]', ""):gmatch("[^/\\]+") do
         part = part:match("^%s*(.-)%s*$")
         if part == ".." and #kept > 0 then
             table.remove(kept)
@@ -33,7 +33,7 @@ function fs.isDir(path) return entries[clean(path)] == FOLDER end
 function fs.getDir(path) return clean(path):match("^(.*)/") or "" end
 
 function fs.getName(path) return clean(path):match("[^/]*$") end
-function fs.combine(path, other) return clean(path .. "/" .. other) end
+function fs.combine(path, other) return clean(path .. "/" .. other, true) end
 function fs.getSize(path) return #assert(entries[clean(path)], "No such file") end
 function fs.getFreeSpace() return math.max(0, disk.capacity - used()) end
 function fs.isReadOnly(path) return (clean(path) .. "/"):find("^rom/") ~= nil end

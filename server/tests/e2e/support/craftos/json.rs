@@ -32,20 +32,21 @@ pub fn serialise(value: &Value, empty_array: &Value) -> Result<Json> {
     })
 }
 
-/// Strings become UTF-8, and null becomes nil.
-pub fn unserialise(lua: &Lua, json: &Json) -> Result<Value> {
+/// Strings become UTF-8, null becomes nil, and every empty array is `empty_json_array`.
+pub fn unserialise(lua: &Lua, json: &Json, empty_array: &Value) -> Result<Value> {
     let table = lua.create_table()?;
     match json {
         Json::Null => return Ok(Value::Nil),
         Json::Bool(truth) => return truth.into_lua(lua),
         Json::Number(number) => return number.as_f64().into_lua(lua),
         Json::String(text) => return text.as_str().into_lua(lua),
+        Json::Array(items) if items.is_empty() => return Ok(empty_array.clone()),
         Json::Array(items) => {
-            items.iter().try_for_each(|item| table.push(unserialise(lua, item)?))?
+            items.iter().try_for_each(|item| table.push(unserialise(lua, item, empty_array)?))?
         }
-        Json::Object(fields) => {
-            fields.iter().try_for_each(|(k, v)| table.set(&**k, unserialise(lua, v)?))?
-        }
+        Json::Object(fields) => fields
+            .iter()
+            .try_for_each(|(k, v)| table.set(&**k, unserialise(lua, v, empty_array)?))?,
     }
     Ok(Value::Table(table))
 }

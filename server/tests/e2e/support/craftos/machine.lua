@@ -57,7 +57,10 @@ end
 local function make_environment()
     local env = pick(_G, [[assert bit32 coroutine error getmetatable ipairs load math next pairs
         pcall rawget rawset select setmetatable string table tonumber tostring type xpcall]])
-    local booted, empty_json_array = natives.ticks(), {}
+    local booted = natives.ticks()
+    local empty_json_array = setmetatable({}, {
+        __newindex = function() error("attempt to mutate textutils.empty_json_array", 2) end,
+    })
     env._G, env.term, env.keys, env.peripheral = env, screens.term.api, KEYS, peripherals.api
     env.fs = {}
     for name, native in pairs(disk.api) do env.fs[name] = native end
@@ -82,7 +85,7 @@ local function make_environment()
     env.textutils = {
         empty_json_array = empty_json_array,
         serialiseJSON = function(value) return natives.to_json(value, empty_json_array) end,
-        unserialiseJSON = natives.from_json,
+        unserialiseJSON = function(text) return natives.from_json(text, empty_json_array) end,
     }
     env.http = {
         request = function(it) natives.request(it.url, it.body, it.headers) end,

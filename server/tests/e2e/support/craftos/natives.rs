@@ -356,8 +356,8 @@ impl Natives {
         let to_json =
             |_: &Lua, (value, empty_array)| Ok(json::serialise(&value, &empty_array)?.to_string());
         table.set("to_json", lua.create_function(to_json)?)?;
-        let from_json = |lua: &Lua, text: BString| {
-            json::unserialise(lua, &serde_json::from_slice(&text).unwrap_or_default())
+        let from_json = |lua: &Lua, (text, empty_array): (BString, Value)| {
+            json::unserialise(lua, &serde_json::from_slice(&text).unwrap_or_default(), &empty_array)
         };
         table.set("from_json", lua.create_function(from_json)?)?;
         Ok(table)

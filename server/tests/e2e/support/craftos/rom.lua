@@ -45,9 +45,12 @@ return function(_ENV)
         for word, gap in tostring(text):gmatch("(%S*)(%s?)") do
             local width = term.getSize()
             if #word <= width and term.getCursorPos() + #word - 1 > width then new_line() end
-            for character in word:gmatch(".") do
+            -- Each row gets the whole rest of a long word, and the screen cuts it off.
+            while word ~= "" do
                 if term.getCursorPos() > width then new_line() end
-                term.write(character)
+                local room = width - term.getCursorPos() + 1
+                term.write(word)
+                word = word:sub(room + 1)
             end
             if gap == "\n" then new_line() else term.write(gap) end
         end
