@@ -25,6 +25,7 @@ mod schedules;
 mod search;
 mod sockets;
 mod status;
+mod terminals;
 mod tokens;
 mod world_page;
 
@@ -51,5 +52,6 @@ pub use self::schedules::*;
 pub use self::search::*;
 pub use self::sockets::*;
 pub use self::status::*;
+pub use self::terminals::*;
 pub use self::tokens::*;
 pub use self::world_page::*;

@@ -42,7 +42,7 @@ impl BlockState {
 
     /// The id without its namespace.
     pub fn name(&self) -> &str {
-        self.id.split_once(':').map_or(&self.id, |(_, name)| name)
+        without_namespace(&self.id)
     }
 
     /// The value of a property, if it has that one.
@@ -84,6 +84,11 @@ impl BlockState {
                 .all(|(name, value)| is_word(name, b"_-.") && is_word(value, b"_-."))
             && self.id.len() + bytes < MAX_STATE_BYTES
     }
+}
+
+/// The part of an id after its colon.
+pub fn without_namespace(id: &str) -> &str {
+    id.split_once(':').map_or(id, |(_, name)| name)
 }
 
 fn not_a_state(text: &str) -> Error {

@@ -80,6 +80,17 @@ fn code_at(text: &str, style: Style) -> Option<(Style, usize)> {
     Some((next, CODE_BYTES))
 }
 
+/// One of a terminal's 256 colours: a cube of six levels, and 24 greys. The first 16 have names,
+/// and their values are the terminal's own choice.
+pub fn indexed_rgb(index: u8) -> Option<[u8; 3]> {
+    let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
+    match index {
+        0..16 => None,
+        16..232 => Some([36, 6, 1].map(|stride| level((index - 16) / stride % 6))),
+        232.. => Some([8 + 10 * (index - 232); 3]),
+    }
+}
+
 /// The one of the sixteen colours that is closest to `0xRRGGBB`.
 pub fn nearest_colour(rgb: u32) -> u8 {
     let distance = |other: u32| -> u32 {

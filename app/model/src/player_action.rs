@@ -1,4 +1,3 @@
-use std::fmt;
 use std::num::NonZeroU32;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -6,8 +5,11 @@ use serde::Deserialize;
 
 use crate::action::ReadFields;
 use crate::stack::TypedItem;
-use crate::text::{checked_string, word_enum};
-use crate::{DimensionId, Error, Permission, PlayerName, ResourceId, Result, Stack, TypedPlace};
+use crate::text::word_enum;
+use crate::{
+    Coordinate, DimensionId, Error, Permission, PlayerName, Reason, ResourceId, Result, Stack,
+    TypedPlace,
+};
 
 word_enum!(
     /// The last word of `/api/players/{name}/{action}`.
@@ -329,58 +331,6 @@ word_enum!(
     }
 );
 
-checked_string!(
-    /// One line for players to read, such as why they are banned, and that the game will show as it stands.
-    Reason,
-    check_reason
-);
-
-/// The game's limit on a message, in UTF-16 units.
-pub const MAX_REASON_LENGTH: usize = 256;
-
-fn check_reason(text: &str) -> Result<String> {
-    let text = text.trim();
-    if text.encode_utf16().count() > MAX_REASON_LENGTH || text.contains(char::is_control) {
-        return Err(Error::invalid(format!(
-            "A reason or a message takes at most {MAX_REASON_LENGTH} characters, on one line."
-        )));
-    }
-    // The game expands selectors in a message, even the `@e` of `me@example.org`, and has no
-    // escape for them. A full-width sign looks the same and is only text.
-    let disarm = |(at, sign): (usize, char)| {
-        let is_selector = sign == '@' && text[at + 1..].starts_with(['a', 'e', 'n', 'p', 'r', 's']);
-        if is_selector { '＠' } else { sign }
-    };
-    Ok(text.char_indices().map(disarm).collect())
-}
-
-/// A position on one axis, inside the world's border.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(try_from = "f64")]
-pub struct Coordinate(f64);
-
-/// No block lies further than this from the origin.
-pub const WORLD_RADIUS: i32 = 30_000_000;
-
-impl TryFrom<f64> for Coordinate {
-    type Error = Error;
-
-    fn try_from(value: f64) -> Result<Self> {
-        if value.abs() <= f64::from(WORLD_RADIUS) {
-            Ok(Self(value))
-        } else {
-            Err(Error::invalid(format!("A coordinate must be within {WORLD_RADIUS} of zero.")))
-        }
-    }
-}
-
-impl fmt::Display for Coordinate {
-    /// A whole number has no point, so that the game centres the player on that block.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::{Value, json};
@@ -391,12 +341,6 @@ mod tests {
         PlayerAction::read("Alex".parse().unwrap(), verb, &fields)
             .map(|action| action.arguments)
             .map_err(|error| error.to_string())
-    }
-
-    #[test]
-    fn a_selector_in_a_reason_stays_text() {
-        let reason: Reason = "ask @a or me@example.org, not @Bo".parse().unwrap();
-        assert_eq!(reason.as_str(), "ask ＠a or me＠example.org, not @Bo");
     }
 
     #[test]

@@ -21,6 +21,9 @@ impl GameVersion {
 
     /// That of 1.18, the oldest version whose blocks and items are known.
     pub const OLDEST: i32 = 2860;
+
+    /// That of 1.21.5, which changed both `give` and `fill`.
+    pub const V1_21_5: i32 = 4325;
 }
 
 word_enum!(

@@ -7,7 +7,34 @@ use std::str::FromStr;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::{Error, Result, TypedPlace, WORLD_RADIUS};
+use crate::{Error, Result, TypedPlace};
+
+/// A position on one axis, inside the world's border.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(try_from = "f64")]
+pub struct Coordinate(pub(crate) f64);
+
+/// No block lies further than this from the origin.
+pub const WORLD_RADIUS: i32 = 30_000_000;
+
+impl TryFrom<f64> for Coordinate {
+    type Error = Error;
+
+    fn try_from(value: f64) -> Result<Self> {
+        if value.abs() <= f64::from(WORLD_RADIUS) {
+            Ok(Self(value))
+        } else {
+            Err(Error::invalid(format!("A coordinate must be within {WORLD_RADIUS} of zero.")))
+        }
+    }
+}
+
+impl fmt::Display for Coordinate {
+    /// A whole number has no point, so that the game centres the player on that block.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 /// The position of one block. In JSON, `[x, y, z]`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -36,6 +63,12 @@ impl TryFrom<Vec<i32>> for BlockPos {
 }
 
 impl BlockPos {
+    /// The block that a point is in.
+    pub fn containing(point: [f64; 3]) -> Self {
+        let [x, y, z] = point.map(|it| it.floor() as i32);
+        Self { x, y, z }
+    }
+
     /// The middle of a world, or the lowest corner of a blueprint.
     pub const ZERO: Self = Self { x: 0, y: 0, z: 0 };
 

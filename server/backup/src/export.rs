@@ -9,13 +9,11 @@ use std::time::{Duration, SystemTime};
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use model::ErrorCode;
-use world::region::{EXTERNAL, RegionPos, SECTOR_BYTES};
+use world::region::{EXTERNAL, RegionPos, SECTOR_BYTES, ZLIB};
 
 use crate::error::{AtPath, damaged};
 use crate::manifest::{BESIDE, ChunkEntry, FileEntry, SERVER, WORLD};
 use crate::{Backup, Progress, Result};
-
-const ZLIB: u8 = 2;
 
 /// A header has one byte for a chunk's sectors. A larger chunk gets a file of its own.
 const MAX_SECTORS: u64 = 255;

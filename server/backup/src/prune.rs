@@ -7,7 +7,7 @@ use crate::objects::{ObjectId, Objects};
 use crate::store::{list, missing};
 use crate::{Result, Store, retention};
 
-/// So many objects are deleted in one transaction.
+/// This many objects are deleted in one transaction.
 const BATCH: usize = 2000;
 
 /// A set of objects, at one bit each.

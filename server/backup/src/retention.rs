@@ -8,7 +8,7 @@ use model::{BackupId, BackupInfo};
 /// periods with a backup count, so a server on which nobody plays loses none.
 const PERIODS: [(i64, usize); 3] = [(3600, 48), (86_400, 14), (7 * 86_400, 8)];
 
-/// So many of the newest are all kept, so that one made by hand outlasts its hour.
+/// This many of the newest are all kept, so that one made by hand outlasts its hour.
 const NEWEST: usize = 24;
 
 /// Those of `backups`, which come newest first, that are no longer kept. Each world counts alone.

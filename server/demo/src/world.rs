@@ -14,10 +14,10 @@ use simulator::{ChunkPos, Game};
 
 pub const SEED: i64 = 20_110_118;
 
-/// So many chunks on each side of the origin are generated and saved at the start.
+/// This many chunks on each side of the origin are generated and saved at the start.
 const RADIUS_CHUNKS: i32 = 6;
 
-/// So many stay loaded, as spawn chunks do. The circuit then runs wherever the players are.
+/// This many stay loaded, as spawn chunks do. The circuit then runs wherever the players are.
 const SPAWN_RADIUS_CHUNKS: i32 = 2;
 
 /// Generates the land, and puts everything on it. The caller saves it.

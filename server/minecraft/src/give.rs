@@ -6,7 +6,7 @@ use model::{GameVersion, Stack};
 const COMPONENTS: i32 = 3837;
 
 /// 1.21.5 made text NBT rather than JSON, and dropped `levels` from enchantments.
-const PLAIN_COMPONENTS: i32 = 4325;
+const PLAIN_COMPONENTS: i32 = GameVersion::V1_21_5;
 
 pub(crate) fn item_argument(stack: &Stack, data_version: Option<i32>) -> String {
     let version = data_version.unwrap_or(GameVersion::ASSUMED);

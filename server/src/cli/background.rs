@@ -159,7 +159,8 @@ pub fn stop(data_dir: &Path) -> Result<()> {
     while Instance::find(data_dir)?.is_some_and(|it| it.pid == pid) {
         ensure!(
             Instant::now() < deadline,
-            "Process {pid} has not ended within 20 s. `kill -9 {pid}` is safe."
+            "Process {pid} has not ended within {} s. `kill -9 {pid}` is safe.",
+            STOP_TIMEOUT.as_secs()
         );
         std::thread::sleep(Duration::from_millis(20));
     }

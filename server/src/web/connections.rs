@@ -68,7 +68,7 @@ impl Table {
         let mut counts = HashMap::<_, usize>::new();
         self.open.values().for_each(|open| *counts.entry(open.caller.as_deref()).or_default() += 1);
         let (caller, _) = counts.into_iter().max_by_key(|&(caller, count)| match caller {
-            // A few of these are only new, and about to sign in.
+            // Those without a login go first, but only when they are many, since a few are just new.
             None if count > MAX_CONNECTIONS / 8 => usize::MAX,
             _ => count,
         })?;

@@ -19,14 +19,10 @@ impl Colour {
         Self([r, g, b])
     }
 
-    /// One of xterm's 256: the named ones, a 6 by 6 by 6 cube, and 24 greys.
+    /// One of xterm's 256.
     pub fn indexed(index: u8) -> Self {
-        let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
-        match index {
-            0..16 => Self::hex(NAMED[usize::from(index)]),
-            16..232 => Self([36, 6, 1].map(|place| level((index - 16) / place % 6))),
-            232.. => Self([8 + 10 * (index - 232); 3]),
-        }
+        let named = || Self::hex(NAMED[usize::from(index)]);
+        model::formatting::indexed_rgb(index).map_or_else(named, Self)
     }
 
     pub fn to_hex(self) -> u32 {

@@ -6,11 +6,11 @@ use fastnbt::nbt;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::building::{done, house, site, with};
+use crate::building::{done, house, site};
 use crate::support::agent::{Agent, text};
 use crate::support::http::{Answer, Client};
 use crate::support::panel::Panel;
-use crate::support::{assert_contains, real_data};
+use crate::support::{assert_contains, real_data, with};
 
 async fn upload(client: &Client, name: &str, file: Vec<u8>) -> Answer {
     Answer::to(

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::support::agent::{Agent, text};
 use crate::support::game::Game;
 use crate::support::panel::Panel;
-use crate::support::{assert_contains, eventually};
+use crate::support::{assert_contains, eventually, with};
 
 pub async fn site() -> (Game, Panel, Agent) {
     let game = Game::on_flat_world().await;
@@ -28,11 +28,6 @@ pub fn house() -> Value {
         { "from": [1, 1, 1], "block": "chest[facing=south]", "data": { "Items": [filter] } },
         { "shape": "gable_roof", "from": [0, 5, 0], "to": [6, 5, 6], "block": "spruce_stairs" },
     ]})
-}
-
-pub fn with(mut request: Value, fields: Value) -> Value {
-    request.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
-    request
 }
 
 pub async fn done(agent: &Agent, tool: &'static str, request: Value) -> Value {

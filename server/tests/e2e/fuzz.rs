@@ -147,7 +147,7 @@ fn any_damage_to_a_real_chunk_can_be_read_drawn_and_planned_over() {
         prop_assert_eq!(sample.block(chest).is_some(), sample.saved_at().is_some());
         world::render::png(&sample, BlockBox::between(chest, chest), View::Isometric, Corner::SouthEast).unwrap();
         let air = Block::from(std::sync::Arc::new(BlockState::air()));
-        if let Ok(plan) = Plan::new(&TrackedSample::new(&sample), [(chest, air)], 3837) {
+        if let Ok(plan) = Plan::new(&TrackedSample::new(&sample), [(chest, air)], world::edit::GivenData::IsAdded, 3837) {
             let record = Record::from_bytes(&plan.record.to_bytes().unwrap()).unwrap();
             let undos = Record::undo_all(vec![(record, UndoScope::Untouched)], &TrackedSample::new(&sample), 3837).unwrap();
             prop_assert!(undos[0].changes.is_empty());

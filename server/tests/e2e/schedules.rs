@@ -9,7 +9,7 @@ use crate::support::game::Game;
 use crate::support::http::Client;
 use crate::support::panel::{PASSWORD, Panel};
 use crate::support::services::Service;
-use crate::support::{assert_contains, eventually};
+use crate::support::{assert_contains, eventually, with};
 
 /// A plan that does not come due by itself during a test.
 pub fn plan(task: Value) -> Value {
@@ -18,11 +18,6 @@ pub fn plan(task: Value) -> Value {
 
 pub fn commands(commands: &[&str]) -> Value {
     plan(json!({ "kind": "commands", "commands": commands }))
-}
-
-fn with(mut plan: Value, changes: Value) -> Value {
-    plan.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-    plan
 }
 
 async fn create(maker: &Client, plan: Value) -> Value {

@@ -49,3 +49,9 @@ pub fn real_data(path: &str) -> PathBuf {
 pub fn assert_contains(text: impl AsRef<str>, wanted: &str) {
     assert!(text.as_ref().contains(wanted), "no {wanted:?} in:\n{}", text.as_ref());
 }
+
+/// A JSON object with some fields added or replaced.
+pub fn with(mut object: serde_json::Value, fields: serde_json::Value) -> serde_json::Value {
+    object.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    object
+}

@@ -72,6 +72,8 @@ async fn changed_and_revoked_grants_take_effect_on_a_running_computer() {
     set_grants(json!({})).await;
     computer.shows("No terminal granted").await;
     set_grants(json!({ "sessions": ["dev1"] })).await;
+    computer.shows("1 dev1").await;
+    computer.press("enter");
     computer.shows("$\n").await;
 
     assert_eq!(panel.admin().delete("/api/computers/1").await.status, 204);

@@ -18,7 +18,7 @@ mod warnings;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use model::{BlockPos, BlockProblems, BlockState, Error, ErrorCode, Result};
+use model::{BlockPos, BlockProblems, BlockState, Error, ErrorCode, GameVersion, Result};
 
 pub use self::fill::{Fill, MAX_FILL_BLOCKS, merge_into_boxes};
 pub use self::outcome::Outcome;
@@ -36,9 +36,9 @@ pub const MARGIN: [i32; 3] = [2, 48, 2];
 /// The margin for an edit whose effects reach past the usual one. It holds the widest portal.
 pub const WIDE_MARGIN: [i32; 3] = [23, 48, 23];
 
-/// The data version of 1.21.5. Since then `fill` takes `strict`, a container that it turns keeps its
+/// Since this version `fill` takes `strict`, a container that it turns keeps its
 /// items, and one that it replaces spills nothing.
-const STRICT_PLACING: i32 = 4325;
+const STRICT_PLACING: i32 = GameVersion::V1_21_5;
 
 /// A block, with its data.
 #[derive(Debug, Clone, PartialEq)]
@@ -117,15 +117,6 @@ impl Plan {
     /// Plans to put the `wanted` blocks into `world`, which must have been read with block data and
     /// a [`MARGIN`]. Of two blocks for one position, the later counts.
     pub fn new(
-        world: &TrackedSample<'_>,
-        wanted: impl IntoIterator<Item = (BlockPos, Block)>,
-        data_version: i32,
-    ) -> Result<Self> {
-        Self::with_data(world, wanted, GivenData::IsAdded, data_version)
-    }
-
-    /// The same, with a choice of what becomes of the data of a block that stays.
-    pub fn with_data(
         world: &TrackedSample<'_>,
         wanted: impl IntoIterator<Item = (BlockPos, Block)>,
         given_data: GivenData,

@@ -92,8 +92,7 @@ impl Entity {
 
     /// The block that it is in.
     pub fn block(&self) -> model::BlockPos {
-        let [x, y, z] = self.position().map(|it| it.floor() as i32);
-        model::BlockPos { x, y, z }
+        model::BlockPos::containing(self.position())
     }
 
     /// The name that someone has given it.

@@ -28,7 +28,7 @@ pub const SLOTS: usize = 1024;
 const MAX_CHUNK_BYTES: u64 = 32 * 1024 * 1024;
 
 /// The compression that the game uses unless it is told otherwise.
-const ZLIB: u8 = 2;
+pub const ZLIB: u8 = 2;
 
 /// Set in the compression byte when the payload is in a `.mcc` file of its own.
 pub const EXTERNAL: u8 = 0x80;

@@ -70,6 +70,9 @@ impl TakeSnapshot {
     /// The most blocks along each side.
     pub const MAX_SIDE: usize = 64;
 
+    /// The most ticks that it watches.
+    pub const MAX_TICKS: u32 = 200;
+
     fn from_form(mut fields: Fields) -> Result<Self> {
         #[derive(Deserialize)]
         struct Choice {

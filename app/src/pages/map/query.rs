@@ -77,7 +77,8 @@ impl MapQuery {
         if let Some(at) = self.position("at", 0) {
             return Some(at.map(|at| BlockBox::between(at, at)));
         }
-        let is_shallow = DimensionId::vanilla()[1..].contains(&self.dimension());
+        let [_, nether, end] = DimensionId::vanilla();
+        let is_shallow = [nether, end].contains(&self.dimension());
         let (low, high) = if is_shallow { (0, 255) } else { (-64, 319) };
         let (pos1, pos2) = (self.position("pos1", low)?, self.position("pos2", high)?);
         Some(pos1.and_then(|pos1| Ok(BlockBox::between(pos1, pos2?))))

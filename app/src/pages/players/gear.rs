@@ -13,7 +13,7 @@ use crate::components::{
 };
 use crate::context::page_context;
 
-/// So many of the latest deaths get a link of their own.
+/// This many of the latest deaths get a link of their own.
 const DEATHS_SHOWN: usize = 5;
 
 /// `player` is their name, and `key` what finds their file.

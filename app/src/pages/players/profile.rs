@@ -85,8 +85,8 @@ fn BanCard(player: Player, ban: Ban, end: Option<UnixTime>) -> AnyView {
 #[component]
 fn SavedFacts<'a>(saved: &'a SavedPlayer, player: &'a Player) -> AnyView {
     let (context, play_seconds, is_online) = (page_context(), player.play_seconds, player.online);
-    let [x, y, z] = saved.position.map(|it| it.floor() as i32);
-    let area = BlockBox::between(BlockPos { x, y, z }, BlockPos { x, y, z });
+    let pos @ BlockPos { x: _, y: _, z: _ } = BlockPos::containing(saved.position);
+    let area = BlockBox::between(pos, pos);
     let known = saved.dimension.parse::<DimensionId>().ok();
     let dimension = known.as_ref().map_or(&*saved.dimension, DimensionId::title);
     let position = known

@@ -45,7 +45,8 @@ pub fn SnapshotForms<'a>(
     let hint = shown.is_none().then(|| {
         view! {
             <p class="muted">
-                "Give one position, or two corners up to 64 blocks apart, or pick a place on " <a href="/map">"the map"</a> "."
+                {format!("Give one position, or two corners up to {} blocks apart, or pick a place on ", TakeSnapshot::MAX_SIDE)}
+                <a href="/map">"the map"</a> "."
             </p>
         }
     });
@@ -72,7 +73,7 @@ pub fn WatchForm(area: BlockBox, dimension: DimensionId) -> AnyView {
             <input type="hidden" name="pos1" value=area.min.spaced() />
             <input type="hidden" name="pos2" value=area.max.spaced() />
             <input type="hidden" name="dimension" value=dimension.to_string() />
-            <Field name="ticks" label="Game ticks" kind="number" value="40" range=[1, 200] required=true />
+            <Field name="ticks" label="Game ticks" kind="number" value="40" range=[1, TakeSnapshot::MAX_TICKS] required=true />
             " "
             <label>
                 "Source "

@@ -1,6 +1,6 @@
 //! Turns the terminal's escape sequences, which plugins and wrappers leave in logs, into `§` codes.
 
-use model::formatting::{Style, nearest_colour};
+use model::formatting::{Style, indexed_rgb, nearest_colour};
 
 const ESCAPE: char = '\x1b';
 
@@ -145,14 +145,9 @@ fn extended_colour(codes: &mut impl Iterator<Item = u8>) -> Option<u8> {
     }
 }
 
-/// The terminal's 256 colours are 16 named ones, a cube of six levels, and 24 greys.
 fn indexed_colour(index: u8) -> u8 {
-    let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
-    match index {
-        0..16 => GAME_COLOURS[usize::from(index % 8)] + index / 8 * 8,
-        16..232 => rgb_colour([36, 6, 1].map(|stride| level((index - 16) / stride % 6))),
-        232.. => rgb_colour([8 + 10 * (index - 232); 3]),
-    }
+    let named = || GAME_COLOURS[usize::from(index % 8)] + index / 8 * 8;
+    indexed_rgb(index).map_or_else(named, rgb_colour)
 }
 
 fn rgb_colour([red, green, blue]: [u8; 3]) -> u8 {

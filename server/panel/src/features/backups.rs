@@ -1,11 +1,12 @@
 //! Turning back time: backups, comparing and restoring places, and giving back gear.
 
 mod comparing;
+mod delivery;
 mod entities;
 mod gear;
 mod making;
 mod positions;
-mod restores;
+mod restore_jobs;
 mod restoring;
 mod returns;
 mod versions;
@@ -63,7 +64,7 @@ pub struct Backups {
     /// Writes and checks the backups. A comparison must not wait for that, and so has its own.
     writer: Worker,
     comparer: Worker,
-    restoring: restores::Running,
+    restoring: restore_jobs::Running,
     versions: versions::Seen,
 }
 
@@ -104,7 +105,8 @@ impl Backups {
         handlers.add(Self::delete);
         handlers.add(Self::verify);
         making::register(handlers);
-        restores::register(handlers);
+        restore_jobs::register(handlers);
+        delivery::register(handlers);
         gear::register(handlers);
         returns::register(handlers);
     }

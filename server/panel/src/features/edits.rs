@@ -4,12 +4,12 @@
 //! it proves what the game has made of them.
 
 mod canvas;
+mod for_restores;
 mod labels;
 mod later;
 mod new_blocks;
 mod prepared;
 mod request;
-mod restoring;
 mod session;
 mod store;
 mod turns;
@@ -24,7 +24,7 @@ use tokio::sync::MutexGuard;
 pub use self::canvas::Canvas;
 pub use self::new_blocks::Layout;
 pub use self::prepared::PreparedEdit;
-pub use self::request::{EditRequest, Preparation};
+pub use self::request::{EditRequest, MAX_SIDE, Preparation};
 use self::session::ForceLoads;
 pub use self::session::HeldChunks;
 use self::turns::Turns;

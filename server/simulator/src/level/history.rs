@@ -19,7 +19,7 @@ pub struct Dropped {
 pub enum Debris {
     /// The block with this id broke.
     Block(&'static str),
-    /// So many items with this id left a container.
+    /// This many items with this id left a container.
     Items(String, i32),
     /// This loot table was rolled and spilled.
     Loot(String),

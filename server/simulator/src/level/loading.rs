@@ -28,11 +28,6 @@ impl Level {
         self.is_ticking(at) || chunks_around(at, self.border_chunks).any(|it| self.is_ticking(it))
     }
 
-    /// Whether some write of a chunk has yet to reach its file.
-    pub fn has_queued_writes(&self) -> bool {
-        !self.queued_writes.is_empty()
-    }
-
     /// Generates a chunk, unless it exists.
     ///
     /// # Panics

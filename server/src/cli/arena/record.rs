@@ -59,7 +59,7 @@ pub async fn export(options: &Options, id: RunId, folder: Option<PathBuf>) -> Re
 }
 
 pub async fn replay(options: &Options, run: &str, video: Option<&Path>) -> Result<()> {
-    // An export is named for its run, which a folder of that name must not stand in for.
+    // An export is named for its run, so a run's id wins over a folder of the same name.
     let record = match run.parse() {
         Ok(id) => run_alone(options.data_only()?, ReadRecord(id)).await?,
         Err(_) if Path::new(run).is_dir() => import(Path::new(run))?,

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use model::screen::{Encoding, FromViewer, KeyPress, Size, TextFrame, View};
+use model::screen::{Encoding, FRAME_HEARTBEAT, FromViewer, KeyPress, Size, TextFrame, View};
 use model::{Access, ErrorCode, Result};
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until, timeout_at};
@@ -21,9 +21,6 @@ const BROWSER_FRAME_TIME: Duration = Duration::from_millis(16);
 
 /// A redraw comes in several pieces, and tmux does not mark its end. Most arrive within this time.
 const SETTLE_TIME: Duration = Duration::from_millis(3);
-
-/// Old versions of the mod never report a dead socket, so silence is how a computer finds out.
-const HEARTBEAT_INTERVAL: Duration = model::screen::FRAME_HEARTBEAT;
 
 /// A frame that is not acknowledged within this time counts as lost. The time doubles with each
 /// loss.
@@ -178,7 +175,8 @@ impl Viewer {
                 return Ok(self.make_frame(true));
             }
             let Some(due) = self.due else {
-                match timeout_at(self.sent_at + HEARTBEAT_INTERVAL, self.updates.changed()).await {
+                // Old versions of the mod never report a dead socket, so a computer goes by silence.
+                match timeout_at(self.sent_at + FRAME_HEARTBEAT, self.updates.changed()).await {
                     Ok(Ok(())) => self.schedule(),
                     Ok(Err(_)) => return Ok(None),
                     Err(_) => return Ok(self.make_frame(true)),

@@ -27,7 +27,7 @@ pub fn is_barred(id: &str) -> bool {
 
 /// Whether the block or item with this id can run commands, or bring entities into the world.
 pub fn is_privileged(id: &str) -> bool {
-    let name = id.split_once(':').map_or(id, |(_, name)| name);
+    let name = model::without_namespace(id);
     // Matching by word also catches `computercraft:computer_command` and other mods' spawners.
     name.split(['_', '/']).any(|word| {
         matches!(word, "command" | "structure" | "jigsaw" | "spawner" | "spawn" | "test" | "debug")
@@ -37,7 +37,7 @@ pub fn is_privileged(id: &str) -> bool {
 /// Whether the block or item with this id does what an undo cannot reverse: it burns or blows up
 /// other blocks, carries players away, or calls up a boss or loot.
 fn is_destructive(id: &str) -> bool {
-    let name = id.split_once(':').map_or(id, |(_, name)| name);
+    let name = model::without_namespace(id);
     matches!(
         name,
         "tnt"

@@ -22,7 +22,8 @@ fn plan(world: &Sample, wanted: &[([i32; 3], &str)]) -> Plan {
     let block = |&(pos, state): &(_, &str)| {
         (at(pos), Arc::new(state.parse::<BlockState>().unwrap()).into())
     };
-    Plan::new(&TrackedSample::new(world), wanted.iter().map(block), 3955).unwrap()
+    Plan::new(&TrackedSample::new(world), wanted.iter().map(block), GivenData::IsAdded, 3955)
+        .unwrap()
 }
 
 fn lines(script: &Script) -> String {
@@ -127,6 +128,7 @@ fn what_the_game_does_by_itself_does_not_keep_a_block_from_being_restored() {
         let record = Plan::new(
             &TrackedSample::new(&world(&[([5; 3], "gold_block")])),
             [(at([5; 3]), block)],
+            GivenData::IsAdded,
             3955,
         )
         .unwrap()

@@ -120,7 +120,7 @@ impl<'a> Legend<'a> {
 
 /// Takes the shortest free start of the block's name, or else its name and a number.
 fn take_symbol(id: &str, taken: &mut HashSet<String>) -> String {
-    let name = id.split_once(':').map_or(id, |(_, name)| name);
+    let name = model::without_namespace(id);
     let starts = name.char_indices().map(|(at, last)| name[..at + last.len_utf8()].to_owned());
     let numbered = (2..).map(|number| format!("{name}{number}"));
     starts.chain(numbered).find(|symbol| taken.insert(symbol.clone())).unwrap_or_default()

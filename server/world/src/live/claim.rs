@@ -1,4 +1,4 @@
-//! Cuts a guess into boxes of one block each, which the game can check cheaply.
+//! Cuts a guess into boxes that each hold one state, which the game can check cheaply.
 
 use std::cmp::Reverse;
 use std::sync::Arc;

@@ -13,9 +13,8 @@ use world::{ChunkPos, Dimension, Entity};
 use super::Backups;
 use crate::core::call::Call;
 use crate::core::clock::now;
+use crate::features::edits::MAX_SIDE;
 use crate::game::saves::Save;
-
-const MAX_SIDE: usize = 256;
 
 /// An edit sends about 640 commands a second, and proving its blocks takes about as many again.
 const COMMANDS_PER_SECOND: usize = 300;
@@ -36,7 +35,7 @@ impl Backups {
     ) -> Result<()> {
         let [width, _, depth] = area.size();
         if width.max(depth) > MAX_SIDE {
-            return Err(ErrorCode::TooLarge.because(format!("The box is {width} by {depth} blocks, and can be 256 by 256 at most. Take it in parts.")));
+            return Err(ErrorCode::TooLarge.because(format!("The box is {width} by {depth} blocks, and can be {MAX_SIDE} by {MAX_SIDE} at most. Take it in parts.")));
         }
         self.game.backup(earlier).await?;
         match later {

@@ -22,7 +22,7 @@ impl Building {
     pub(super) async fn survey(&self, call: &Call, request: Survey) -> Result<String> {
         let radius = request.radius.unwrap_or(USUAL_RADIUS);
         if !(4..=MAX_RADIUS).contains(&radius) {
-            return Err(Error::invalid("radius can be from 4 to 64."));
+            return Err(Error::invalid(format!("radius can be from 4 to {MAX_RADIUS}.")));
         }
         if request.size.iter().flatten().any(|&side| side == 0 || side > radius * 2) {
             return Err(Error::invalid(format!(
@@ -54,7 +54,7 @@ impl Building {
         let question = Question {
             centre,
             facing,
-            has_roof: dimension.as_str() == "minecraft:the_nether",
+            has_roof: dimension.is_nether(),
             size: request.size,
             bounds: bounds.map(|it| it.area()),
         };

@@ -107,7 +107,7 @@ impl Canvas {
         let is_first = self.shown.iter().all(Option::is_none);
         if is_first {
             session.load(&ChunkPos::under(self.area).collect()).await?;
-            // The air of a cave would not be taken for air below.
+            // `cave_air` becomes `air` first, since the commands below only replace `air`.
             for part in self.area.split(MAX_FILL_BLOCKS) {
                 let command =
                     Command::replace(&self.dimension, part, &air, &"cave_air".parse()?, false);

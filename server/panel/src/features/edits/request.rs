@@ -22,7 +22,7 @@ const MAX_LISTED_BLOCKS: usize = 65_536;
 const MAX_FILLED_BLOCKS: usize = 131_072;
 
 /// Every chunk under an edit is force-loaded for its length.
-const MAX_SIDE: usize = 256;
+pub const MAX_SIDE: usize = 256;
 
 pub struct EditRequest {
     pub new_blocks: NewBlocks,
@@ -172,10 +172,10 @@ impl EditRequest {
         if width.max(depth) > MAX_SIDE
             || self.surroundings().grown(MARGIN).volume() > MAX_BLOCKS_READ
         {
-            return Err(ErrorCode::TooLarge.because(
-                "The blocks are too far apart for one edit, which spans at most 256 blocks along x \
-                 and z, and less if it is tall. Make it in parts.",
-            ));
+            return Err(ErrorCode::TooLarge.because(format!(
+                "The blocks are too far apart for one edit, which spans at most {MAX_SIDE} blocks \
+                 along x and z, and less if it is tall. Make it in parts."
+            )));
         }
         check_bounds(caller, &self.dimension, self.area)?;
         match self
@@ -206,7 +206,7 @@ impl EditRequest {
             .map(Bounds::area);
         let plan = move |world: &TrackedSample<'_>, data_version| {
             let blocks = new_blocks.to_blocks(world, area, data_version)?;
-            let plan = Plan::with_data(world, blocks, new_blocks.given_data(), data_version)?;
+            let plan = Plan::new(world, blocks, new_blocks.given_data(), data_version)?;
             bounds.iter().try_for_each(|&bounds| check_builders_plan(&plan, bounds))?;
             also_load.into_iter().flat_map(ChunkPos::under).for_each(|chunk| world.include(chunk));
             Ok(plan)

@@ -129,7 +129,7 @@ impl Edits {
     ) -> Result<Vec<(EditInfo, Record)>> {
         let mut records = BTreeMap::new();
         for &id in asked {
-            // One that lies over an earlier one has been followed with that.
+            // It is already there if it lies over an edit that was asked for before it.
             if !records.contains_key(&id) {
                 let (edit, record) = (self.find(caller, id).await?, self.record(id).await?);
                 records.extend(self.later_edits(&edit, &record).await?);

@@ -44,8 +44,7 @@ impl FileFacts {
                 None => {
                     let (name, state) = files.name_and_state(&uuid);
                     let place = state.and_then(|it| {
-                        let [x, y, z] = it.position.map(|it| it.floor() as i32);
-                        Some((BlockPos { x, y, z }, it.dimension.parse().ok()?))
+                        Some((BlockPos::containing(it.position), it.dimension.parse().ok()?))
                     });
                     Facts { saved_at, name, play_seconds: files.play_seconds(&uuid), place }
                 }

@@ -127,7 +127,7 @@ impl<'a> Trials<'a> {
 
     /// Gives the edit, whether it has gone as asked, and its chunks, which the other trials need.
     async fn place(&self) -> Result<(EditId, Result<String>, HeldChunks)> {
-        // So many stacks take a command each.
+        // This many stacks take a command each.
         let stacks: Vec<_> = (0..27).map(|slot| json!({ "Slot": slot, "id": ITEM })).collect();
         let items = json!({ "Items": stacks });
         let blocks = json!([

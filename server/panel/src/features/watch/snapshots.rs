@@ -25,8 +25,6 @@ use crate::features::world::block_detail;
 const MAX_KEPT_EACH: usize = 4;
 const MAX_KEPT: usize = 32;
 
-const MAX_TICKS: u32 = 200;
-
 struct Snapshot {
     id: SnapshotId,
     dimension: DimensionId,
@@ -92,10 +90,13 @@ impl Watches {
     ) -> Result<(SnapshotId, Bounds)> {
         let (area, dimension, player) = self.find_place(place).await?;
         if area.size().iter().any(|&side| side > TakeSnapshot::MAX_SIDE)
-            || watch.is_some_and(|(ticks, _)| ticks > MAX_TICKS)
+            || watch.is_some_and(|(ticks, _)| ticks > TakeSnapshot::MAX_TICKS)
         {
-            return Err(ErrorCode::TooLarge
-                .because("This page shows at most 64 blocks along each side, and 200 ticks."));
+            return Err(ErrorCode::TooLarge.because(format!(
+                "This page shows at most {} blocks along each side, and {} ticks.",
+                TakeSnapshot::MAX_SIDE,
+                TakeSnapshot::MAX_TICKS
+            )));
         }
         let (sample, note, doubt, watch) = match watch {
             None => {

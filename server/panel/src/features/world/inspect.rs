@@ -22,6 +22,7 @@ pub struct SingleRead {
     pub sample: Sample,
     pub note: String,
     pub doubt: Option<String>,
+    /// A closure that names only `sample` would leave this behind, so it takes `{ read }.sample`.
     _memory: OwnedSemaphorePermit,
 }
 
@@ -98,8 +99,9 @@ impl WorldReader {
         let RenderBlocks { view, from, .. } = request;
         let area = BlockBox::between(request.pos1, request.pos2);
         if area.size().iter().any(|&side| side > MAX_PICTURE_SIDE) {
-            return Err(ErrorCode::TooLarge
-                .because("A picture takes a box of at most 256 blocks along each side."));
+            return Err(ErrorCode::TooLarge.because(format!(
+                "A picture takes a box of at most {MAX_PICTURE_SIDE} blocks along each side."
+            )));
         }
         let read = self
             .read_single(

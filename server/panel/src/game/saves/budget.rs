@@ -54,7 +54,7 @@ impl Budget {
             Purpose::FirstSample | Purpose::Sample => self.fits_at(2),
             Purpose::Edit => self.fits_at(1),
             Purpose::Backup => None,
-            // `None` is the least.
+            // `None` means now, and `min` prefers it to any time.
             Purpose::Undo | Purpose::AdminsUndo => {
                 self.fits_at(1).min(self.last_extra.get(&purpose).map(|&at| at + WINDOW))
             }
@@ -65,7 +65,7 @@ impl Budget {
     /// From when so many flushes fit, or `None` if they always have.
     fn fits_at(&self, flushes: u32) -> Option<Instant> {
         if self.expected > WINDOW / SHARE {
-            // It fits in no minute, so the share is kept over a longer time.
+            // One save takes more than a minute's share, so the share is kept over a longer time.
             return Some(self.recent.back()?.0 + self.expected * SHARE);
         }
         let mut spent = (self.expected * flushes).min(WINDOW / SHARE);

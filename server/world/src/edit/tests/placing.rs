@@ -187,7 +187,8 @@ fn containers_are_filled_at_once_before_the_hopper_that_feeds_them_and_before_an
     let data = Some(Box::new(BlockData::allowed(items.as_object().unwrap(), 3955).unwrap()));
     let blocks = [(1, "piston", None), (2, "hopper", data.clone()), (3, "chest", data)];
     let wanted = blocks.map(|(x, name, data)| (at([x, 1, 1]), Block { state: state(name), data }));
-    let plan = Plan::new(&TrackedSample::new(&world(&[FLOOR])), wanted, 3955).unwrap();
+    let plan =
+        Plan::new(&TrackedSample::new(&world(&[FLOOR])), wanted, GivenData::IsAdded, 3955).unwrap();
     let words: Vec<_> =
         order(&plan.script).iter().map(|it| it.split(' ').next().unwrap().to_owned()).collect();
     assert_eq!(words, ["chest", "data", "check", "hopper", "data", "check", "piston"]);
