@@ -47,7 +47,7 @@ pub(crate) struct Regions {
     archive: Option<Arc<dyn Archive>>,
     open: Option<((i32, i32), Option<File>)>,
     inflater: Inflater,
-    /// The last chunk that was read, inflated.
+    /// Starts with the last chunk that was read, inflated.
     nbt: Vec<u8>,
 }
 
@@ -78,7 +78,7 @@ impl Regions {
             let has_moved = std::mem::replace(&mut location, new_location) != location;
             let outcome = match loaded {
                 _ if has_moved => Err(Unknown::unreadable("the game keeps rewriting it")),
-                loaded => loaded.and_then(|()| decode(&self.nbt)),
+                loaded => loaded.and_then(|length| decode(&self.nbt[..length])),
             };
             (attempts, failures) = (attempts + 1, failures + u32::from(!has_moved));
             match outcome {
@@ -105,7 +105,8 @@ impl Regions {
         Ok((entry(0).ok_or_else(cut_short)?, entry(SLOTS).map(|time| UnixTime(time.into()))))
     }
 
-    fn load(&mut self, pos: ChunkPos, location: u32) -> Result<(), Unknown> {
+    /// Gives the length of the chunk's NBT.
+    fn load(&mut self, pos: ChunkPos, location: u32) -> Result<usize, Unknown> {
         let file = self.file(pos)?.ok_or(Unknown::Absent)?;
         let start = u64::from(location >> 8) * SECTOR_BYTES;
         let mut buffer = [0; SECTOR_BYTES as usize];
@@ -113,7 +114,8 @@ impl Regions {
             read_up_to(file, &mut buffer, start)?.split_first_chunk::<5>().ok_or_else(cut_short)?;
         if compression & EXTERNAL != 0 {
             let payload = File::open(self.dir.join(format!("c.{}.{}.mcc", pos.x, pos.z)))?;
-            return inflate(compression & !EXTERNAL, BufReader::new(payload), &mut self.nbt);
+            inflate(compression & !EXTERNAL, BufReader::new(payload), &mut self.nbt)?;
+            return Ok(self.nbt.len());
         }
         // The last sector is unpadded while the game runs, so only `length` bytes exist.
         let length = u64::from(u32::from_be_bytes(length));

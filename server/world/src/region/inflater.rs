@@ -1,6 +1,6 @@
-//! Inflates one chunk after another, without setting up a stream for each.
+//! Inflates whole chunks with libdeflate, which is faster than zlib but cannot stream.
 
-use flate2::{Decompress, FlushDecompress, Status};
+use libdeflater::Decompressor;
 
 use super::{MAX_CHUNK_BYTES, ZLIB, inflate};
 use crate::Unknown;
@@ -9,30 +9,24 @@ use crate::Unknown;
 const USUAL_CHUNK_BYTES: usize = 128 * 1024;
 
 #[derive(Default)]
-pub(super) struct Inflater(Option<Decompress>);
+pub(super) struct Inflater(Option<Decompressor>);
 
 impl Inflater {
-    /// Does what [`inflate`] does, and leaves every unusual or damaged payload to it.
+    /// Inflates a payload to the start of `buffer`, and gives its length. The buffer is not cut to
+    /// that, since it would have to be zeroed again for the next.
     pub fn inflate(
         &mut self,
         compression: u8,
         payload: &[u8],
-        nbt: &mut Vec<u8>,
-    ) -> Result<(), Unknown> {
-        if compression == ZLIB && self.inflate_at_once(payload, nbt) {
-            return Ok(());
+        buffer: &mut Vec<u8>,
+    ) -> Result<usize, Unknown> {
+        if compression == ZLIB {
+            buffer.resize(buffer.len().clamp(USUAL_CHUNK_BYTES, MAX_CHUNK_BYTES as usize), 0);
+            if let Ok(length) = self.0.get_or_insert_default().zlib_decompress(payload, buffer) {
+                return Ok(length);
+            }
         }
-        inflate(compression, payload, nbt)
-    }
-
-    /// In a single call, zlib keeps no copy of its output, and `nbt` need not be zeroed first.
-    fn inflate_at_once(&mut self, payload: &[u8], nbt: &mut Vec<u8>) -> bool {
-        let zlib = self.0.get_or_insert_with(|| Decompress::new(true));
-        zlib.reset(true);
-        nbt.clear();
-        nbt.reserve(USUAL_CHUNK_BYTES);
-        // The output ends at the capacity, so that is what must keep to the limit.
-        nbt.shrink_to(MAX_CHUNK_BYTES as usize);
-        matches!(zlib.decompress_vec(payload, nbt, FlushDecompress::Finish), Ok(Status::StreamEnd))
+        // This also takes what is large, and says what is wrong with what is damaged.
+        inflate(compression, payload, buffer).map(|()| buffer.len())
     }
 }
