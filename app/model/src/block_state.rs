@@ -1,20 +1,12 @@
-use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use compact_str::CompactString;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, ResourceId, Result, quoted};
+use crate::{Error, Properties, PropertyText, ResourceId, Result, quoted};
 
 /// A chiseled bookshelf, with seven properties, takes a third of this.
 const MAX_STATE_BYTES: usize = 600;
-
-/// The name or the value of a property. It is stored inline, since one read can parse thousands.
-pub type PropertyText = CompactString;
-
-/// A block's properties, by name.
-pub type Properties = BTreeMap<PropertyText, PropertyText>;
 
 /// A kind of block, with its properties. As text, `minecraft:repeater[delay=2,facing=west]`.
 #[derive(
@@ -25,14 +17,13 @@ pub struct BlockState {
     /// With its namespace.
     pub id: String,
     /// Every value is text, numbers and truths too.
-    #[schemars(with = "BTreeMap<String, String>")]
     pub properties: Properties,
 }
 
 impl BlockState {
     /// Plain air.
     pub fn air() -> Self {
-        Self { id: "minecraft:air".to_owned(), properties: BTreeMap::new() }
+        Self { id: "minecraft:air".to_owned(), properties: Properties::default() }
     }
 
     /// Whether it is any of the three kinds of air.
@@ -100,7 +91,9 @@ fn not_a_state(text: &str) -> Error {
 
 /// Splits `id[name=value,...]`, where the part in brackets is optional.
 pub fn split_properties(text: &str) -> Result<(&str, Properties)> {
-    let Some((id, list)) = text.split_once('[') else { return Ok((text.trim(), BTreeMap::new())) };
+    let Some((id, list)) = text.split_once('[') else {
+        return Ok((text.trim(), Properties::default()));
+    };
     let list = list.trim_end().strip_suffix(']').ok_or_else(|| not_a_state(text))?;
     let pair = |pair: &str| {
         let (name, value) = pair.split_once('=').ok_or_else(|| not_a_state(text))?;

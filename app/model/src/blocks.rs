@@ -81,7 +81,6 @@ pub struct Found {
     /// How many of each id.
     pub counts: BTreeMap<String, usize>,
     /// The first of them, as `get_blocks` gives them.
-    #[schemars(with = "Vec<(String, BlockPos, BTreeMap<String, String>)>")]
     pub blocks: Vec<(String, BlockPos, crate::Properties)>,
     /// Where the data came from, and what is missing from it.
     pub note: String,

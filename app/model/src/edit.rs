@@ -64,10 +64,9 @@ impl Placement {
             Some(part) => part.as_object().map(Some).ok_or_else(misshapen),
         };
         let mut state: BlockState = id.parse()?;
-        for (name, value) in object(0)?.into_iter().flatten() {
-            let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-            state.properties.insert(name.into(), value.into());
-        }
+        state.properties.extend(object(0)?.into_iter().flatten().map(|(name, value)| {
+            (name.into(), value.as_str().map_or_else(|| value.to_string().into(), Into::into))
+        }));
         let pos = BlockPos::deserialize(pos).map_err(|cause| Error::invalid(cause.to_string()))?;
         Ok(Self { pos, state: state.checked()?, data: object(1)?.cloned() })
     }

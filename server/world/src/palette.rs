@@ -2,10 +2,10 @@
 
 mod known;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use model::BlockState;
+use model::{BlockState, Properties};
 
 use self::known::Known;
 use crate::nbt::{COMPOUND, Cursor, Kind, Malformed, STRING, owned_text};
@@ -13,6 +13,9 @@ use crate::{Unknown, table};
 
 /// The game has some 30,000 states in all, and a large modpack few more in any one place.
 const MAX_PALETTE_BYTES: usize = 16 * 1024 * 1024;
+
+/// Each property at least doubles a block's states, so no block that the game can load has more.
+const MAX_PROPERTIES: usize = 64;
 
 /// The block at one position: air, unknown, or an index into a palette.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,7 +73,7 @@ impl Palette {
     /// Up to 26.2 an entry is `{Name, Properties}`. In 26.3 it is `{id, properties}`, or an id that
     /// stands for the default state: bare, or under an empty key in a list of both.
     fn parse(&mut self, mut entry: Cursor<'_>, kind: Kind) -> Result<BlockState, Malformed> {
-        let (mut id, mut properties, mut is_whole) = (None, BTreeMap::new(), false);
+        let (mut id, mut properties, mut is_whole) = (None, Properties::default(), false);
         match kind {
             STRING => id = Some(entry.string()?),
             COMPOUND => {
@@ -81,8 +84,10 @@ impl Palette {
                         }
                         (COMPOUND, b"Properties" | b"properties") => {
                             while let Some((kind, name)) = entry.field()? {
-                                let value =
-                                    (kind == STRING).then(|| entry.string()).ok_or(Malformed)??;
+                                if kind != STRING || properties.len() == MAX_PROPERTIES {
+                                    return Err(Malformed);
+                                }
+                                let value = entry.string()?;
                                 properties.insert(owned_text(name)?, owned_text(value)?);
                             }
                         }

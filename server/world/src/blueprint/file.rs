@@ -1,6 +1,6 @@
 //! What the formats share: gzipped NBT, and the ways in which a file can be wrong.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::Read;
 use std::sync::Arc;
@@ -98,8 +98,12 @@ impl Blueprint {
 #[serde(rename_all = "PascalCase")]
 pub(super) struct PaletteEntry {
     name: String,
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(default, skip_serializing_if = "is_empty")]
     properties: model::Properties,
+}
+
+fn is_empty(properties: &model::Properties) -> bool {
+    properties.is_empty()
 }
 
 impl From<&Arc<BlockState>> for PaletteEntry {

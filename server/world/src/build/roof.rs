@@ -84,7 +84,7 @@ fn piece(cover: &Arc<BlockState>, slopes: &[Facing]) -> Arc<BlockState> {
     };
     let properties = [("facing", facing.as_str()), ("shape", shape)]
         .map(|(name, value)| (name.into(), value.into()));
-    Arc::new(BlockState { id: cover.id.clone(), properties: properties.into() })
+    Arc::new(BlockState { id: cover.id.clone(), properties: properties.into_iter().collect() })
 }
 
 /// What stairs are made of, where the table knows that.

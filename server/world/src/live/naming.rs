@@ -45,7 +45,7 @@ pub(super) struct Namer {
 }
 
 fn bare(id: String) -> BlockState {
-    BlockState { id, properties: BTreeMap::new() }
+    BlockState { id, properties: Default::default() }
 }
 
 fn with(state: &BlockState, property: &str, value: &str) -> BlockState {
@@ -73,7 +73,7 @@ impl Namer {
 
     pub fn add_example(&mut self, state: &Arc<BlockState>) {
         self.examples.entry(state.id.clone()).or_insert_with(|| state.clone());
-        for (name, value) in &state.properties {
+        for (name, value) in state.properties.iter() {
             let values = self.seen_values.entry(name.to_string()).or_default();
             if !values.iter().any(|it| it == value) {
                 values.push(value.to_string());
@@ -193,7 +193,7 @@ impl Namer {
             .map(|(name, values)| (name.to_owned(), values.map(Into::into).collect()))
             .collect();
         let examples = self.example_of(id).into_iter().chain(Some(old).filter(|it| it.id == id));
-        for (name, value) in examples.flat_map(|it| &it.properties) {
+        for (name, value) in examples.flat_map(|it| it.properties.iter()) {
             properties.entry(name.to_string()).or_insert_with(|| self.values_like(name, value));
         }
         properties.into_iter().collect()

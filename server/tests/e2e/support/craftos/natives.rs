@@ -6,7 +6,6 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 use std::time::{Duration, Instant, UNIX_EPOCH};
 
-use futures_util::{SinkExt, StreamExt};
 use mlua::{
     BString, FromLua, Function, HookTriggers, IntoLua, Lua, Table, Value, Variadic, VmState,
 };
