@@ -31,8 +31,8 @@ pub fn AlertsCard(alerts: AlertOverview) -> AnyView {
                     <div class="filters">
                         <Field name="name" label="Name" placeholder="Staff channel" max_length=64 required=true />
                         <Select name="service" label="Service" options=services />
-                        <Field name="url" label="Address" kind="url" placeholder="https://" required=true />
                     </div>
+                    <div class="filters"><Field name="url" label="Address" kind="url" placeholder="https://" required=true /></div>
                     <p class="muted">
                         "For Discord, copy a webhook's URL from the channel's Integrations. For ntfy, give https://ntfy.sh/TOPIC. \
                          The address is a secret, so it is not shown again."

@@ -51,7 +51,11 @@ fn entry(Schedule { id, plan, owner, paused, next_runs, history }: Schedule) -> 
     };
     let next = match paused {
         true => view! { <Badge tone=Tone::Warning text="paused" /> }.into_any(),
-        false => next_runs.into_iter().map(time).collect::<Vec<_>>().join(" · ").into_any(),
+        false => next_runs
+            .into_iter()
+            .map(|at| view! { <div>{time(at)}</div> })
+            .collect_view()
+            .into_any(),
     };
     let run = |ScheduleRun { due_at, state, detail }: &ScheduleRun| {
         view! { <Badge tone=tone_of(*state) text=state.as_str() /> " " {time(*due_at)} " " <span class="muted">{detail.clone()}</span> }.into_any()
