@@ -158,7 +158,10 @@ async fn a_database_from_a_newer_release_is_refused_and_one_from_the_first_opens
     let token = &panel.admin().get("/api/tokens").await.json()["tokens"][0];
     assert_eq!(
         (&token["name"], &token["leave"]),
-        (&json!("old"), &json!({ "bounds": null, "may_step": false, "may_tell": false }))
+        (
+            &json!("old"),
+            &json!({ "bounds": null, "may_program": false, "may_step": false, "may_tell": false })
+        )
     );
     panel.stop(Signal::SIGTERM).await;
     let newer = "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time) VALUES (999, '', 1, x'', 0)";
