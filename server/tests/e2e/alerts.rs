@@ -279,6 +279,24 @@ async fn lasting_lag_is_told() {
 }
 
 #[tokio::test]
+#[cfg_attr(not(has_faketime), ignore = "needs faketime; use scripts/test")]
+async fn a_freeze_does_not_start_the_two_minutes_of_lag_again() {
+    let game = Game::start().await;
+    game.state().settings.busy_time = Duration::from_millis(200);
+    let (clock, panel) = Clock::of_panel_beside(&game).await;
+    let service = Service::told_by(&panel, "webhook", &["lag"]).await;
+    game.is_polled().await;
+    game.is_polled().await;
+
+    game.set_hung(true);
+    let silence = async || panel.status().await["minecraft"]["unanswered_seconds"].as_u64();
+    eventually(silence, |seconds| *seconds >= Some(6)).await;
+    clock.advance(120);
+    game.set_hung(false);
+    assert_contains(&service.messages(1).await[0], "lagging for 2 minutes");
+}
+
+#[tokio::test]
 #[cfg_attr(not(has_ntfy), ignore = "needs BLOCKDECK_NTFY")]
 async fn a_real_ntfy_server_takes_the_message_with_its_title_and_link() {
     let panel = Panel::alone().await;

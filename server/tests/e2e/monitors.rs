@@ -115,6 +115,21 @@ async fn of_two_computers_one_keeps_the_wall_and_the_other_says_so() {
 }
 
 #[tokio::test]
+async fn a_wall_that_a_program_has_taken_is_left_as_that_program_set_it() {
+    let panel = Panel::alone().await;
+    let computer = Computer::in_shell(Kind::Advanced, &panel).await;
+    computer.enter("echo $((6 * 7))th").await;
+    computer.call::<()>("attach_monitor", ("top", 8, 6, true));
+    computer.shows_that("top", |text| text.contains("42th")).await;
+    computer.call::<()>("call_peripheral", ("top", "setTextScale", 5));
+    computer.shows("Monitor in use").await;
+
+    computer.press("leftShift f12");
+    computer.shows("Monitor: mirror").await;
+    assert_eq!(computer.call::<f64>("call_peripheral", ("top", "getTextScale")), 5.0);
+}
+
+#[tokio::test]
 async fn a_monitor_on_the_wired_network_is_only_used_once_it_is_chosen() {
     let panel = Panel::alone().await;
     let computer = Computer::in_shell(Kind::Advanced, &panel).await;
@@ -174,6 +189,20 @@ async fn beside_a_main_screen_the_computer_shows_the_top_of_htop_and_can_pan() {
         (0..3).for_each(|_| computer.press(&format!("leftCtrl leftShift {arrow}")));
         computer.shows(shown).await;
     }
+}
+
+#[tokio::test]
+async fn a_watcher_ends_a_pan_with_any_other_key() {
+    let panel = Panel::alone().await;
+    let typist = with_main_screen(&panel).await;
+    typist.enter("clear; printf '%s%60s\\n' $((6 * 7))th $((6 * 8))th").await;
+    let watcher = Computer::paired(Kind::Advanced, &panel, json!({ "watch": ["dev1"] })).await;
+    watcher.press("enter");
+    watcher.shows("42th").await;
+    watcher.press("leftCtrl leftShift right");
+    watcher.shows("48th").await;
+    watcher.press("enter");
+    watcher.shows("42th").await;
 }
 
 #[tokio::test]

@@ -157,6 +157,26 @@ async fn a_missed_run_is_reported_and_only_a_backup_is_made_late() {
 }
 
 #[tokio::test]
+async fn resuming_a_schedule_does_not_report_its_old_failure_again() {
+    let game = Game::start().await;
+    let panel = Panel::beside(&game).await;
+    let service = Service::told_by(&panel, "ntfy", &["schedule"]).await;
+    let incidents = async || panel.admin().get("/api/alerts").await.json()["incidents"].take();
+    create(&panel.admin(), commands(&["wether clear"])).await;
+    panel.alter("UPDATE schedules SET next_at = unixepoch() - 5").await;
+    assert_contains(&service.messages(1).await[0], "The schedule Test has failed");
+    panel.admin().put("/api/schedules/1/paused", json!({ "paused": true })).await;
+    eventually(incidents, |open| *open == json!([])).await;
+    panel.admin().put("/api/schedules/1/paused", json!({ "paused": false })).await;
+
+    // This one shows when the panel has looked at the schedules again.
+    create(&panel.admin(), with(commands(&["wether rain"]), json!({ "name": "Other" }))).await;
+    panel.alter("UPDATE schedules SET next_at = unixepoch() WHERE id = 2").await;
+    assert_contains(&service.messages(2).await[1], "The schedule Other has failed");
+    assert_eq!(incidents().await.as_array().unwrap().len(), 1);
+}
+
+#[tokio::test]
 async fn a_schedule_has_the_rights_that_its_maker_has_now() {
     let game = Game::start().await;
     let panel = Panel::beside(&game).await;
