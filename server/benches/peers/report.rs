@@ -32,8 +32,8 @@ impl Report {
     ) {
         let ratio = ours / theirs;
         let (is_met, target) = match target {
-            Target::AtLeast(least) => (ratio >= least, format!("≥ {least:.2}")),
-            Target::AtMost(most) => (ratio <= most, format!("≤ {most:.2}")),
+            Target::AtLeast(least) => (ratio >= least, format!("≥ {}", bound(least))),
+            Target::AtMost(most) => (ratio <= most, format!("≤ {}", bound(most))),
         };
         let ratio = format!("{ratio:.*}", if ratio < 0.1 { 3 } else { 2 });
         let missed = if is_met { "" } else { ", **missed**" };
@@ -71,6 +71,12 @@ impl Report {
     pub fn verdict(self) -> ExitCode {
         if self.has_missed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
     }
+}
+
+/// Two decimals, or three where the target needs them.
+fn bound(ratio: f64) -> String {
+    let text = format!("{ratio:.3}");
+    text.strip_suffix('0').unwrap_or(&text).to_owned()
 }
 
 fn figure(number: f64, unit: &str) -> String {
