@@ -46,8 +46,10 @@ async fn a_watch_has_every_moving_part_right_at_every_tick_that_it_does_not_repo
     let missed: Vec<i64> =
         serde_json::from_value(watched["missed_ticks"].clone()).unwrap_or_default();
 
-    let (mut blocks, mut stale_samples) = (history[&start].clone(), 0);
-    for tick in 1..=200 {
+    // The first sample may have taken several ticks, and then is not the picture of any.
+    let first_seen = (1..=200).find(|tick| !missed.contains(tick)).expect("every tick was missed");
+    let (mut blocks, mut stale_samples) = (history[&(start + first_seen)].clone(), 0);
+    for tick in first_seen + 1..=200 {
         apply(&mut blocks, &watched, tick);
         if !missed.contains(&tick) {
             let real = history[&(start + tick)].clone();

@@ -19,6 +19,8 @@ struct Truth {
     max_commands: Option<usize>,
     /// A block that the table has, and this game lacks.
     lacks: Option<&'static str>,
+    /// Blocks that change all at once, as in a tick, when it has answered this many commands.
+    tick: Option<(usize, Vec<([i32; 3], &'static str)>)>,
 }
 
 fn at([x, y, z]: [i32; 3]) -> BlockPos {
@@ -42,6 +44,9 @@ impl Game for Truth {
 
     fn test(&mut self, conditions: &str, _: usize) -> Result<Verdict> {
         assert!(conditions.len() <= self.max_bytes());
+        if let Some((_, blocks)) = self.tick.take_if(|(after, _)| *after == self.commands) {
+            blocks.into_iter().for_each(|(pos, state)| self.set(pos, state));
+        }
         self.commands += 1;
         let words: Vec<_> = conditions.split(' ').collect();
         if self.lacks.is_some_and(|id| words.contains(&id)) {
@@ -202,6 +207,31 @@ fn a_watch_sees_a_pushed_block_with_its_piston_and_any_other_within_a_round() {
     assert_eq!([name(&live, [2, 0, 0]), name(&live, [6; 3])], ["dirt", "air"]);
     (0..8).for_each(|_| watch.check_resting(&mut live, &mut truth).unwrap());
     assert_eq!(name(&live, [6; 3]), "dirt");
+}
+
+#[test]
+fn a_watch_starts_right_whenever_a_piston_moves_during_the_first_proof() {
+    let row = |states: [&'static str; 3]| (0..).map(|z| [0, 0, z]).zip(states).collect::<Vec<_>>();
+    let retracted = row(["air", "dirt", "sticky_piston[extended=false,facing=north]"]);
+    let head = "piston_head[facing=north,short=false,type=sticky]";
+    let extended = row(["dirt", head, "sticky_piston[extended=true,facing=north]"]);
+    for (before, after) in [(&retracted, &extended), (&extended, &retracted)] {
+        for commands in 0.. {
+            let (mut live, mut truth) = unchanged(&[([7; 3], "stone")]);
+            before.iter().for_each(|&(pos, state)| truth.set(pos, state));
+            truth.tick = Some((commands, after.clone()));
+            live.prove_all(&mut truth, 100).unwrap();
+            if truth.tick.is_some() {
+                break;
+            }
+            let mut watch = Watch::new(&mut live, &mut truth).unwrap();
+            watch.check_moving(&mut live, &mut truth).unwrap();
+            for &(pos, _) in after {
+                let found = live.block(at(pos)).map(Arc::as_ref);
+                assert_eq!(found, Some(&truth.block(at(pos))), "after {commands} commands");
+            }
+        }
+    }
 }
 
 const STATES: [&str; 7] =

@@ -28,6 +28,10 @@ fn is_moving_part(state: &BlockState) -> bool {
         || matches!(state.name(), "piston_head" | "moving_piston")
 }
 
+fn neighbours(pos: &BlockPos) -> [BlockPos; 6] {
+    SIDES.map(|(_, offset)| pos.plus(offset))
+}
+
 impl Watch {
     /// Plans the watch of a box that has just been proved.
     pub fn new(live: &mut LiveBox, game: &mut dyn Game) -> Result<Self> {
@@ -39,11 +43,22 @@ impl Watch {
         let turn = |number| {
             batches.iter().copied().skip(number).step_by(TURNS).flatten().cloned().collect()
         };
-        Ok(Self {
+        let mut watch = Self {
             moving: moving.into_iter().collect(),
             moving_claims: None,
             resting: (0..TURNS).map(turn).collect(),
-        })
+        };
+        watch.check_around_corrections(live, game)?;
+        Ok(watch)
+    }
+
+    /// The first proof can take several ticks, and find a piston after a push but its blocks before.
+    /// Some of them then differ from the save, so the blocks at and beside those are proved again.
+    fn check_around_corrections(&mut self, live: &mut LiveBox, game: &mut dyn Game) -> Result<()> {
+        let around = live.changed.iter().flat_map(neighbours).chain(live.changed.iter().copied());
+        let resting: HashSet<_> = around.filter(|&pos| self.is_resting(live, pos)).collect();
+        let changed = live.prove(game, &claim::cover(&live.guess, Vec::from_iter(resting)))?;
+        self.follow(live, game, changed)
     }
 
     /// Checks this block at every tick from now on, and tries `state` first when it changes.
@@ -89,15 +104,15 @@ impl Watch {
         while !changed.is_empty() {
             self.moving_claims = None;
             changed.iter().for_each(|&pos| self.add_moving(pos));
-            let neighbours =
-                changed.iter().flat_map(|pos| SIDES.map(|(_, offset)| pos.plus(offset)));
-            let is_new = |&pos: &BlockPos| {
-                !self.moving.contains(&pos) && live.block(pos).is_some() && checked.insert(pos)
-            };
-            let claims = claim::cover(&live.guess, neighbours.filter(is_new).collect());
-            changed = live.prove(game, &claims)?;
+            let is_new = |&pos: &BlockPos| self.is_resting(live, pos) && checked.insert(pos);
+            let beside = changed.iter().flat_map(neighbours).filter(is_new).collect();
+            changed = live.prove(game, &claim::cover(&live.guess, beside))?;
         }
         Ok(())
+    }
+
+    fn is_resting(&self, live: &LiveBox, pos: BlockPos) -> bool {
+        !self.moving.contains(&pos) && live.block(pos).is_some()
     }
 
     fn add_moving(&mut self, pos: BlockPos) {
