@@ -1,5 +1,6 @@
 //! Headless Chromium, through ChromeDriver.
 
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -16,7 +17,7 @@ use tokio::process::{Child, Command};
 
 use super::http::Client;
 use super::panel::{PASSWORD, Panel, after};
-use super::{DEADLINE, eventually};
+use super::{DEADLINE, assert_contains, eventually};
 
 pub struct Chromium {
     pub page: fantoccini::Client,
@@ -35,18 +36,7 @@ impl Chromium {
     /// Starts a browser, and logs in as the admin.
     pub async fn log_in(panel: &Panel, scripts: Scripts) -> Self {
         let profile = tempfile::tempdir().unwrap();
-        let mut driver = Command::new(std::env::var_os("BLOCKDECK_CHROMEDRIVER").unwrap());
-        // A group of its own, so that the browser can be ended with it.
-        driver.arg("--port=0").env("TMPDIR", profile.path()).process_group(0);
-        let mut driver = driver.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-        let mut lines = BufReader::new(driver.stdout.as_mut().unwrap()).lines();
-        let driver_url = loop {
-            if let Some(port) =
-                after(&lines.next_line().await.unwrap().unwrap(), "successfully on port ")
-            {
-                break format!("http://127.0.0.1:{}", port.trim_end_matches('.'));
-            }
-        };
+        let (driver, driver_url) = start_driver(profile.path()).await;
 
         let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
             --disable-background-networking --disable-component-update --window-size=1280,900";
@@ -245,6 +235,26 @@ impl Chromium {
             .filter(is_bad)
             .map(|it| it["message"].to_string())
             .collect()
+    }
+}
+
+/// Starts ChromeDriver, and gives its address.
+///
+/// It picks a port that is free for IPv6, and exits if another test has that port for IPv4.
+async fn start_driver(temp_dir: &Path) -> (Child, String) {
+    loop {
+        let mut command = Command::new(std::env::var_os("BLOCKDECK_CHROMEDRIVER").unwrap());
+        // A group of its own, so that the browser can be ended with it.
+        command.arg("--port=0").env("TMPDIR", temp_dir).process_group(0);
+        let mut driver = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let (mut output, mut printed) =
+            (BufReader::new(driver.stdout.as_mut().unwrap()), String::new());
+        while output.read_line(&mut printed).await.unwrap() > 0 {
+            if let Some(port) = after(&printed, "successfully on port ") {
+                return (driver, format!("http://127.0.0.1:{}", port.trim_end_matches('.')));
+            }
+        }
+        assert_contains(printed, "IPv4 port not available");
     }
 }
 
