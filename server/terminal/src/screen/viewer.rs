@@ -121,7 +121,8 @@ impl Viewer {
             }
             // A touch on a small monitor must not shrink the terminal, so it is not typing.
             FromViewer::Mouse(event) => {
-                self.send(Input::Keys(input::mouse(event, self.window.origin))).await;
+                let origin = self.window.origin_for(event.action);
+                self.send(Input::Keys(input::mouse(event, origin))).await;
                 return Ok(());
             }
         };

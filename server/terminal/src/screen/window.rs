@@ -1,6 +1,6 @@
 //! The part of a terminal that a smaller screen shows.
 
-use model::screen::{KeyPress, Size};
+use model::screen::{KeyPress, MouseAction, Size};
 
 use crate::emulator::{Emulator, Point};
 
@@ -12,6 +12,8 @@ pub(super) struct Window {
     is_panned: bool,
     /// The viewer has typed since panning, and so wants to see where that goes.
     has_typed: bool,
+    /// The origin when the button that is held was pressed, or last dragged.
+    origin_at_press: Option<Point>,
 }
 
 impl Window {
@@ -38,6 +40,16 @@ impl Window {
 
     pub fn note_typing(&mut self) {
         self.has_typed = true;
+    }
+
+    /// The origin from which a mouse event counts. The window can move while a button is held, and
+    /// that must not turn a click into a drag.
+    pub fn origin_for(&mut self, action: MouseAction) -> Point {
+        match action {
+            MouseAction::Press | MouseAction::Drag => *self.origin_at_press.insert(self.origin),
+            MouseAction::Release => self.origin_at_press.take().unwrap_or(self.origin),
+            MouseAction::WheelUp | MouseAction::WheelDown => self.origin,
+        }
     }
 
     /// Moves to the part of the screen that is of most use.
@@ -110,6 +122,15 @@ mod tests {
     fn a_caret_that_the_program_draws_itself_is_followed() {
         let prompt = format!("{HIDE_CURSOR}\x1b[6;1H> a long line\x1b[7m \x1b[m\x1b[12;1H");
         assert_eq!(origin_after(&mut Window::default(), &prompt), (6, 2));
+    }
+
+    #[test]
+    fn a_click_ends_where_it_began_although_the_window_has_moved() {
+        let window = &mut Window::default();
+        let pressed = window.origin_for(MouseAction::Press);
+        assert_eq!(origin_after(window, "\x1b[6;12H"), (4, 2));
+        assert_eq!(window.origin_for(MouseAction::Release), pressed);
+        assert_eq!(window.origin_for(MouseAction::Press), window.origin);
     }
 
     #[test]
