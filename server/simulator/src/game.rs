@@ -40,6 +40,13 @@ pub struct Clock {
     pub(crate) steps_left: i64,
 }
 
+impl Clock {
+    /// Whether the world goes on in the next round of the game loop.
+    pub(crate) fn goes_on(&self) -> bool {
+        !self.is_paused && (!self.is_frozen || self.steps_left > 0)
+    }
+}
+
 /// What the server has been through.
 #[derive(Debug, Clone, Default)]
 pub struct Stats {
@@ -170,7 +177,7 @@ impl Game {
         self.stats.ticks += 1;
         self.update_chunk_tickets();
         let clock = &mut self.clock;
-        if !clock.is_paused && (!clock.is_frozen || clock.steps_left > 0) {
+        if clock.goes_on() {
             clock.steps_left = (clock.steps_left - 1).max(0);
             clock.game_time += 1;
             clock.day_time += 1;

@@ -120,8 +120,8 @@ impl Server {
         self.handle.clone()
     }
 
-    /// Runs `hook` on the game thread, with the game unlocked, before each tick that is not frozen
-    /// or paused.
+    /// Runs `hook` on the game thread, with the game unlocked, before each tick in which the world
+    /// goes on. That includes the steps of a frozen game.
     pub fn on_tick(&self, hook: impl FnMut() + Send + 'static) {
         _ = self.tasks.send(Task::AddHook(Box::new(hook)));
     }
@@ -200,9 +200,9 @@ impl GameLoop {
     }
 
     fn tick(&mut self) -> Option<()> {
-        let clock = self.handle.running_game()?.clock.clone();
+        let goes_on = self.handle.running_game()?.clock.goes_on();
         let started = Instant::now();
-        if !clock.is_frozen && !clock.is_paused {
+        if goes_on {
             self.hooks.iter_mut().for_each(|hook| hook());
         }
         let busy_time = {

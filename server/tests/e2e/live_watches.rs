@@ -1,8 +1,5 @@
 //! Watching and stepping the running game without a save.
 
-use std::sync::Arc;
-use std::time::Duration;
-
 use model::BlockState;
 use serde_json::{Value, json};
 use simulator::{Mode, Pos};
@@ -78,15 +75,8 @@ async fn stepping_has_every_block_right_at_each_of_a_hundred_ticks_with_no_save(
     let (game, history) = busy_redstone_area().await;
     let panel = Panel::beside(&game).await;
     let watch = with(redstone_watch(100), json!({ "source": "stepping" }));
-    // A frozen game runs no hook, and the panel sends dozens of commands before each further step.
-    let (handle, recorded) = (game.server.handle(), Arc::downgrade(&history));
-    std::thread::spawn(move || {
-        while let Some(history) = recorded.upgrade() {
-            record(&mut handle.game(), &history);
-            std::thread::sleep(Duration::from_millis(2));
-        }
-    });
     let watched = panel.admin().post("/api/blocks/watch", watch).await.json();
+    record(&mut game.state(), &history);
     let (start, history) = (watched["start_tick"].as_i64().unwrap(), history.lock().clone());
 
     let mut blocks = history[&start].clone();
