@@ -19,8 +19,13 @@ struct Truth {
     max_commands: Option<usize>,
     /// A block that the table has, and this game lacks.
     lacks: Option<&'static str>,
-    /// Blocks that change all at once, as in a tick, when it has answered this many commands.
-    tick: Option<(usize, Vec<([i32; 3], &'static str)>)>,
+    tick: Option<Tick>,
+}
+
+/// Blocks that change all at once, between two commands.
+struct Tick {
+    after_commands: usize,
+    blocks: Vec<([i32; 3], &'static str)>,
 }
 
 fn at([x, y, z]: [i32; 3]) -> BlockPos {
@@ -44,8 +49,8 @@ impl Game for Truth {
 
     fn test(&mut self, conditions: &str, _: usize) -> Result<Verdict> {
         assert!(conditions.len() <= self.max_bytes());
-        if let Some((_, blocks)) = self.tick.take_if(|(after, _)| *after == self.commands) {
-            blocks.into_iter().for_each(|(pos, state)| self.set(pos, state));
+        if let Some(tick) = self.tick.take_if(|it| it.after_commands == self.commands) {
+            tick.blocks.into_iter().for_each(|(pos, state)| self.set(pos, state));
         }
         self.commands += 1;
         let words: Vec<_> = conditions.split(' ').collect();
@@ -219,7 +224,7 @@ fn a_watch_starts_right_whenever_a_piston_moves_during_the_first_proof() {
         for commands in 0.. {
             let (mut live, mut truth) = unchanged(&[([7; 3], "stone")]);
             before.iter().for_each(|&(pos, state)| truth.set(pos, state));
-            truth.tick = Some((commands, after.clone()));
+            truth.tick = Some(Tick { after_commands: commands, blocks: after.clone() });
             live.prove_all(&mut truth, 100).unwrap();
             if truth.tick.is_some() {
                 break;
